@@ -1,0 +1,3 @@
+"""A word-ladder index that lives in SQL."""
+
+__version__ = "1.0.0"

@@ -1,0 +1,12 @@
+"""How long work reports how far it is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+# Called with what is being done, how much of it is done, and the total if that is known.
+Progress = Callable[[str, int, int | None], None]
+
+
+def silent(task: str, done: int, total: int | None) -> None:
+    """Report to no one."""

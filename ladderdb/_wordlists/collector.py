@@ -1,0 +1,153 @@
+"""Where every format's entries go: kept as words, or counted as skipped."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderdb._errors import InvalidInputError, printable, quoted
+from ladderdb._letters import Letters
+from ladderdb._reports import Skipped
+from ladderdb._wordlists import limits
+from ladderdb._wordlists.measuring import CAPITAL, REASONS, TOO_LONG, Measurer
+from ladderdb._wordlists.options import ReadOptions, checked_columns
+from ladderdb._wordlists.wordlist import Chunk, Frequencies, WordList
+
+# The line of the nth entry of a batch. A function, as only a first example ever needs its line.
+LineOf = Callable[[int], int | None]
+
+TITLE = "a title"
+# BOMs, zero-width spaces and direction marks, which strip() leaves in place.
+_INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
+_EXAMPLE_SIZE = 60
+
+
+class Collector:
+    """Gathers one source into a `WordList`."""
+
+    def __init__(self, name: str, into: WordList, options: ReadOptions) -> None:
+        self.name = name
+        self.letters: Letters = into.letters
+        self.wanted = checked_columns(options)
+        self.hidden = into.hidden
+        self.kept = 0
+        self.skips: dict[str, Skipped] = {}
+        self._into = into
+        self._options = options
+        self._measurer = Measurer(self.letters)
+        self._invisible = [c for c in _INVISIBLE if c not in self.letters.allow]
+        self._entries = 0
+        self._placed: list[tuple[Chunk, NDArray[np.int32]]] = []
+
+    def add(self, entries: Sequence[str], line_of: LineOf, *, numbered: bool = False) -> None:
+        """Take a batch of entries; blank ones are ignored.
+
+        If `numbered`, none may be blank, and `finish` may be given a frequency for each.
+        """
+        trimmed = list(map(str.strip, entries))
+        lines = "\n".join(trimmed)
+        if any(c in lines for c in self._invisible):
+            trimmed = list(map(self.trim, trimmed))
+            lines = "\n".join(trimmed)
+        if not all(trimmed):
+            filled = [at for at, entry in enumerate(trimmed) if entry]
+            self.add([trimmed[at] for at in filled], lambda n: line_of(filled[n]))
+        elif trimmed:
+            if lines.count("\n") >= len(trimmed):
+                # A line break inside an entry is a control character like any other.
+                lines = "\n".join(entry.replace("\n", "\0") for entry in trimmed)
+            self._add_lines(lines, trimmed, line_of, numbered or self._options.ranked)
+
+    def trim(self, entry: str) -> str:
+        """Take spaces and invisible characters off both ends of an entry."""
+        entry = entry.strip()
+        if entry and (entry[0] in self._invisible or entry[-1] in self._invisible):
+            edge = re.compile(rf"[\s{''.join(self._invisible)}]+")
+            for _ in range(2):
+                entry = (entry[found.end() :] if (found := edge.match(entry)) else entry)[::-1]
+        return entry
+
+    def _add_lines(self, lines: str, entries: list[str], line_of: LineOf, placed: bool) -> None:
+        first, self._entries = self._entries, self._entries + len(entries)
+        if self._entries > limits.MAX_ENTRIES:
+            raise self.error(f"has over {limits.MAX_ENTRIES:,} entries. Split it into parts.")
+        words, lengths, faults = self._measurer.measure(lines)
+        if not self._options.skip_capitalized:
+            self._into.capitalized += int(np.count_nonzero(faults == CAPITAL))
+            faults &= 0xFF ^ CAPITAL
+        if faults.any():
+            self._skip_faulty(entries, words, faults, line_of)
+        usable = np.flatnonzero(faults == 0)
+        usable = usable[np.argsort(lengths[usable].astype(np.uint8), kind="stable")]
+        self.kept += len(usable)
+        by_position = np.array(words, object)
+        for group in np.split(usable, np.flatnonzero(np.diff(lengths[usable])) + 1):
+            if len(group):
+                chunk = Chunk("\n".join(by_position[group].tolist()).encode(), len(group))
+                self._into.hold(int(lengths[group[0]]), chunk)
+                if placed:
+                    self._placed.append((chunk, (group + first).astype(np.int32)))
+
+    def _skip_faulty(
+        self, entries: list[str], words: list[str], faults: NDArray[np.uint16], line_of: LineOf
+    ) -> None:
+        groups = [
+            (np.flatnonzero((faults >= fault) & (faults < 2 * fault)), fault) for fault in REASONS
+        ]
+        for at, count, fault in sorted((int(g[0]), len(g), f) for g, f in groups if len(g)):
+            reason, line, flag = REASONS[fault], None, None
+            if reason not in self.skips:
+                line = line_of(at)
+                if CAPITAL < fault < TOO_LONG:
+                    flag = _allow_flag(self.letters.allow + self.letters.strays(words[at]))
+            self.skip(reason, entries[at], line, flag=flag, count=count)
+
+    def skip(
+        self, reason: str, entry: str, line: int | None, *, flag: str | None = None, count: int = 1
+    ) -> None:
+        if first := self.skips.get(reason):
+            self.skips[reason] = replace(first, count=first.count + count)
+            return
+        example = printable(entry[:_EXAMPLE_SIZE]) + "..." * (len(entry) > _EXAMPLE_SIZE)
+        self.skips[reason] = Skipped(
+            reason=reason, count=count, example=example, source=self.name, line=line, flag=flag
+        )
+
+    def finish(self, frequencies: Frequencies | None) -> None:
+        """Attach frequencies, which wait for the end as only a whole column shows its meaning."""
+        for chunk, positions in self._placed:
+            if self._options.ranked:
+                chunk.frequencies = (self._entries - positions).astype(np.float64)
+            elif frequencies is not None:
+                chunk.frequencies = frequencies[positions]
+        self._placed.clear()
+
+    def is_word(self, text: str) -> bool:
+        word = self.letters.normalize(text.strip())
+        return 0 < len(word) < 2000 and not self.letters.strays(word)
+
+    def note(self, sentence: str) -> None:
+        self._into.notes += (f"{self.name}: {sentence}",)
+
+    def error(self, predicate: str) -> InvalidInputError:
+        """An error whose message starts with the source's name."""
+        return InvalidInputError(f"{self.name} {predicate}")
+
+
+def describe(skipped: Skipped) -> str:
+    """The first entry skipped for one reason, as part of a sentence."""
+    where = f" on line {skipped.line}" if skipped.line else ""
+    cure = f"; {skipped.flag} would keep it" if skipped.flag else ""
+    return f"{quoted(skipped.example, 200)}{where} ({skipped.reason}{cure})"
+
+
+def _allow_flag(characters: str) -> str:
+    """The flag as a shell takes it."""
+    shown = printable("".join(sorted(set(characters))))
+    if not any(c in shown for c in '"$`\\!'):
+        return f'--allow "{shown}"'
+    return "--allow '" + shown.replace("'", "'\\''") + "'"

@@ -1,0 +1,102 @@
+"""The length of many words at once, and why any of them is not a word."""
+
+from __future__ import annotations
+
+import re
+import sys
+import unicodedata
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderdb._letters import MAX_LETTERS, Letters, attaches, can_be_stored
+
+# One bit for each kind of fault. An entry with several is reported under the highest.
+CAPITAL, APOSTROPHE, HYPHEN, SIGN, DIGIT, SPACE, TOO_LONG, CONTROL = (1 << n for n in range(8))
+REASONS = {
+    CAPITAL: "capitalised",
+    APOSTROPHE: "has an apostrophe",
+    HYPHEN: "has a hyphen",
+    SIGN: "has punctuation or a symbol",
+    DIGIT: "has a digit",
+    SPACE: "has a space",
+    TOO_LONG: "too long",
+    CONTROL: "has a control character",
+}
+_MARK, _UNSEEN = 1 << 8, 1 << 9
+
+
+class Measurer:
+    """Agrees with `Letters` on every word, but asks it only about the unusual ones."""
+
+    def __init__(self, letters: Letters) -> None:
+        self._letters = letters
+        self._kinds = np.full(sys.maxunicode + 1, _UNSEEN, np.uint16)
+        self._kinds[ord("\n")] = 0
+        self._sequences = re.compile("|".join(map(re.escape, letters.sequences)))
+
+    def measure(self, lines: str) -> tuple[list[str], NDArray[np.int64], NDArray[np.uint16]]:
+        """Give the normalized word, length and faults of each of `lines`, none of them empty."""
+        normalized = self._letters.normalize(lines)
+        words = normalized.split("\n")
+        codes, starts = _code_points(normalized)
+        kinds = self._kinds_of(codes)
+        lengths = np.diff(starts, append=len(codes)) - 1
+        faults = np.bitwise_or.reduceat(kinds, starts)
+        unusual = lengths > MAX_LETTERS
+        if (faults & _MARK).any():
+            marks = (kinds & _MARK) != 0
+            lengths -= np.add.reduceat(marks, starts, dtype=np.int64)
+            unusual |= marks[starts]
+        if self._letters.sequences:
+            unusual |= np.fromiter(map(bool, map(self._sequences.search, words)), bool)
+        # Only a capital that the entry starts with as it was written counts.
+        faults &= 0xFF ^ CAPITAL
+        for at in np.flatnonzero(unusual).tolist():
+            lengths[at], faults[at] = self._measure_one(words[at])
+        if normalized != lines:
+            codes, starts = _code_points(lines)
+        faults |= self._kinds_of(codes[starts]) & CAPITAL
+        return words, lengths, faults
+
+    def _measure_one(self, word: str) -> tuple[int, int]:
+        if self._letters.too_long(word):
+            return 0, TOO_LONG
+        faults = 0
+        for character in self._letters.strays(word):
+            faults |= _fault(character)
+        return len(self._letters.split(word)), faults
+
+    def _kinds_of(self, codes: NDArray[np.uint32]) -> NDArray[np.uint16]:
+        kinds = self._kinds.take(codes)
+        if kinds.max() == _UNSEEN:
+            for code in np.flatnonzero(np.bincount(codes[kinds == _UNSEEN])).tolist():
+                self._kinds[code] = self._kind(chr(code))
+            kinds = self._kinds.take(codes)
+        return kinds
+
+    def _kind(self, character: str) -> int:
+        if attaches(character):
+            return _MARK
+        if character.isalpha():
+            return CAPITAL if character.istitle() else 0
+        return 0 if character in self._letters.allow else _fault(character)
+
+
+def _fault(character: str) -> int:
+    if not can_be_stored(character):
+        return CONTROL
+    if character.isspace():
+        return SPACE
+    if character.isdigit():
+        return DIGIT
+    if unicodedata.category(character) == "Pd":
+        return HYPHEN
+    return APOSTROPHE if character == "'" else SIGN
+
+
+def _code_points(lines: str) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+    """The code points of `lines` and a closing line break, and where each line starts."""
+    codes = np.frombuffer((lines + "\n").encode("utf-32-le", "surrogatepass"), "<u4")
+    ends = np.flatnonzero(codes == ord("\n"))
+    return codes, np.concatenate(([0], ends[:-1] + 1))

@@ -1,0 +1,59 @@
+"""What a caller may hand to `read`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import IO
+
+from ladderdb._errors import InvalidInputError, quoted
+
+Source = str | os.PathLike[str] | IO[bytes] | IO[str] | Mapping[str, float | None] | Iterable[str]
+
+FORMATS = ("text", "words", "counts", "definitions", "csv", "tsv", "json", "jsonl", "hunspell")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """The load flags that bear on reading."""
+
+    format: str | None = None
+    column: str | int | None = None
+    encoding: str | None = None
+    ranked: bool = False
+    skip_capitalized: bool = False
+    strict: bool = False
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What `--column` asks for. A `frequency` of None is left to detection; "" means none."""
+
+    word: str | None = None
+    frequency: str | None = None
+
+
+def checked_format(options: ReadOptions) -> str | None:
+    if options.format is None:
+        return None
+    name = str(options.format).lower()
+    if name not in FORMATS:
+        raise InvalidInputError(
+            f"Unknown --format {quoted(options.format)}. Choose from {', '.join(FORMATS)}."
+        )
+    return name
+
+
+def checked_columns(options: ReadOptions) -> Wanted:
+    # Ranks replace a file's own numbers, so doubts about those must not stop the load.
+    unasked = "" if options.ranked else None
+    if options.column is None:
+        return Wanted(None, unasked)
+    word, comma, frequency = (part.strip() for part in str(options.column).partition(","))
+    if not word or "," in frequency or "0" in (word, frequency):
+        raise InvalidInputError(
+            f"--column takes WORD or WORD,FREQUENCY, each a name or a number from 1, "
+            f"not {quoted(options.column)}."
+        )
+    return Wanted(word, frequency if comma else unasked)

@@ -1,0 +1,73 @@
+"""The words that were read, held compactly until their length is asked for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderdb._letters import Letters
+from ladderdb._reports import Skipped, SourceReport
+
+# NaN stands for a word without a frequency.
+Frequencies = NDArray[np.float64]
+
+
+@dataclass
+class Chunk:
+    """Words of one length as lines of UTF-8, which is a sixth of the memory of as many strings."""
+
+    lines: bytes
+    count: int
+    frequencies: Frequencies | None = None
+
+
+class WordList:
+    """What `read` found.
+
+    `kept`, `duplicates` and `with_frequency` are complete once every length has been taken.
+    """
+
+    def __init__(self) -> None:
+        self.letters = Letters()
+        self.hidden: set[str] = set()
+        self.entries = 0
+        self.capitalized = 0
+        self.kept = 0
+        self.duplicates = 0
+        self.with_frequency = 0
+        self.skips: tuple[Skipped, ...] = ()
+        self.sources: tuple[SourceReport, ...] = ()
+        self.notes: tuple[str, ...] = ()
+        self._chunks: dict[int, list[Chunk]] = {}
+
+    def hold(self, length: int, chunk: Chunk) -> None:
+        self._chunks.setdefault(length, []).append(chunk)
+        self.entries += chunk.count
+
+    def lengths(self) -> list[int]:
+        """The lengths that have words, ascending, whether taken yet or not."""
+        return sorted(self._chunks)
+
+    def take(self, length: int) -> tuple[list[str], list[float | None] | None]:
+        """Give up one length's distinct words in order, and their frequencies if any has one."""
+        chunks = self._chunks.get(length, [])
+        entries = sum(chunk.count for chunk in chunks)
+        # Unlike a set, a dict keeps the file's order, which is nearly sorted and so sorts fast.
+        seen: dict[str, None] = {}
+        largest: dict[str, float] = {}
+        chunks.reverse()
+        while chunks:
+            chunk = chunks.pop()
+            words = chunk.lines.decode().split("\n")
+            seen.update(dict.fromkeys(words))
+            if chunk.frequencies is not None:
+                for word, frequency in zip(words, chunk.frequencies.tolist(), strict=True):
+                    if frequency > largest.get(word, -np.inf):  # NaN never is
+                        largest[word] = frequency
+        words = sorted(seen)
+        self.kept += len(words)
+        self.duplicates += entries - len(words)
+        self.with_frequency += len(largest)
+        return words, list(map(largest.get, words)) if largest else None

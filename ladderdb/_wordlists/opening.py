@@ -6,7 +6,7 @@ import io
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain
-from typing import IO, Protocol, cast
+from typing import IO, Any, Protocol, cast
 
 from ladderdb._errors import InvalidInputError, NotFoundError, printable, quoted
 from ladderdb._wordlists import limits
@@ -42,7 +42,12 @@ class Counted(io.RawIOBase):
         self._unread = self.head
 
     def _fetch(self, size: int) -> bytes:
-        data = self._stream.read(size) or b""
+        try:
+            data = self._stream.read(size) or b""
+        except OSError as error:
+            if error.errno is None:  # an unpacker's complaint, not the system's
+                raise
+            raise unreadable(self._name, error) from None
         self.count += len(data)
         if self.count > limits.MAX_BYTES:
             raise too_large(self._name)
@@ -87,6 +92,27 @@ def unreadable(name: str, error: Exception) -> InvalidInputError:
     return InvalidInputError(f"{name} cannot be read: {printable(cause)}.")
 
 
+def text_pieces(stream: IO[Any], name: str) -> Iterator[str] | None:
+    """The text of a stream that does its own decoding, or None for a stream of bytes."""
+    try:
+        binary = not isinstance(stream.read(0), str)
+    except (OSError, ValueError) as error:  # closed, or open for writing
+        raise unreadable(name, error) from None
+    return None if binary else _read_text(stream, name)
+
+
+def _read_text(stream: IO[str], name: str) -> Iterator[str]:
+    size = 0
+    try:
+        while size <= limits.MAX_BYTES and (piece := stream.read(limits.BLOCK)):
+            size += len(piece)
+            yield piece
+    except (OSError, UnicodeError) as error:
+        raise unreadable(name, error) from None
+    if size > limits.MAX_BYTES:
+        raise too_large(name)
+
+
 def unpacked(packed: Counted, name: str) -> tuple[Iterator[bytes], str | None]:
     """The content of a stream in blocks, and the name of its packing if it has one."""
     packing = _packing(packed.head)
@@ -95,7 +121,7 @@ def unpacked(packed: Counted, name: str) -> tuple[Iterator[bytes], str | None]:
     for magic, complaint in _REFUSED.items():
         if head.startswith(magic):
             raise InvalidInputError(f"{name} {complaint}")
-    if _packing(head) or head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
+    if _packing(head) or (head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]):
         raise InvalidInputError(f"{name} {_ARCHIVE}")
     return chain([head], blocks), packing
 
@@ -154,7 +180,7 @@ def _only_member(packed: Counted, name: str, stack: ExitStack) -> Readable:
     import zipfile
 
     # A zip's index is at its end, and a pipe cannot seek.
-    copy = stack.enter_context(tempfile.SpooledTemporaryFile(16 * 2**20))
+    copy = stack.enter_context(tempfile.SpooledTemporaryFile(16 * 2**20))  # noqa: SIM115
     for block in packed.blocks():
         copy.write(block)
     archive = stack.enter_context(zipfile.ZipFile(copy))

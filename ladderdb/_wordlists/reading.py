@@ -3,49 +3,181 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import IO, Any, cast
 
-from ladderdb._errors import InvalidInputError
+from ladderdb._errors import InvalidInputError, printable
 from ladderdb._letters import Letters
 from ladderdb._progress import Progress, silent
-from ladderdb._reports import SourceReport
-from ladderdb._wordlists.collector import Collector
+from ladderdb._reports import Skipped, SourceReport
+from ladderdb._wordlists.collector import Collector, describe
 from ladderdb._wordlists.decoding import Text, checked_encoding, decoded
-from ladderdb._wordlists.opening import Counted, opened, unpacked
-from ladderdb._wordlists.options import ReadOptions, Source
+from ladderdb._wordlists.delimited import read_counts, read_delimited
+from ladderdb._wordlists.detect import detect
+from ladderdb._wordlists.export import is_export, read_export
+from ladderdb._wordlists.hunspell import Affixes, affixes_beside, read_hunspell
+from ladderdb._wordlists.jsonlists import read_json
+from ladderdb._wordlists.lines import read_definitions, read_text, read_words, report_titles
+from ladderdb._wordlists.objects import read_objects
+from ladderdb._wordlists.opening import Counted, opened, text_pieces, unpacked
+from ladderdb._wordlists.options import ReadOptions, Source, checked_columns, checked_format
 from ladderdb._wordlists.wordlist import WordList
-from collections.abc import Mapping
-import numpy as np
+
+Settle = Callable[[Letters | None], Letters]
 
 
 def read(
-    sources: Sequence[Source],
-    options: ReadOptions,
-    settle: Callable[[Letters | None], Letters],
-    progress: Progress = silent,
+    sources: Sequence[Source], options: ReadOptions, settle: Settle, progress: Progress = silent
 ) -> WordList:
-    """Read plain lists, a word a line."""
-    result = WordList()
+    """Read every source, or raise an error that names the cause and the cure.
+
+    `settle` is called once for each source, with the letters that it declares or else None,
+    and gives the letters to read it under.
+    """
+    if not sources:
+        raise InvalidInputError("There is no word list to read. Name a file.")
+    reading = _Reading(options, settle, progress)
     for source in sources:
-        result.letters = settle(None)
-        is_path = isinstance(source, str | os.PathLike)
-        name = os.fspath(source) if is_path else "standard input"
-        into = Collector(name, result, options)
-        frequencies, encoding = None, ""
-        if is_path or hasattr(source, "read"):
-            with opened(name, name) if is_path else nullcontext(source) as file:
-                blocks, _ = unpacked(Counted(file, name), name)
-                pieces, encoding = decoded(blocks, name, checked_encoding(options.encoding))
-                for first, block in Text(pieces, name).blocks():
-                    into.add(block.split("\n"), first.__add__)
+        try:
+            reading.add(source)
+        except MemoryError:
+            raise InvalidInputError(
+                "There is not enough memory to read the word list. Load it in parts."
+            ) from None
+    return reading.words
+
+
+class _Reading:
+    def __init__(self, options: ReadOptions, settle: Settle, progress: Progress) -> None:
+        self.words = WordList()
+        self._options = options
+        self._format = checked_format(options)
+        self._encoding = checked_encoding(options.encoding)
+        checked_columns(options)
+        self._settle = settle
+        self._progress = progress
+
+    def add(self, source: Source) -> None:
+        if isinstance(source, str | os.PathLike):
+            path = os.fsdecode(source)
+            name = printable(path)
+            with opened(path, name) as file:
+                self._add_bytes(file, name, os.fstat(file.fileno()).st_size, affixes_beside(path))
+        elif hasattr(source, "read"):
+            self._add_stream(cast("IO[Any]", source))
+        elif isinstance(source, Iterable):
+            into = self._start("the list given", None)
+            read_objects(source, into)
+            self._close(into, "python", "none")
         else:
-            into.add(list(source), lambda at: None, numbered=True)
-            if isinstance(source, Mapping):
-                frequencies = np.array(list(source.values()), float)
-        into.finish(frequencies)
-        if not into.kept:
-            raise InvalidInputError(f"{name} has no usable word.")
-        result.skips += tuple(into.skips.values())
-        result.sources += (SourceReport(name=name, format="text", encoding=encoding),)
-    return result
+            raise InvalidInputError(
+                f"A word list is a path, an open file or words, not {type(source).__name__}."
+            )
+
+    def _add_stream(self, stream: IO[Any]) -> None:
+        name = getattr(stream, "name", None)
+        name = printable(name) if isinstance(name, str) and name != "<stdin>" else "standard input"
+        if (pieces := text_pieces(stream, name)) is None:
+            self._add_bytes(stream, name, 0, None)
+        else:
+            encoding = str(getattr(stream, "encoding", None) or "none").lower()
+            self._add_text(Text(pieces, name), name, encoding, None)
+
+    def _add_bytes(self, file: IO[bytes], name: str, size: int, affixes: Affixes | None) -> None:
+        stream = Counted(file, name)
+        blocks, packing = unpacked(stream, name)
+
+        def reported() -> Iterator[bytes]:
+            for block in blocks:
+                self._progress(f"Reading {name}", stream.count, size or None)
+                yield block
+
+        declared = self._encoding or (affixes.encoding() if affixes else None)
+        pieces, encoding = decoded(reported(), name, declared)
+        self._add_text(Text(pieces, name), name, encoding, affixes, packing)
+
+    def _add_text(
+        self,
+        text: Text,
+        name: str,
+        encoding: str,
+        affixes: Affixes | None,
+        packing: str | None = None,
+    ) -> None:
+        export = self._format in (None, "json") and is_export(text)
+        if export:
+            into = read_export(text, name, lambda letters: self._start(name, letters))
+            kind = "json"
+        else:
+            into = self._start(name, None)
+            kind = _read_detected(text, into, self._format, affixes)
+        if self._encoding == encoding and _is_misread_utf8(text.head, encoding):
+            into.note(f"it looks like UTF-8, but was read as {encoding} because of --encoding.")
+        self._close(into, f"{kind} ({packing})" if packing else kind, encoding, may_be_empty=export)
+
+    def _start(self, name: str, declared: Letters | None) -> Collector:
+        self.words.letters = self._settle(declared)
+        return Collector(name, self.words, self._options)
+
+    def _close(
+        self, into: Collector, kind: str, encoding: str, *, may_be_empty: bool = False
+    ) -> None:
+        skips = sorted(into.skips.values(), key=lambda skipped: skipped.line or 0)
+        count = sum(skipped.count for skipped in skips)
+        if skips and not into.kept:
+            commonest = max(skips, key=lambda skipped: skipped.count)
+            raise into.error(
+                f"has no usable word: read as {kind}, every entry was skipped, such as "
+                f"{describe(commonest)}. If it was misread, give --format or --column."
+            )
+        if not into.kept and not may_be_empty:
+            raise into.error("holds no words. Check that it is the right one, and not empty.")
+        if skips and self._options.strict:
+            raise into.error(
+                f"has {count:,} {'entry' if count == 1 else 'entries'} to skip, starting with "
+                f"{describe(skips[0])}. Mend the list, or leave out --strict."
+            )
+        self.words.skips = _merged([*self.words.skips, *skips])
+        self.words.sources += (SourceReport(name=into.name, format=kind, encoding=encoding),)
+
+
+def _read_detected(text: Text, into: Collector, asked: str | None, affixes: Affixes | None) -> str:
+    shape = detect(text, into, asked, has_aff=affixes is not None)
+    report_titles(text, into, shape.titles)
+    match shape.format:
+        case "json" | "jsonl":
+            return read_json(text, into, lines=shape.format == "jsonl")
+        case "csv" | "tsv":
+            read_delimited(text, into, shape.delimiter)
+        case "counts":
+            read_counts(text, into, shape.sample, shape.titles)
+        case "words":
+            read_words(text, into, shape.sample, shape.titles)
+        case "definitions":
+            read_definitions(text, into, shape.sample, shape.titles)
+        case "hunspell":
+            read_hunspell(text, into, affixes)
+        case _:
+            read_text(text, into, shape.titles)
+    return shape.format
+
+
+def _is_misread_utf8(text: str, encoding: str) -> bool:
+    """A legacy encoding takes any bytes without complaint, but UTF-8 is never valid by chance."""
+    if text.isascii() or encoding.startswith("utf"):
+        return False
+    try:
+        return not text.rpartition("\n")[0].encode(encoding).decode().isascii()
+    except UnicodeError:
+        return False
+
+
+def _merged(skips: list[Skipped]) -> tuple[Skipped, ...]:
+    by_reason: dict[str, Skipped] = {}
+    for skipped in skips:
+        first = by_reason.get(skipped.reason)
+        by_reason[skipped.reason] = (
+            replace(first, count=first.count + skipped.count) if first else skipped
+        )
+    return tuple(by_reason.values())

@@ -1,0 +1,124 @@
+"""What the heading of a column says about it, and which row of a table is the header."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from ladderdb._wordlists.collector import Collector
+from ladderdb._wordlists.frequencies import is_blank, is_nothing, number
+from ladderdb._wordlists.options import Wanted
+
+Row = Sequence[object]
+
+# In each, an earlier group wins over a later one.
+WORD = (
+    "word words wort mot palabra palavra parola woord słowo слово kelime λέξη",
+    "wordform headword spelling term token lemma entry unigram ngram",
+    "text name answer string w",
+)
+FREQUENCY = (
+    "frequency frequencies freq häufigkeit fréquence frecuencia frequência frequenza частота",
+    "count counts cnt occurrences anzahl freqcount",
+    "zipf score weight popularity probability",
+)
+_NOT_FREQUENCY = (
+    "rank ranking rang id idx index no nr row line position order serial unnamed dice "
+    "length len letters syllables year date page level difficulty"
+)
+_OTHER = "definition meaning gloss translation description pos type category note notes example"
+_LAST_HEADER_ROW = 30
+
+
+def terms(heading: object) -> list[str]:
+    """The words of a heading, however it is cased and joined."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(heading)[:200])
+    return re.findall(r"[^\W_]+", spaced.lower())
+
+
+def word_grade(heading: object) -> int | None:
+    """How surely a heading is that of the words: the lower the surer, None for not."""
+    name = "".join(terms(heading))
+    return next((grade for grade, names in enumerate(WORD) if name in names.split()), None)
+
+
+def frequency_grade(heading: object) -> int | None:
+    """As `word_grade`. "Word count" is a frequency's heading; "frequency rank" is not."""
+    parts = terms(heading)
+    if is_not_frequency(heading):
+        return None
+    for grade, names in enumerate(FREQUENCY):
+        if set(parts) & set(names.split()):
+            return grade
+    return None
+
+
+def is_not_frequency(heading: object) -> bool:
+    parts = set(terms(heading))
+    return not parts or bool(parts & {*_NOT_FREQUENCY.split(), "letter", "syllable"})
+
+
+def is_known(heading: object) -> bool:
+    return (
+        word_grade(heading) is not None
+        or frequency_grade(heading) is not None
+        or bool(set(terms(heading)) & set(f"{_NOT_FREQUENCY} {_OTHER}".split()))
+    )
+
+
+def position(header: Row, name: str) -> int | None:
+    """Where a header has `name`, preferring its exact case."""
+    names = [str(cell).strip() for cell in header]
+    if name in names:
+        return names.index(name)
+    return next((at for at, known in enumerate(names) if known.lower() == name.lower()), None)
+
+
+def cell_at(row: Row, at: int) -> object:
+    return row[at] if at < len(row) else None
+
+
+def find_header(rows: Sequence[Row], wanted: Wanted, into: Collector) -> int | None:
+    """Which of a table's first rows is its header. `word` is a word, so a name is no proof."""
+    top = rows[:_LAST_HEADER_ROW]
+    for name in (wanted.word, wanted.frequency):
+        if name and not name.isdecimal():
+            named = (at for at, row in enumerate(top) if position(row, name) is not None)
+            return next(named, None)
+    unknown = None
+    for at, row in enumerate(top):
+        filled = [cell for cell in row if not is_blank(cell)]
+        if any(number(cell) is not None for cell in filled):
+            continue
+        names_words = any(word_grade(cell) is not None for cell in filled)
+        widest_above = max((sum(not is_blank(c) for c in above) for above in top[:at]), default=0)
+        if len(filled) < 2:
+            # A row number's column often has no heading.
+            if names_words and is_blank(row[0]) and _numeric(rows[at + 1 :], 0):
+                return at
+        elif _labels_numbers(row, rows[at + 1 :]):
+            if names_words:
+                return at
+            if not any(number(cell) is not None for above in top[:at] for cell in above):
+                unknown = at
+        elif names_words and len(filled) > widest_above:
+            # Beside a definition or a part of speech, "word" may be the first entry instead.
+            others_known = sum(map(is_known, filled)) > 1
+            if others_known or (
+                all(into.is_word(str(cell)) for cell in filled[:2])
+                and (word_grade(filled[0]) == 0 and len(filled) == 2)
+            ):
+                return at
+    return unknown
+
+
+def _labels_numbers(row: Row, below: Sequence[Row]) -> bool:
+    return any(
+        not is_nothing(cell) and not str(cell).strip()[0].isdigit() and _numeric(below, at)
+        for at, cell in enumerate(row[:100])
+    )
+
+
+def _numeric(rows: Sequence[Row], at: int) -> bool:
+    cells = [cell for row in rows[:50] if not is_nothing(cell := cell_at(row, at))]
+    return bool(cells) and 2 * sum(number(cell) is not None for cell in cells) >= len(cells)

@@ -1,0 +1,217 @@
+"""Rows of cells into entries, whichever format the rows came from."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+
+from ladderdb._errors import printable, quoted
+from ladderdb._letters import can_be_stored
+from ladderdb._wordlists import limits
+from ladderdb._wordlists.collector import TITLE, Collector, LineOf
+from ladderdb._wordlists.columns import Choice, choose
+from ladderdb._wordlists.frequencies import Column, is_blank, is_serial, only_rises
+from ladderdb._wordlists.headings import Row, cell_at, find_header, word_grade
+from ladderdb._wordlists.options import Wanted
+
+Batch = tuple[Sequence[Row], LineOf]
+
+EXPORT_HEADER = ["word", "frequency", "hidden"]
+_GUARDED = ("'=", "'+", "'-", "'@", "''")
+_TOTALS = ("Total", "TOTAL", "total", "Totals", "Sum", "SUM")
+
+
+class Table:
+    """Takes rows once their columns are chosen."""
+
+    def __init__(self, choice: Choice, into: Collector, column: Column | None = None) -> None:
+        self.header: Row | None = None
+        self.width: int | None = None
+        self.delimiter = ""
+        # How --column would name the two columns.
+        self.names = (str(choice.word + 1), str((choice.frequency or 0) + 1))
+        self._choice = choice
+        self._into = into
+        self._column = column or Column()
+        self._totals: set[str] = set()
+
+    def watch_for_totals(self) -> None:
+        self._totals = set(_TOTALS)
+
+    def add(self, rows: Sequence[Row], line_of: LineOf) -> None:
+        word_at, frequency_at = self._choice.word, self._choice.frequency
+        trim, append, width = self._into.trim, self._column.append, self.width
+        words, places = [], []
+        for at, row in enumerate(rows):
+            word = row[word_at] if word_at < len(row) else None
+            cell = None if frequency_at is None else cell_at(row, frequency_at)
+            if not isinstance(word, str) or not (word := trim(word)):
+                reason = "no word in its place" if not all(map(is_blank, row)) else ""
+            elif row == self.header:  # again, where files were joined
+                reason = ""
+            elif width and len(row) > width and not all(map(is_blank, row[width:])):
+                self._refuse_split_number(row, line_of(at))
+                reason = "more cells than the other rows"
+            elif word in self._totals and self._is_total(word, cell):
+                reason = "a total"
+            elif frequency_at is not None and not append(cell):
+                reason = "its frequency is not a number"
+            else:
+                words.append(word)
+                places.append(at)
+                continue
+            if reason:
+                line = None if reason in self._into.skips else line_of(at)
+                self._into.skip(reason, self.shown(row), line)
+        self._into.add(words, lambda n: line_of(places[n]), numbered=frequency_at is not None)
+
+    def shown(self, row: Row) -> str:
+        cells = (_shown(cell) for cell in row[:20] if not is_blank(cell))
+        return (self.delimiter or " ").join(cells)
+
+    def _is_total(self, word: str, cell: object) -> bool:
+        self._totals.remove(word)
+        return self._column.sums_to(cell)
+
+    def _refuse_split_number(self, row: Row, line: int | None) -> None:
+        at = self._choice.frequency
+        if (
+            self.delimiter != ","
+            or at is None
+            or not self._into.is_word(str(row[self._choice.word]))
+        ):
+            return
+        if all(str(cell_at(row, n)).strip().isdecimal() for n in (at, at + 1)):
+            raise self._into.error(
+                f"has more cells on line {line} than elsewhere: {quoted(self.shown(row))}. "
+                "Put quotes around numbers that hold a comma, or save them without it."
+            )
+
+    def finish(self) -> None:
+        into = self._into
+        if self._choice.frequency is None:
+            return into.finish(None)
+        values = self._column.settled(into)
+        if self._choice.certain:
+            return into.finish(values)
+        flag = f"--column {printable(self.names[0])},"
+        insist = flag + printable(self.names[1])
+        if len(values) > 1 and (np.all(values == 1) or np.all(values == 0)):
+            into.note(f"every number is {values[0]:.0f}, so none was taken as a frequency.")
+        elif is_serial(values):
+            into.note(
+                "its numbers look like ranks or serial numbers and were left out. "
+                f"Use --ranked if the commonest word is first, or {insist} if they are frequencies."
+            )
+        elif only_rises(values):
+            raise into.error(
+                "has numbers that only rise, so they could be ranks or frequencies. Give "
+                f"{insist} for frequencies, --ranked for ranks, or {flag} to leave them out."
+            )
+        else:
+            return into.finish(values)
+        return into.finish(None)
+
+
+def _shown(cell: object) -> str:
+    if isinstance(cell, list | tuple):
+        return "[...]" if isinstance(cell, list) else "{...}"
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+
+def sample_of(rows: Sequence[Row]) -> list[Row]:
+    return [*rows[: limits.SAMPLE], *rows[limits.SAMPLE :: 50]]
+
+
+def is_export_header(row: Row) -> bool:
+    return [str(cell).strip().lower() for cell in row] == EXPORT_HEADER
+
+
+def read_table(
+    batches: Iterator[Batch], into: Collector, wanted: Wanted, *, delimiter: str = ""
+) -> None:
+    """Read rows, none of them blank, that may start with titles and a header."""
+    rows, line_of = next(batches, ([], lambda at: None))
+    if not rows:
+        return
+    header_at = _header_of(rows, wanted, into)
+    header = None if header_at is None else rows[header_at]
+    start = _count_titles(rows) if header_at is None else header_at + 1
+    body = rows[start:]
+    batches = chain([(body, lambda at: line_of(at + start))], batches)
+    if header and is_export_header(header) and wanted.word is None:
+        column = Column(decimal_mark="." if delimiter == "," else "", delimiter=delimiter)
+        table = Table(Choice(0, 1, certain=True), into, column)
+        table.width = len(header)
+        batches = (_from_export(batch, header, into) for batch in batches)
+    else:
+        sample = sample_of(body)
+        width = len(header) if header else _usual_width(sample)
+        fitting = [row for row in sample if not width or len(row) <= width]
+        choice = choose(header, fitting or sample, wanted, into)
+        table = Table(choice, into, Column(delimiter=delimiter))
+        table.watch_for_totals()
+        # Extra cells matter only where they could have pushed ours aside.
+        if choice.word or choice.frequency is not None or width == 1:
+            table.width = width
+    table.header, table.delimiter = header, delimiter
+    for at in range(start if header_at is None else header_at):
+        into.skip(TITLE, table.shown(rows[at]), line_of(at))
+    for batch in batches:
+        table.add(*batch)
+    table.finish()
+
+
+def _header_of(rows: Sequence[Row], wanted: Wanted, into: Collector) -> int | None:
+    found = find_header(rows[: limits.SAMPLE], wanted, into)
+    if found is not None or any(not is_blank(c) for row in rows[:50] for c in row[1:]):
+        return found
+    # With one column nothing below tells a heading from the word "word".
+    for at, row in enumerate(rows[:10]):
+        heading = str(row[0]).strip()
+        if word_grade(heading) == 0 and wanted.word is None:
+            into.note(f"{quoted(heading)} was read as a heading. --format text keeps it as a word.")
+            return at
+        if into.is_word(heading):
+            break
+    return None
+
+
+def _count_titles(rows: Sequence[Row]) -> int:
+    """How many rows of one cell stand above a table whose every other row has more."""
+    single = [len(row) == 1 for row in rows[: limits.SAMPLE]]
+    count = single.index(False) if False in single else 0
+    return count if count <= 5 and len(rows) - count > 2 and not any(single[count:]) else 0
+
+
+def _usual_width(rows: Sequence[Row]) -> int | None:
+    width, count = Counter(map(len, rows)).most_common(1)[0]
+    return width if count >= 0.8 * len(rows) and (width > 1 or count == len(rows)) else None
+
+
+def _from_export(batch: Batch, header: Row, into: Collector) -> Batch:
+    """Note the hidden marks, and drop the quote that kept a word from being a formula."""
+    rows, line_of = batch
+    plain = list(rows)
+    for at, row in enumerate(rows):
+        word = str(row[0])
+        if word.startswith(_GUARDED):
+            word = word[1:]
+            plain[at] = [word, *row[1:]]
+        mark = cell_at(row, 2)
+        if mark == "false" or is_blank(mark) or row == header:
+            continue
+        mark = str(mark).strip().lower()
+        if mark in ("true", "yes", "1"):
+            word = into.letters.normalize(into.trim(word))
+            if word and can_be_stored(word) and not into.letters.too_long(word):
+                into.hidden.add(word)
+        elif mark not in ("false", "no", "0"):
+            raise into.error(
+                f"has {quoted(mark)} under 'hidden' on line {line_of(at)}. Write true or false, "
+                "or leave the column out with --column word,frequency."
+            )
+    return plain, line_of

@@ -152,7 +152,8 @@ class Text:
                     f"{self._name} has over {limits.MAX_LINE:,} characters on line {line}. "
                     "Put each word on a line, or give --format words or --format json."
                 )
-            last = max(map(piece.rfind, breaks))
+            # Cut inside a line only when need be: half a comment would pass for words.
+            last = piece.rfind("\n") if "\n" in piece else max(map(piece.rfind, breaks))
             if last < 0:
                 carried += piece
                 continue

@@ -60,8 +60,9 @@ def detect(text: Text, into: Collector, asked: str | None, *, has_aff: bool) -> 
             "to read phrases."
         )
     # What looked like a title may be the first entries, cut off by a blank line.
-    if above and name != "text" and _told_from(everything[:above], into) == name != "words":
-        above = 0
+    if above and name not in ("text", "words") and _told_from(everything[:above], into) == name:
+        set_apart = above == 1 and everything[0].istitle() and all(map(str.islower, sample))
+        above = above if set_apart else 0
     return Shape(name, sample, lines[above - 1][0] if above else 0)
 
 

@@ -84,7 +84,8 @@ def find_header(rows: Sequence[Row], wanted: Wanted, into: Collector) -> int | N
     for name in (wanted.word, wanted.frequency):
         if name and not name.isdecimal():
             named = (at for at, row in enumerate(top) if position(row, name) is not None)
-            return next(named, None)
+            if (at := next(named, None)) is not None:
+                return at
     unknown = None
     for at, row in enumerate(top):
         filled = [cell for cell in row if not is_blank(cell)]

@@ -57,6 +57,7 @@ def load(tmp_path):
         "11111\tcat\n11116\tcot\n11121\tcog\n",
         "word,length\ncat,3\ncot,3\ncog,3\n",
         '["cat", "cot", "cog"]',
+        '```json\n// pets\n["cat", "cot", "cog"]\n```\n',
         '{"cat": 1, "cot": 1, "cog": 1}',
         '{"cat": 0, "cot": 1, "cog": 2}',
         '{"1": "cat", "2": "cot", "3": "cog"}',
@@ -142,6 +143,11 @@ def test_a_title_is_reported_as_skipped(load, content, expected):
         ("cat,3\nhorse,5\n", {"cat": None, "horse": None}),
         ("cat\ncatch 22\ncot\ncog\n", PLAIN),
         ("cat, ice cream, cot, cog", PLAIN),
+        ("my word list\ncat, cot, cog", PLAIN),
+        ("A cat", {"a": None, "cat": None}),
+        ("2026\nand/or\ncat\ncot\ncog\n", PLAIN),
+        ("CAT (pet) a feline\nCOT a bed [n]\nCOG\n", PLAIN),
+        ("cat,5400\nword,many\ncot,3100\ncog,12\n", COUNTED),
         ("cat: a pet\nice cream: a dessert\ncot: a bed\ncog: a tooth\n", PLAIN),
         ("CAT a small pet [n -S]", {"cat": None}),
         ("word,count\ncat,5400\ncot,3100\ncog,12\nTotal,8512\n", COUNTED),
@@ -196,6 +202,7 @@ def test_an_ambiguous_list_names_a_flag_that_works(load, content, flag, cure, so
         ("# nothing\n\n", {}, "no words"),
         ("[]", {}, "no words"),
         ("word,count\n", {}, "no words"),
+        ("404: Not Found", {}, "several words"),
         ("12\n34\n", {}, "no usable word"),
         ('word,count\ncat,1\n"cot,2\ncog,3\n', {}, "quote in the row on line 3"),
         ("word,count\ncat,12\ncot,3,100\n", {}, "more cells on line 3"),
@@ -204,6 +211,8 @@ def test_an_ambiguous_list_names_a_flag_that_works(load, content, flag, cure, so
         ("<!DOCTYPE html>\n<p>\ncat\n</p>", {}, "HTML"),
         ("word,count\ncat,1\n", {"column": "lemma"}, "no column 'lemma'.*'word', 'count'"),
         ("cat\ncot\n", {"column": 2}, "no column '2'"),
+        ("word,count,pos\n,9,noun\n,4,verb\n", {}, "no usable word"),
+        ("count,pos\n9,noun\n4,verb\n", {}, "no column of words"),
         ("cat\n", {"column": 0}, "from 1"),
         ("cat\n", {"format": "xml"}, "Unknown --format"),
     ],
@@ -255,6 +264,11 @@ def test_a_csv_export_keeps_its_numbers_marks_and_signs(load):
     found, words = load(content, allow="#'-")
     assert found == {"'tis": 1, "-ish": 2, "#a": 3, "word": 1.125}
     assert words.hidden == {"-ish"}
+
+
+def test_a_csv_export_survives_a_spreadsheet(load):
+    found, words = load("hidden;word;frequency;\nTRUE;cat;1,5;\nFALSE;cot;7;\n;Total;8,5;\n")
+    assert (found, words.hidden) == ({"cat": 1.5, "cot": 7}, {"cat"})
 
 
 def export(**changes):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -48,11 +48,7 @@ class Collector:
 
         If `numbered`, none may be blank, and `finish` may be given a frequency for each.
         """
-        trimmed = list(map(str.strip, entries))
-        lines = "\n".join(trimmed)
-        if any(c in lines for c in self._invisible):
-            trimmed = list(map(self.trim, trimmed))
-            lines = "\n".join(trimmed)
+        trimmed, lines = self.trim_all(entries)
         if not all(trimmed):
             filled = [at for at, entry in enumerate(trimmed) if entry]
             self.add([trimmed[at] for at in filled], lambda n: line_of(filled[n]))
@@ -61,6 +57,15 @@ class Collector:
                 # A line break inside an entry is a control character like any other.
                 lines = "\n".join(entry.replace("\n", "\0") for entry in trimmed)
             self._add_lines(lines, trimmed, line_of, numbered or self._options.ranked)
+
+    def trim_all(self, entries: Iterable[str]) -> tuple[list[str], str]:
+        """Trim each entry, and give them both as a list and as lines."""
+        trimmed = list(map(str.strip, entries))
+        lines = "\n".join(trimmed)
+        if any(c in lines for c in self._invisible):
+            trimmed = list(map(self.trim, trimmed))
+            lines = "\n".join(trimmed)
+        return trimmed, lines
 
     def trim(self, entry: str) -> str:
         """Take spaces and invisible characters off both ends of an entry."""

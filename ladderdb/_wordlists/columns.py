@@ -81,7 +81,7 @@ def _summary(word: _Column, frequency: _Column | None, unused: list[_Column]) ->
 
 
 def _listed(columns: Sequence[_Column]) -> str:
-    return ", ".join(map(str, columns[:8])) + ", ..." * (len(columns) > 8)
+    return ", ".join(map(str, columns[:8])) + " and more" * (len(columns) > 8)
 
 
 def _profile(at: int, header: Row | None, rows: Sequence[Row], into: Collector) -> _Column:
@@ -116,11 +116,15 @@ def _word_column(columns: list[_Column], into: Collector) -> _Column:
     if not columns:
         raise into.error("holds no words.")
     texts = [c for c in columns if not c.numeric and any(isinstance(x, str) for x in c.cells)]
-    # With --allow 0123456789 a column of words can be a column of numbers too.
-    candidates = _best(texts or columns, headings.word_grade)
+    # A column headed "word" that is empty or all numbers must not give way to its neighbour.
+    candidates = _best(texts, headings.word_grade) or _best(columns, headings.word_grade)
     if len(candidates) == 1:
         return candidates[0]
     if not candidates:
+        if texts and all(headings.is_about_words(column.heading or "") for column in texts):
+            raise into.error(
+                f"has no column of words, only {_listed(columns)}. Name one with --column."
+            )
         if len(texts) < 2:
             return (texts or columns)[0]
         first, *rest = texts

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
+from ladderdb._wordlists.csvexport import EXPORT_HEADER
 from ladderdb._wordlists.decoding import Text
 from ladderdb._wordlists.frequencies import number
 from ladderdb._wordlists.headings import is_known
 from ladderdb._wordlists.lines import comment_marks
-from ladderdb._wordlists.tables import EXPORT_HEADER, Batch, read_table
+from ladderdb._wordlists.tables import Batch, read_table
 
 DELIMITERS = "\t;,|"
 # Excel's way for a file to name its delimiter.
@@ -71,6 +71,8 @@ class _Records:
         self._size = 0
 
     def rows(self) -> Numbered:
+        import csv
+
         # Most TSV is written without quoting, and a quote in it is only a character.
         literal = self._delimiter in "\t|" and not re.search(
             r'(?m)(?:^|[\t|])"(?:[^"\t]|"")+"(?:[\t|]|$)', self._text.head
@@ -123,7 +125,7 @@ class _Records:
 
 def _word_first(line: str) -> list[str] | None:
     head, _, last = line.rpartition(" ")
-    if last.isdecimal() and head.isalpha():
+    if last.isdecimal() and head.replace("'", "").isalpha():
         return [head, last]
     return _match(_WORD_FIRST, line)
 

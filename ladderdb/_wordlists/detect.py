@@ -8,18 +8,24 @@ from dataclasses import dataclass
 from ladderdb._errors import quoted
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
+from ladderdb._wordlists.csvexport import EXPORT_HEADER
 from ladderdb._wordlists.decoding import Text
 from ladderdb._wordlists.delimited import DELIMITERS, SEPARATOR_LINE, looks_like_counts
 from ladderdb._wordlists.frequencies import number
 from ladderdb._wordlists.headings import is_known, word_grade
 from ladderdb._wordlists.hunspell import DIC_NAME
-from ladderdb._wordlists.lines import DEFINITION_MARK, comment_marks, split_words, word_separators
-from ladderdb._wordlists.tables import is_export_header
+from ladderdb._wordlists.lines import (
+    DEFINITION_MARK,
+    capitals_before_prose,
+    comment_marks,
+    split_words,
+    word_separators,
+)
 
 _JSON = re.compile(r'\{\s*["}]|\[\s*(?:["{\[\]]|(?:-?[\d.]+|null|true|false)\s*,)|[\[{]\s*\n')
 _MARKUP = re.compile(r"<(?:\?xml|!doctype|html|!--|\w+[^<>\n]*>\s*<)", re.IGNORECASE)
 _TABLE_NAME = re.compile(r"\.[ct]sv(?:\.gz|\.bz2|\.xz|\.zip)?$", re.IGNORECASE)
-_STEM = re.compile(r"[^\s/]+/\S+(?:\s|$)")
+_STEM = re.compile(r"[^\s/]+/(\S+)")
 _MOST_TITLE_LINES = 10
 
 
@@ -85,11 +91,11 @@ def _first_lines(text: Text, into: Collector) -> list[tuple[int, str]]:
 
 def _evident(lines: list[str], into: Collector, has_aff: bool) -> str | None:
     """The formats that announce themselves, and lists that need no further look."""
-    first, start = lines[0], "\n".join(lines[:3])
+    first, start = lines[0], "\n".join(line for line in lines[:4] if line[:3] != "```")
     counted = first.split()[0].isdecimal() and (has_aff or first.isdecimal())
     if has_aff and counted:
         return "hunspell"
-    if is_export_header(first.split(",")):
+    if first.split(",") == EXPORT_HEADER:
         return "csv"
     # Whatever --allow makes of commas, brackets or slashes, lines that are words are words.
     if all(map(into.is_word, lines)):
@@ -104,8 +110,10 @@ def _evident(lines: list[str], into: Collector, has_aff: bool) -> str | None:
             "is HTML or XML, not a word list. If it is a download, fetch the raw file; "
             "otherwise save the words as text or CSV."
         )
-    stems = sum(bool(_STEM.match(line)) for line in lines)
-    if (counted and stems) or (DIC_NAME.search(into.name) and 10 * stems > len(lines)):
+    flags = [found[1] for found in map(_STEM.match, lines) if found]
+    # Unlike affix flags, the second half of and/or is all small letters.
+    flagged = 10 * len(flags) > len(lines) and not all(f.isalpha() and f.islower() for f in flags)
+    if counted + flagged + bool(DIC_NAME.search(into.name)) > 1:
         return "hunspell"
     return None
 
@@ -117,6 +125,8 @@ def _opening_paragraph(lines: list[tuple[int, str]], into: Collector) -> int:
         underline = count > 1 and not line.strip("-=*_")
         if into.is_word(line) or not (" " in line or line.endswith(":") or underline):
             break
+        if line.islower() and _is_line_of_words(line, into):
+            break
         if lines[count][0] > at + 1 or underline or line.endswith(":"):
             # Lines of words, with gaps between them, are a list of their own.
             listed = word_separators([line], into) != " " and _is_line_of_words(line, into)
@@ -127,6 +137,10 @@ def _opening_paragraph(lines: list[tuple[int, str]], into: Collector) -> int:
 def _told_from(sample: list[str], into: Collector) -> str | None:
     words = sum(map(into.is_word, sample))
     if len(sample) == 1 and not words and _is_line_of_words(sample[0], into):
+        return "words"
+    # Under a title of its own, a line of many words is still not a row of a table.
+    titled = len(sample) == 2 and word_separators(sample[:1], into) == " "
+    if titled and sample[1].count(",") > 1 and _is_line_of_words(sample[1], into):
         return "words"
     delimiter, rows = _likeliest_delimiter(sample, into)
     tabular = 2 * rows > len(sample) or (rows and _rest_have_numbers(sample, delimiter, into))
@@ -187,7 +201,7 @@ def _is_line_of_words(line: str, into: Collector) -> bool:
         return False
     if all(map(is_known, cells)):  # the header of a table with no rows
         return False
-    if len(cells) < 10 and any(number(cell) is not None for cell in cells):
+    if len(cells) < 10 and any(number(cell.rstrip(":")) is not None for cell in cells):
         return False
     return 2 * sum(into.is_word(re.sub("[-']", "", cell)) for cell in cells) > len(cells)
 
@@ -195,7 +209,7 @@ def _is_line_of_words(line: str, into: Collector) -> bool:
 def _is_definition(line: str, into: Collector) -> bool:
     """Whether the line sets its first word apart, by a mark or by capitals."""
     head, *rest = DEFINITION_MARK.split(line, maxsplit=1)
-    if rest and into.is_word(head) and "\t" not in line:
+    if rest and into.is_word(head) and "\t" not in line and "= [" not in line:
         return True
-    head, _, tail = line.partition(" ")
-    return head.isupper() and into.is_word(head) and tail != tail.upper() and tail[0] not in ",;|"
+    head = capitals_before_prose(line) or ""
+    return len(head) > 1 and into.is_word(head)

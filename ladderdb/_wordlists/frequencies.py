@@ -6,6 +6,7 @@ import math
 import re
 from array import array
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,10 @@ _GROUPED = re.compile(
     r"[+-]?\d{1,3}(?P<gap>[ '’_\xa0\u2009\u202f.,])(?:\d{2,3}(?P=gap))*\d{3}"
     r"(?:(?!(?P=gap))(?P<mark>[.,])\d+)?"
 )
+# Three decimals are left out, being doubtful.
+_PLAIN_CELLS = re.compile(r"(?:(?:[0-9]{1,20}+(?:\.(?![0-9]{3};)[0-9]{1,20}+)?)?;)*+")
 _OTHER_MARK = {".": ",", ",": "."}
+_PLAIN_SIGNS = str.maketrans("−－＋．，％٫", "--+.,%.")
 _LONGEST = 400
 
 
@@ -43,7 +47,8 @@ def number(cell: object) -> float | None:
 
 
 def _bare(cell: str) -> str:
-    return cell.strip().removeprefix("'").removesuffix("%").rstrip().replace("−", "-")
+    text = cell if cell.isascii() else cell.translate(_PLAIN_SIGNS)
+    return text.strip().removeprefix("'").removesuffix("%").rstrip()
 
 
 def _parse(text: str) -> tuple[float, str | None] | None:
@@ -97,6 +102,27 @@ class Column:
         if math.isinf(value):
             return False
         self._values.append(value)
+        return True
+
+    def extend(self, cells: list[Any]) -> bool:
+        """Take all the cells, if each is missing or a number spelled as programs write them."""
+        kinds = set(map(type, cells))
+        if kinds <= {float, type(None)}:
+            values = np.array(cells, np.float64)
+            if np.isinf(values).any():
+                return False
+        elif kinds == {str} and _PLAIN_CELLS.fullmatch(text := ";".join(cells) + ";"):
+            if text.count(";") != len(cells):
+                return False
+            values = np.array([float(cell or "nan") for cell in cells])
+            if "." in text:
+                self._marks.add(".")
+            whole = values[list(map(str.isdecimal, cells))]
+            self._small_integers |= bool((whole < 1000).any())
+            self._large_integers |= bool((whole >= 1000).any())
+        else:
+            return False
+        self._values.frombytes(values.tobytes())
         return True
 
     def sums_to(self, cell: object) -> bool:

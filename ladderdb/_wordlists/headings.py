@@ -26,7 +26,7 @@ _NOT_FREQUENCY = (
     "rank ranking rang id idx index no nr row line position order serial unnamed dice "
     "length len letters syllables year date page level difficulty"
 )
-_OTHER = "definition meaning gloss translation description pos type category note notes example"
+_OTHER = "definition meaning gloss translation description pos type category notes example hidden"
 _LAST_HEADER_ROW = 30
 
 
@@ -66,6 +66,11 @@ def is_known(heading: object) -> bool:
     )
 
 
+def is_about_words(heading: object) -> bool:
+    """Whether a heading is that of text about the words, such as their definitions."""
+    return "".join(terms(heading)) in _OTHER.split()
+
+
 def position(header: Row, name: str) -> int | None:
     """Where a header has `name`, preferring its exact case."""
     names = [str(cell).strip() for cell in header]
@@ -98,10 +103,10 @@ def find_header(rows: Sequence[Row], wanted: Wanted, into: Collector) -> int | N
             if names_words and is_blank(row[0]) and _numeric(rows[at + 1 :], 0):
                 return at
         elif _labels_numbers(row, rows[at + 1 :]):
-            if names_words:
+            first = not any(number(cell) is not None for above in top[:at] for cell in above)
+            if names_words and (first or sum(map(is_known, filled)) > 1):
                 return at
-            if not any(number(cell) is not None for above in top[:at] for cell in above):
-                unknown = at
+            unknown = at if first else unknown
         elif names_words and len(filled) > widest_above:
             # Beside a definition or a part of speech, "word" may be the first entry instead.
             others_known = sum(map(is_known, filled)) > 1

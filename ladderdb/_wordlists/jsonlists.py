@@ -52,8 +52,8 @@ def _holds_several(ahead: Scanner) -> bool:
 def _top_level_values(scanner: Scanner) -> Iterator[Items]:
     while scanner.peek():
         items: list[Any] = []
-        lines = []
-        while len(items) < limits.SAMPLE and scanner.peek():
+        lines, start = [], scanner.offset
+        while scanner.offset - start < limits.BLOCK and scanner.peek():
             lines.append(scanner.line)
             items.append(scanner.value())
         yield items, lines.__getitem__

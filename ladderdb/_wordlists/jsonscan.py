@@ -19,7 +19,8 @@ Items = tuple[list[Any], LineOf]
 
 # Not strict: a control character in a string should cost one entry, not the file.
 _DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=float, strict=False)
-_SPACE = re.compile(r"[\s\ufeff\x1a]*")
+# With the comments and Markdown fences that pasted JSON comes in.
+_SPACE = re.compile(r"(?:[\s\ufeff\x1a]+|(?://|```).*)*+")
 _CLOSERS = {"[": "]", "{": "}"}
 
 
@@ -32,6 +33,7 @@ class Scanner:
         self._text = ""
         self._at = 0
         self._ended = False
+        self._dropped = 0
         self._line, self._counted = line, 0
 
     @property
@@ -39,6 +41,10 @@ class Scanner:
         self._line += self._text.count("\n", self._counted, self._at)
         self._counted = self._at
         return self._line
+
+    @property
+    def offset(self) -> int:
+        return self._dropped + self._at
 
     def fork(self) -> Scanner:
         """A scanner over the text already in memory, to look ahead with."""
@@ -56,7 +62,7 @@ class Scanner:
                 return self._text[self._at : self._at + 1]
 
     def _refill(self) -> None:
-        self._line = self.line
+        self._line, self._dropped = self.line, self.offset
         self._text, self._at, self._counted = self._text[self._at :], 0, 0
         while not self._ended and len(self._text) < 2 * limits.MAX_LINE:
             piece = next(self._pieces, None)
@@ -158,13 +164,11 @@ class Scanner:
 
     def _one_by_one(self, opener: str) -> tuple[list[Any], list[int], bool]:
         """Read about a block of items, and say whether more follow."""
-        items, lines, size, more = [], [], 0, True
-        while more and size <= limits.BLOCK:
+        items, lines, start, more = [], [], self.offset, True
+        while more and self.offset - start <= limits.BLOCK:
             self.peek()
             lines.append(self.line)
-            start = self._at
             items.append((self.key(), self.value()) if opener == "{" else self.value())
-            size += abs(self._at - start)
             more = self.expect(",", _CLOSERS[opener]) == ","
         return items, lines, more
 

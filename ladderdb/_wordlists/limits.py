@@ -7,9 +7,9 @@ MAX_LINE = 2**20
 MAX_JSON_DEPTH = 100
 # Real lists shrink some tens of times; past this a bomb is refused long before MAX_BYTES.
 MAX_PACKING_RATIO = 500
-ANY_RATIO_BELOW = 32 * 2**20
+ANY_RATIO_BELOW = 16 * 2**20
 
 # Not limits: how much is handled at once, and how many rows detection looks at.
 BLOCK = 2**18
-BATCH = 20_000
+BATCH = 5000
 SAMPLE = 1000

@@ -90,6 +90,13 @@ def read_definitions(text: Text, into: Collector, sample: list[str], titles: int
     marked = sum(into.is_word(DEFINITION_MARK.split(line, maxsplit=1)[0]) for line in sample)
     end = DEFINITION_MARK if 2 * marked > len(sample) else re.compile(r"[:,]?\s")
     for first, block in _blocks(text, into, titles):
-        words = [end.split(line.strip(), maxsplit=1)[0] for line in block.split("\n")]
-        into.add(words, first.__add__)
+        heads = (end.split(line.strip(), maxsplit=1)[0] for line in block.split("\n"))
+        into.add([capitals_before_prose(head) or head for head in heads], first.__add__)
     into.finish(None)
+    into.note("each line was read as a word and its definition. --format overrules.")
+
+
+def capitals_before_prose(line: str) -> str | None:
+    """The first word, if capitals set it apart as in `CAT a small pet`."""
+    head, _, tail = line.partition(" ")
+    return head if head.isupper() and tail != tail.upper() and tail[0] not in ",;|" else None

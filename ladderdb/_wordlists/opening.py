@@ -142,12 +142,7 @@ def _unpack(packed: Counted, packing: str, name: str) -> Iterator[bytes]:
         with ExitStack() as stack:
             content = Counted(_unpacker(packed, packing, name, stack), name)
             for block in content.blocks():
-                most = max(limits.ANY_RATIO_BELOW, packed.count * limits.MAX_PACKING_RATIO)
-                if content.count > most:
-                    raise InvalidInputError(
-                        f"{name} unpacks to over {limits.MAX_PACKING_RATIO} times its size, "
-                        "which no word list does. If you trust it, unpack it first."
-                    )
+                _refuse_bomb(content.count, packed.count, name)
                 yield block
     except (InvalidInputError, MemoryError):
         raise
@@ -157,6 +152,14 @@ def _unpack(packed: Counted, packing: str, name: str) -> Iterator[bytes]:
             f"{name} is a damaged or incomplete {packing} file ({printable(str(error)[:100])}). "
             "Download or pack it again."
         ) from None
+
+
+def _refuse_bomb(size: int, packed_size: int, name: str) -> None:
+    if size > max(limits.ANY_RATIO_BELOW, packed_size * limits.MAX_PACKING_RATIO):
+        raise InvalidInputError(
+            f"{name} unpacks to over {limits.MAX_PACKING_RATIO} times its size, which no word "
+            "list does. If you trust it, unpack it first."
+        )
 
 
 def _unpacker(packed: Counted, packing: str, name: str, stack: ExitStack) -> Readable:
@@ -205,4 +208,5 @@ def _only_member(packed: Counted, name: str, stack: ExitStack) -> Readable:
         raise InvalidInputError(f"{name} {_ARCHIVE}")
     if member.file_size > limits.MAX_BYTES:
         raise too_large(name)
+    _refuse_bomb(member.file_size, member.compress_size, name)
     return stack.enter_context(archive.open(member))

@@ -15,8 +15,8 @@ from ladderdb._wordlists.collector import Collector, describe
 from ladderdb._wordlists.decoding import Text, checked_encoding, decoded
 from ladderdb._wordlists.delimited import read_counts, read_delimited
 from ladderdb._wordlists.detect import detect
-from ladderdb._wordlists.export import is_export, read_export
 from ladderdb._wordlists.hunspell import Affixes, affixes_beside, read_hunspell
+from ladderdb._wordlists.jsonexport import is_export, read_export
 from ladderdb._wordlists.jsonlists import read_json
 from ladderdb._wordlists.lines import read_definitions, read_text, read_words, report_titles
 from ladderdb._wordlists.objects import read_objects

@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from operator import itemgetter
+from typing import cast
 
 import numpy as np
 
 from ladderdb._errors import printable, quoted
-from ladderdb._letters import can_be_stored
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import TITLE, Collector, LineOf
 from ladderdb._wordlists.columns import Choice, choose
-from ladderdb._wordlists.frequencies import Column, is_blank, is_serial, only_rises
+from ladderdb._wordlists.csvexport import export_columns, from_export
+from ladderdb._wordlists.frequencies import Column, is_blank, is_serial, number, only_rises
 from ladderdb._wordlists.headings import Row, cell_at, find_header, word_grade
 from ladderdb._wordlists.options import Wanted
 
 Batch = tuple[Sequence[Row], LineOf]
 
-EXPORT_HEADER = ["word", "frequency", "hidden"]
-_GUARDED = ("'=", "'+", "'-", "'@", "''")
 _TOTALS = ("Total", "TOTAL", "total", "Totals", "Sum", "SUM")
 
 
@@ -36,12 +36,33 @@ class Table:
         self._choice = choice
         self._into = into
         self._column = column or Column()
-        self._totals: set[str] = set()
-
-    def watch_for_totals(self) -> None:
-        self._totals = set(_TOTALS)
+        # Words that may label a row of sums rather than be an entry.
+        self.totals: set[str] = set()
 
     def add(self, rows: Sequence[Row], line_of: LineOf) -> None:
+        if not self._add_regular(rows, line_of):
+            self._add_each(rows, line_of)
+
+    def _add_regular(self, rows: Sequence[Row], line_of: LineOf) -> bool:
+        """Take a batch a column at a time, if no row of it needs a closer look."""
+        word_at, frequency_at = self._choice.word, self._choice.frequency
+        widths = set(map(len, rows))
+        if not widths or min(widths) <= max(word_at, frequency_at or 0):
+            return False
+        cells = list(map(itemgetter(word_at), rows))
+        if set(map(type, cells)) != {str} or (self.width and max(widths) > self.width):
+            return False
+        words, _ = self._into.trim_all(cast("list[str]", cells))
+        heading = str(cell_at(self.header or (), word_at)).strip()
+        if not {"", heading, *self.totals}.isdisjoint(words):
+            return False
+        numbered = frequency_at is not None
+        if numbered and not self._column.extend(list(map(itemgetter(frequency_at), rows))):
+            return False
+        self._into.add(words, line_of, numbered=numbered)
+        return True
+
+    def _add_each(self, rows: Sequence[Row], line_of: LineOf) -> None:
         word_at, frequency_at = self._choice.word, self._choice.frequency
         trim, append, width = self._into.trim, self._column.append, self.width
         words, places = [], []
@@ -55,7 +76,7 @@ class Table:
             elif width and len(row) > width and not all(map(is_blank, row[width:])):
                 self._refuse_split_number(row, line_of(at))
                 reason = "more cells than the other rows"
-            elif word in self._totals and self._is_total(word, cell):
+            elif word in self.totals and self._is_total(word, cell, row):
                 reason = "a total"
             elif frequency_at is not None and not append(cell):
                 reason = "its frequency is not a number"
@@ -72,9 +93,10 @@ class Table:
         cells = (_shown(cell) for cell in row[:20] if not is_blank(cell))
         return (self.delimiter or " ").join(cells)
 
-    def _is_total(self, word: str, cell: object) -> bool:
-        self._totals.remove(word)
-        return self._column.sums_to(cell)
+    def _is_total(self, word: str, cell: object, row: Row) -> bool:
+        self.totals.remove(word)
+        texts = sum(not is_blank(other) and number(other) is None for other in row)
+        return texts == 1 and self._column.sums_to(cell)
 
     def _refuse_split_number(self, row: Row, line: int | None) -> None:
         at = self._choice.frequency
@@ -126,10 +148,6 @@ def sample_of(rows: Sequence[Row]) -> list[Row]:
     return [*rows[: limits.SAMPLE], *rows[limits.SAMPLE :: 50]]
 
 
-def is_export_header(row: Row) -> bool:
-    return [str(cell).strip().lower() for cell in row] == EXPORT_HEADER
-
-
 def read_table(
     batches: Iterator[Batch], into: Collector, wanted: Wanted, *, delimiter: str = ""
 ) -> None:
@@ -142,22 +160,21 @@ def read_table(
     start = _count_titles(rows) if header_at is None else header_at + 1
     body = rows[start:]
     batches = chain([(body, lambda at: line_of(at + start))], batches)
-    if header and is_export_header(header) and wanted.word is None:
+    if header and wanted.word is None and (places := export_columns(header)):
         column = Column(decimal_mark="." if delimiter == "," else "", delimiter=delimiter)
-        table = Table(Choice(0, 1, certain=True), into, column)
+        table = Table(Choice(places[0], places[1], certain=True), into, column)
         table.width = len(header)
-        batches = (_from_export(batch, header, into) for batch in batches)
+        batches = (from_export(batch, header, places, into) for batch in batches)
     else:
         sample = sample_of(body)
         width = len(header) if header else _usual_width(sample)
         fitting = [row for row in sample if not width or len(row) <= width]
         choice = choose(header, fitting or sample, wanted, into)
         table = Table(choice, into, Column(delimiter=delimiter))
-        table.watch_for_totals()
         # Extra cells matter only where they could have pushed ours aside.
         if choice.word or choice.frequency is not None or width == 1:
             table.width = width
-    table.header, table.delimiter = header, delimiter
+    table.header, table.delimiter, table.totals = header, delimiter, set(_TOTALS)
     for at in range(start if header_at is None else header_at):
         into.skip(TITLE, table.shown(rows[at]), line_of(at))
     for batch in batches:
@@ -190,28 +207,3 @@ def _count_titles(rows: Sequence[Row]) -> int:
 def _usual_width(rows: Sequence[Row]) -> int | None:
     width, count = Counter(map(len, rows)).most_common(1)[0]
     return width if count >= 0.8 * len(rows) and (width > 1 or count == len(rows)) else None
-
-
-def _from_export(batch: Batch, header: Row, into: Collector) -> Batch:
-    """Note the hidden marks, and drop the quote that kept a word from being a formula."""
-    rows, line_of = batch
-    plain = list(rows)
-    for at, row in enumerate(rows):
-        word = str(row[0])
-        if word.startswith(_GUARDED):
-            word = word[1:]
-            plain[at] = [word, *row[1:]]
-        mark = cell_at(row, 2)
-        if mark == "false" or is_blank(mark) or row == header:
-            continue
-        mark = str(mark).strip().lower()
-        if mark in ("true", "yes", "1"):
-            word = into.letters.normalize(into.trim(word))
-            if word and can_be_stored(word) and not into.letters.too_long(word):
-                into.hidden.add(word)
-        elif mark not in ("false", "no", "0"):
-            raise into.error(
-                f"has {quoted(mark)} under 'hidden' on line {line_of(at)}. Write true or false, "
-                "or leave the column out with --column word,frequency."
-            )
-    return plain, line_of

@@ -237,6 +237,11 @@ def test_allowed_characters_are_never_syntax(load, allow, lines):
     assert load("\n".join(lines), allow=allow)[0] == dict.fromkeys(lines)
 
 
+def test_a_dotted_column_names_a_key_and_then_a_field(load):
+    content = '{"easy": [{"en": "cat", "fr": "chat"}], "hard": [{"en": "dog", "fr": "chien"}]}'
+    assert load(content, column="hard.fr")[0] == {"chien": None}
+
+
 def test_phrases_keep_their_counts(load):
     assert load("ice cream 12\nhot dog 7\n", allow=" ")[0] == {"ice cream": 12, "hot dog": 7}
 
@@ -244,6 +249,7 @@ def test_phrases_keep_their_counts(load):
 def test_a_lone_heading_is_one_only_in_a_csv_file_or_when_named(load):
     assert load("word\ncat\n", "list.csv")[0] == {"cat": None}
     assert load("word\ncat\n", column="word")[0] == {"cat": None}
+    assert load("word\ncat\n", format="csv")[0] == {"cat": None}
     found, words = load("word\ncat\n")
     assert "word" in found
     assert "--column word" in words.notes[0]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 
@@ -70,6 +71,10 @@ class StorageError(LadderDBError):
     code = "storage"
 
 
+class DamagedError(StorageError):
+    """The engine found its own file broken. Callers see it as any `StorageError`."""
+
+
 class SchemaError(StorageError):
     """The database is from an older (`schema_outdated`) or newer (`schema_too_new`) release."""
 
@@ -88,3 +93,12 @@ def quoted(text: object, limit: int = 60) -> str:
     """Show a user's text inside a message: quoted, printable and short."""
     shown = str(text)
     return f"'{printable(shown[:limit])}{'...' if len(shown) > limit else ''}'"
+
+
+def redacted(text: str) -> str:
+    """Blank out whatever looks like a password in a URL or a connection string."""
+    if "@" in text:
+        text = re.sub(r"(:/+[^\s:/@]*:)\S*@", r"\1***@", text)
+    if "password=" in text:
+        text = re.sub(r"(password=)[^\s&]+", r"\1***", text)
+    return text

@@ -74,7 +74,7 @@ class Letters:
         """The characters of a normalized word that do not count as letters, each once."""
         if word.isalpha():
             return ""
-        found = {}
+        found: dict[str, None] = {}
         for letter in self.split(word):
             if letter not in self.sequences:
                 for at, c in enumerate(letter):

@@ -10,3 +10,14 @@ Progress = Callable[[str, int, int | None], None]
 
 def silent(task: str, done: int, total: int | None) -> None:
     """Report to no one."""
+
+
+# Called with a sentence for the user, such as what a writer is waiting for.
+Notify = Callable[[str], None]
+
+
+def log(message: str) -> None:
+    """Pass a notice to the `ladderdb` logger."""
+    import logging
+
+    logging.getLogger("ladderdb").info(message)

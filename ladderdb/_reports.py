@@ -1,4 +1,4 @@
-"""What a load tells its caller."""
+"""What loads, edits and admin calls tell their caller."""
 
 from __future__ import annotations
 
@@ -34,12 +34,13 @@ class LoadReport:
     """What a load read and stored.
 
     `words` is the dictionary's size afterwards, `kept` the distinct words read, and `added`
-    those of them that were new to it.
+    those of them that were new to it. `removed` counts the words that a replace left out.
     """
 
     dictionary: str
     words: int
     added: int
+    removed: int
     kept: int
     duplicates: int
     skipped: int
@@ -50,3 +51,67 @@ class LoadReport:
     sources: tuple[SourceReport, ...]
     skips: tuple[Skipped, ...]
     notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditReport:
+    """What an edit did.
+
+    `words` is the dictionary's size afterwards. `absent` holds the words given to `remove`,
+    `hide` or `unhide` that it does not list.
+    """
+
+    dictionary: str
+    words: int
+    changed: int
+    absent: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DictionaryInfo:
+    """A dictionary's name, size and letter settings."""
+
+    name: str
+    words: int
+    frequencies: bool
+    keep_case: bool
+    locale: str | None
+    allow: str
+    letters: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diff:
+    """The words that only the second dictionary has, and those that only the first has."""
+
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DatabaseInfo:
+    """Where a database is, what runs it, and how much it holds. `size` is in bytes."""
+
+    location: str
+    backend: str
+    version: str
+    schema: str
+    size: int
+    dictionaries: int
+    words: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckReport:
+    """What is wrong with a database, as sentences that each name the cure."""
+
+    ok: bool
+    problems: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Migration:
+    """The schema revision before (`None` for a new database) and after."""
+
+    was: str | None
+    now: str

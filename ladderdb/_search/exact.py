@@ -1,0 +1,81 @@
+"""Ladders of exactly so many steps, with no word twice.
+
+This is as hard as finding a longest path, so it is a depth-first search that prunes what it can.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+from ladderdb._search.bfs import Graph, spread
+from ladderdb._search.deadline import Deadline
+
+
+class ExactLadders:
+    """Reads the words within reach at once, so that iterating needs no database."""
+
+    def __init__(self, graph: Graph, start: str, end: str, steps: int, deadline: Deadline) -> None:
+        self._start, self._end, self._steps, self._deadline = start, end, steps, deadline
+        near = {w: links for level in spread(graph, end, steps) for w, links in level.items()}
+        self._neighbors = {w: sorted(near.keys() & links) for w, links in near.items()}
+        self._fewest = self._fewest_steps(())
+
+    def _fewest_steps(self, used: Collection[str]) -> tuple[dict[str, int], dict[str, int]]:
+        """The fewest steps from each word to the end, in an even number and in an odd one."""
+        fewest: tuple[dict[str, int], dict[str, int]] = ({self._end: 0}, {})
+        closed = {self._end, *used}
+        frontier, steps = {self._end}, 0
+        while frontier:
+            self._deadline.check()
+            steps += 1
+            known = fewest[steps % 2]
+            reached = {other for word in frontier for other in self._neighbors[word]}
+            frontier = {word for word in reached if word not in known and word not in closed}
+            known.update(dict.fromkeys(frontier, steps))
+        return fewest
+
+    def _hopeless(self, words: list[str]) -> bool:
+        """Whether these first words have cut off the end, or left too few words to reach it."""
+        left = self._steps - len(words)
+        even, odd = fewest = self._fewest_steps(words)
+        return len(even.keys() | odd.keys()) <= left or all(
+            fewest[left % 2].get(word, left + 1) > left for word in self._neighbors[words[-1]]
+        )
+
+    def _hopeful_part(self, words: list[str]) -> int:
+        """How many of `words` to keep, found by bisection: past a hopeless part, all is."""
+        low, high = 0, len(words)
+        while low < high:
+            middle = (low + high + 1) // 2
+            low, high = (low, middle - 1) if self._hopeless(words[:middle]) else (middle, high)
+        return low
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        """Every such ladder, lazily, in order."""
+        words: list[str] = []
+        used: set[str] = set()
+        choices = [iter([self._start])]
+        fruitless = 0
+        while choices:
+            left = self._steps - len(words)
+            fewest = self._fewest[left % 2]
+            word = next(
+                (w for w in choices[-1] if w not in used and fewest.get(w, left + 1) <= left), None
+            )
+            if word == self._end:
+                if left == 0:
+                    fruitless = 0
+                    yield (*words, word)
+            elif word is not None:
+                words.append(word)
+                used.add(word)
+                choices.append(iter(self._neighbors[word]))
+            else:
+                self._deadline.check()
+                keep = len(words) - 1
+                fruitless += 1
+                # A fresh look costs a pass over the graph, so it waits until as much is wasted.
+                if fruitless > len(self._neighbors) and words:
+                    keep, fruitless = self._hopeful_part(words[:-1]), 0
+                used.difference_update(words[keep:])
+                del words[keep:], choices[keep + 1 :]

@@ -1,0 +1,105 @@
+"""Finding words: by spelling, by pattern, or near a misspelling."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ladderdb._errors import InvalidInputError, UnknownWordError, quoted
+from ladderdb._letters import can_be_stored
+from ladderdb._results import Word
+from ladderdb._rules import CLASSIC
+from ladderdb._search import moves
+from ladderdb._search.graph import Bars, End, frequencies
+from ladderdb._search.index import Index
+from ladderdb._search.ranking import as_given, commonness
+
+SUGGESTIONS = 5
+
+
+def find(index: Index, text: str) -> End:
+    """Spell a user's word as the dictionary does, and look it up."""
+    word = index.letters.word(text)
+    length = len(index.letters.split(word))
+    index.require(length)
+    return End(word, length, index.entries(length, (word,)).get(word))
+
+
+def lookup(index: Index, text: str) -> Word:
+    word, length, entry = find(index, text)
+    if entry is None:
+        raise unknown_word(index, word)
+    return Word(word=word, frequency=as_given(entry[0]), hidden=word in index.hidden(length))
+
+
+def unknown_word(index: Index, word: str, cure: str = "") -> UnknownWordError:
+    suggestions = suggest(index, word)
+    sentences = [
+        f"{quoted(word)} is not in the dictionary {quoted(index.name)}.",
+        did_you_mean(suggestions),
+        cure,
+    ]
+    return UnknownWordError(" ".join(filter(None, sentences)), word=word, suggestions=suggestions)
+
+
+def did_you_mean(suggestions: Sequence[str]) -> str:
+    return f"Did you mean {', '.join(map(quoted, suggestions))}?" if suggestions else ""
+
+
+def suggest(index: Index, word: str) -> list[str]:
+    """Listed words one typing slip away: the likeliest slips first, then the commonest words."""
+    letters = list(index.letters.split(word))
+    length = len(letters)
+    likeliest = {word.lower(), word.capitalize(), word.upper()} | {
+        "".join([*letters[:at], letters[at + 1], letters[at], *letters[at + 2 :]])
+        for at in range(length - 1)
+    }
+    near = [
+        *moves.changes(index, length, word),
+        *moves.resizes(index, length, [word]).get(word, ()),
+    ]
+    listed = frequencies(index, likeliest.union(near) - {word})
+    return sorted(
+        Bars(index, CLASSIC).allowed(listed),
+        key=lambda w: (w not in likeliest, -commonness(listed[w]), len(w) != len(word)),
+    )[:SUGGESTIONS]
+
+
+def match(index: Index, pattern: str, bars: Bars) -> Iterator[str]:
+    """The words that fit a pattern, in order."""
+    places = _places(index, pattern)
+    index.require(len(places))
+    fixed = [(at, choices) for at, choices in enumerate(places) if choices is not None]
+    for word in bars.whole_length(len(places)):
+        letters = index.letters.split(word)
+        for at, choices in fixed:
+            if letters[at] not in choices:
+                break
+        else:
+            yield word
+
+
+def _places(index: Index, pattern: str) -> list[frozenset[str] | None]:
+    """The letters allowed in each place of a pattern, or `None` for any."""
+    if not isinstance(pattern, str) or not pattern or not can_be_stored(pattern):
+        raise InvalidInputError(f"{quoted(pattern)} is not a pattern. Try one such as c[ao]?d.")
+    places: list[frozenset[str] | None] = []
+    letters = iter(index.letters.split(index.letters.normalize(pattern)))
+    for letter in letters:
+        if letter == "[":
+            # The first letter is taken as it is, so []] and [?] match those signs.
+            choices = [next(letters, "")]
+            while choices[-1] and (choice := next(letters, "")) != "]":
+                choices.append(choice)
+            if not choices[-1]:
+                raise InvalidInputError(
+                    f"The pattern {quoted(pattern)} has a [ without letters and a ] after it."
+                )
+        else:
+            choices = [letter]
+        if letter != "?" and (stray := index.letters.strays("".join(choices))):
+            raise InvalidInputError(
+                f"{quoted(stray[0])} in the pattern {quoted(pattern)} is not a letter of this "
+                "dictionary. Use ? for any one letter, and [abc] for a choice."
+            )
+        places.append(None if letter == "?" else frozenset(choices))
+    return places

@@ -1,0 +1,1 @@
+"""The word graph in arrays, one length at a time."""

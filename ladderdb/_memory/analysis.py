@@ -1,0 +1,161 @@
+"""Questions about the whole graph of changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderdb._errors import InvalidInputError, NoLadderError
+from ladderdb._memory.layer import Layer
+from ladderdb._progress import Progress
+from ladderdb._results import Figures, Hub
+from ladderdb._rules import CHANGE_ONLY
+from ladderdb._search.deadline import Deadline
+from ladderdb._search.index import Index
+from ladderdb._search.solver import Solver
+
+_EDGE_BATCH = 1_000_000
+
+
+def figures(index: Index, length: int) -> Figures:
+    """Count afresh what an edit has outdated."""
+    return index.remember(
+        ("figures", length),
+        500,
+        lambda: Layer(index.column(length).words, length, index.letters).figures(),
+    )
+
+
+def _layer(solver: Solver, length: int) -> Layer:
+    solver.deadline.check()
+    return Layer(solver.bars.whole_length(length), length, solver.index.letters)
+
+
+def _lengths_asked(solver: Solver, length: int | None) -> list[int]:
+    if solver.rules.moves != CHANGE_ONLY:
+        raise InvalidInputError("The whole graph is studied for changes only. Leave out --move.")
+    solver.index.require(length)
+    return [n for n in sorted(solver.index.lengths) if length in (None, n)]
+
+
+def layers(solver: Solver, length: int | None, progress: Progress) -> Iterator[Layer]:
+    """The allowed words of one length or of each, one layer at a time to bound memory."""
+    lengths = _lengths_asked(solver, length)
+
+    def each() -> Iterator[Layer]:
+        done, total = 0, sum(map(solver.index.size, lengths))
+        for n in lengths:
+            progress("Reading the graph", done, total)
+            yield _layer(solver, n)
+            done += solver.index.size(n)
+
+    return each()
+
+
+def components(parts: Iterator[Layer], limit: int | None) -> list[list[str]]:
+    """Largest first, and among equals by their first word."""
+    found: list[list[str]] = []
+    for layer in parts:
+        groups: dict[int, list[str]] = {}
+        for word, root in zip(layer.words, layer.roots.tolist(), strict=True):
+            groups.setdefault(root, []).append(word)
+        found += sorted(groups.values(), key=len, reverse=True)[:limit]
+    return sorted(found, key=lambda words: (-len(words), words[0]))[:limit]
+
+
+def isolated(parts: Iterator[Layer], limit: int | None) -> list[str]:
+    return sorted(
+        layer.words[at] for layer in parts for at in np.flatnonzero(layer.degrees == 0)[:limit]
+    )[:limit]
+
+
+def hubs(parts: Iterator[Layer], limit: int | None) -> list[Hub]:
+    best = sorted(
+        (-int(layer.degrees[at]), layer.words[at])
+        for layer in parts
+        for at in np.argsort(-layer.degrees, kind="stable")[:limit]
+    )
+    return [Hub(word=word, degree=-degree) for degree, word in best[:limit]]
+
+
+def edges(layer: Layer) -> Iterator[tuple[str, str]]:
+    """Each edge once, in order."""
+    words = layer.words
+    batches = int(layer.degrees.sum()) // _EDGE_BATCH + 1
+    for batch in np.array_split(np.arange(len(words)), batches):
+        neighbors = layer.neighbors(batch)
+        a, b = batch[neighbors.owners()], neighbors.items
+        for edge in np.sort((a << 32 | b)[a < b]).tolist():
+            yield words[edge >> 32], words[edge & 0xFFFFFFFF]
+
+
+def farthest_pair(solver: Solver, length: int | None, progress: Progress) -> tuple[int, str, str]:
+    """The steps and the ends of a longest shortest ladder."""
+    index, bars = solver.index, solver.bars
+    lengths = _lengths_asked(solver, length)
+
+    def search() -> tuple[int, str, str]:
+        best = (-1, "", "")
+        for done, n in enumerate(lengths):
+            progress("Searching each length", done, len(lengths))
+            layer = _layer(solver, n)
+            steps, a, b = _diameter(layer, best[0], solver.deadline)
+            if steps > best[0]:
+                best = steps, layer.words[a], layer.words[b]
+        return best
+
+    best = index.remember(("longest", length, bars.avoid, bars.floor, bars.hidden_too), 999, search)
+    if best[0] < 0:
+        words = "words" if length is None else f"words of {length} letters"
+        raise NoLadderError(
+            f"No ladder: there are no {words} to use. `ladderdb stats` shows its lengths.",
+            reason="rules" if lengths else "disconnected",
+        )
+    return best
+
+
+def _diameter(layer: Layer, to_beat: int, deadline: Deadline) -> tuple[int, int, int]:
+    """The greatest distance and its two words, if it is above `to_beat`.
+
+    A search from one word, whose farthest word is `e` steps off, shows that a word `d` steps
+    off has its own farthest between `max(d, e - d)` and `e + d`. Searches alternate between
+    central words, which lower many upper bounds, and the words that might still win. Every
+    component that is still in the running is searched in the same pass.
+    """
+    best = (0, 0, 0) if to_beat < 0 and layer.words else (to_beat, 0, 0)
+    ids, roots = np.arange(len(layer.words)), layer.roots
+    lower, upper = np.zeros(len(ids), np.int64), np.bincount(roots)[roots] - 1
+    from_center = True
+    while (hopeful := upper > max(best[0], 0)).any():
+        deadline.check()
+        running = np.isin(roots, roots[hopeful], kind="table")
+        ids, lower, upper = ids[running], lower[running], upper[running]
+        roots = layer.roots[ids]
+        # Once a word's bounds have met, a search from it tells little.
+        merit = np.where(lower < upper, -lower, -len(ids)) if from_center else upper
+        sources = ids[_best_of_each(roots, merit, layer.degrees[ids])]
+        distances = layer.distances(sources)[ids]
+        farthest = np.zeros(len(layer.words), np.int32)
+        np.maximum.at(farthest, roots, distances)
+        lower = np.maximum(lower, np.maximum(distances, farthest[roots] - distances))
+        upper = np.minimum(upper, farthest[roots] + distances)
+        at = int(distances.argmax())
+        if distances[at] > best[0]:
+            source = sources[layer.roots[sources] == roots[at]][0]
+            a, b = sorted((int(source), int(ids[at])))
+            best = int(distances[at]), a, b
+        from_center = not from_center
+    return best
+
+
+def _best_of_each(
+    groups: NDArray[np.int32], merit: NDArray[np.int64], tie_break: NDArray[np.int64]
+) -> NDArray[np.intp]:
+    """The position of each group's best member."""
+    score = merit * (int(tie_break.max()) + 1) + tie_break
+    top = np.full(int(groups.max()) + 1, score.min())
+    np.maximum.at(top, groups, score)
+    winners = np.flatnonzero(score == top[groups])
+    return winners[np.unique(groups[winners], return_index=True)[1]]

@@ -1,0 +1,71 @@
+"""Writing a file so that it is either whole or as it was."""
+
+from __future__ import annotations
+
+import errno
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO
+
+from ladderdb._errors import InvalidInputError, NotFoundError, StorageError, printable
+
+Destination = str | os.PathLike[str] | IO[str]
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[str]:
+    """Give the path of a new empty file, which takes the place of `path` if all goes well."""
+    with _explained(path):
+        # Through a link, it is the file that is replaced, not the link.
+        real = os.path.realpath(path)
+        if os.path.exists(real) and not os.path.isfile(real):
+            raise InvalidInputError(f"{printable(str(path))} is not a file. Name a file to write.")
+        temporary = os.path.join(os.path.dirname(real), f".ladderdb-{os.urandom(6).hex()}.tmp")
+        os.close(os.open(temporary, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o666))
+        try:
+            if os.path.exists(real):
+                shutil.copymode(real, temporary)
+            yield temporary
+            with open(temporary, "r+b") as file:
+                os.fsync(file.fileno())
+            os.replace(temporary, real)
+        finally:
+            with suppress(FileNotFoundError):
+                os.unlink(temporary)
+
+
+def write_lines(destination: Destination, lines: Iterable[str]) -> None:
+    """Write UTF-8 text to an open file, or to a path."""
+    if not isinstance(destination, str | os.PathLike):
+        destination.writelines(lines)
+    elif os.path.exists(destination) and not os.path.isfile(destination):
+        # A pipe or a device has nothing to replace.
+        with _explained(destination):
+            _write(destination, lines)
+    else:
+        with replacing(destination) as temporary:
+            _write(temporary, lines)
+
+
+def _write(path: str | os.PathLike[str], lines: Iterable[str]) -> None:
+    with open(path, "w", encoding="utf-8", newline="") as file:
+        file.writelines(lines)
+
+
+@contextmanager
+def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        said = f"Cannot write {printable(str(path))}"
+        if error.errno in (errno.ENOENT, errno.ENOTDIR):
+            raise NotFoundError(f"{said}: its folder does not exist. Create it first.") from None
+        if error.errno == errno.EISDIR:
+            raise InvalidInputError(f"{said}: it is a folder. Name a file to write.") from None
+        raise StorageError(
+            f"{said}: {error.strerror}. Check the folder's permissions and free space."
+        ) from None

@@ -1,0 +1,104 @@
+"""What differs between SQLite and PostgreSQL."""
+
+from __future__ import annotations
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
+
+from ladderdb._errors import LadderDBError
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection, Table
+
+VERSION_TABLE = "ladderdb_version"
+
+
+class Driver(Protocol):
+    """A connection of `sqlite3` or `psycopg`."""
+
+    def execute(self, sql: str, parameters: Sequence[Any] = ..., /) -> Any: ...
+
+    def close(self) -> None: ...
+
+
+class Backend(ABC):
+    name: str
+    # The location as it may be shown: it never holds a password.
+    label: str
+    # Whether it is the database in the user's data folder, which needs no set-up.
+    is_default = False
+    sqlalchemy_url: str
+    begin_read: str
+
+    # Statements for queries, with ? for each parameter. A batch of words is one parameter,
+    # which comes first: IN lists have a size limit, and would each be planned anew.
+    # `words_in` selects from the rows `w` of a batch, then takes a dictionary and a length.
+    words_in: str
+    # The members of the patterns that a crowded row `w` names, joined by line feeds.
+    crowded_neighbors: str
+
+    @abstractmethod
+    def exists(self) -> bool:
+        """Whether there is anything to connect to."""
+
+    def owns(self, path: str | os.PathLike[str] | int) -> bool:
+        """Whether a path or descriptor is a file of this database."""
+        return False
+
+    @abstractmethod
+    def connect(self, *, write: bool = False, create: bool = False) -> Driver: ...
+
+    def statement(self, sql: str) -> str:
+        """Spell the parameters as the driver wants them."""
+        return sql
+
+    @abstractmethod
+    def batch(self, words: Collection[str]) -> object:
+        """Many words as one parameter."""
+
+    @abstractmethod
+    def revision(self, driver: Driver) -> str | None:
+        """The schema's revision, or `None` if it is still to be made. Refuses a foreign file."""
+
+    @abstractmethod
+    def try_lock(self, driver: Driver) -> bool:
+        """Begin as the only writer, waiting only briefly so that Ctrl-C is heard."""
+
+    @abstractmethod
+    def insert_many(
+        self, connection: Connection, table: Table, columns: dict[str, Iterable[Any]]
+    ) -> None:
+        """Insert rows, given column by column, in the quickest way there is."""
+
+    def before_migration(self, driver: Driver) -> None:  # noqa: B027
+        """Prepare a new connection, before it takes the lock, to change the schema."""
+
+    def after_migration(self, driver: Driver) -> None:  # noqa: B027
+        """Check a migration, before it commits."""
+
+    def after_bulk_load(self, driver: Driver) -> None:  # noqa: B027
+        """Finish a large write, before it commits."""
+
+    def after_commit(self, driver: Driver) -> None:  # noqa: B027
+        """Tidy up after a write. The write stands whatever happens here."""
+
+    def is_lost_connection(self, error: Exception) -> bool:
+        return False
+
+    @abstractmethod
+    def explain(self, error: BaseException) -> LadderDBError | None:
+        """Our error for one of the driver's, or `None` if it is not the driver's."""
+
+    @abstractmethod
+    def describe(self, driver: Driver) -> tuple[str, int]:
+        """The engine's version, and the bytes in use."""
+
+    @abstractmethod
+    def damage(self, driver: Driver) -> list[str]:
+        """What the engine's own check finds."""
+
+    @abstractmethod
+    def vacuum(self, driver: Driver) -> bool:
+        """Give unused space back, outside any transaction. `False` if a writer is in the way."""

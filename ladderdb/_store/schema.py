@@ -1,0 +1,102 @@
+"""The tables as they are today. Only the revisions in `migrations/` create or change them.
+
+Lists of words in one column are joined by line feeds, which no word can hold. The names are
+prefixed because a PostgreSQL database is often shared with an application's own tables.
+"""
+
+from __future__ import annotations
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+# Code point order on both backends.
+_Ordered = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+
+dictionaries = sa.Table(
+    "ladderdb_dictionaries",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("name", _Ordered, nullable=False, unique=True),
+    # Random, and new at each write. A counter would repeat itself after a restore or a drop.
+    sa.Column("revision", sa.Text, nullable=False),
+    sa.Column("keep_case", sa.Boolean, nullable=False),
+    sa.Column("locale", sa.Text),
+    sa.Column("allow", sa.Text, nullable=False),
+    sa.Column("letters", sa.Text, nullable=False),
+)
+
+
+def _owner() -> sa.Column[int]:
+    owner = sa.ForeignKey(dictionaries.c.id, ondelete="CASCADE")
+    return sa.Column("dictionary_id", sa.Integer, owner, primary_key=True)
+
+
+lengths = sa.Table(
+    "ladderdb_lengths",
+    metadata,
+    _owner(),
+    sa.Column("length", sa.Integer, primary_key=True),
+    sa.Column("words", sa.Integer, nullable=False),
+    # Every letter that occurs. After a removal, possibly more.
+    sa.Column("alphabet", sa.Text, nullable=False),
+    sa.Column("last_component", sa.Integer, nullable=False),
+    # These four are null once an edit in place has outdated them.
+    sa.Column("edges", sa.BigInteger),
+    sa.Column("components", sa.Integer),
+    sa.Column("isolated", sa.Integer),
+    sa.Column("largest_component", sa.Integer),
+    sqlite_with_rowid=False,
+)
+
+# Apart from the words, so that a mark outlives its word.
+hidden = sa.Table(
+    "ladderdb_hidden",
+    metadata,
+    _owner(),
+    sa.Column("length", sa.Integer, primary_key=True),
+    sa.Column("word", _Ordered, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# The two large tables have no foreign key, which PostgreSQL would check row by row in a COPY.
+# `db check` looks for orphans instead.
+words = sa.Table(
+    "ladderdb_words",
+    metadata,
+    sa.Column("dictionary_id", sa.Integer, primary_key=True),
+    sa.Column("length", sa.Integer, primary_key=True),
+    sa.Column("word", _Ordered, primary_key=True),
+    sa.Column("frequency", sa.Double),
+    sa.Column("component", sa.Integer, nullable=False),
+    # The other members of the word's patterns, copied here to save a search the join. A word
+    # in a crowded pattern has null here, and in `patterns` a JSON array to join through.
+    sa.Column("neighbors", sa.Text),
+    sa.Column("patterns", sa.Text),
+    sqlite_with_rowid=False,
+)
+
+sa.Index(
+    "ix_ladderdb_words_frequency",
+    words.c.dictionary_id,
+    words.c.frequency,
+    sqlite_where=words.c.frequency.is_not(None),
+    postgresql_where=words.c.frequency.is_not(None),
+)
+
+# Only the patterns that two or more words share. A tab stands for the blank: c<tab>ld.
+patterns = sa.Table(
+    "ladderdb_patterns",
+    metadata,
+    sa.Column("dictionary_id", sa.Integer, primary_key=True),
+    sa.Column("length", sa.Integer, primary_key=True),
+    sa.Column("pattern", _Ordered, primary_key=True),
+    sa.Column("members", sa.Text, nullable=False),
+    sqlite_with_rowid=False,
+)

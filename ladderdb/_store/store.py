@@ -1,0 +1,257 @@
+"""An open database: its connections, and the transactions that run on them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from time import monotonic, sleep
+from typing import TYPE_CHECKING
+
+from ladderdb._cache import Cache
+from ladderdb._errors import LadderDBError, NotFoundError, SchemaError, StorageError, quoted
+from ladderdb._progress import Notify, log
+from ladderdb._store.backend import Backend, Driver
+from ladderdb._store.reads import Reader, SqlIndex
+from ladderdb._store.sqlite import SQLite
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection, Engine
+
+# Alembic's revisions, oldest first. They are listed here so that a query need not import it.
+REVISIONS = ("0001", "0002")
+HEAD = REVISIONS[-1]
+
+BUSY_TIMEOUT = 600.0
+_IDLE_CONNECTIONS = 8
+_PATIENCE = 0.5
+
+# Connections from before a fork. The child may neither use them nor let them be closed.
+_inherited: list[Driver] = []
+
+
+class Store:
+    def __init__(
+        self,
+        backend: Backend,
+        *,
+        readonly: bool = False,
+        notify: Notify = log,
+        busy_timeout: float = BUSY_TIMEOUT,
+        memory: int = 0,
+    ) -> None:
+        self.backend = backend
+        self.readonly = readonly
+        self.notify = notify
+        self.cache = Cache(memory)
+        self._busy_timeout = busy_timeout
+        self._idle: list[Driver] = []
+        self._pid = os.getpid()
+        self._engine: Engine | None = None
+        self._ready = False
+        self._closed = False
+
+    def open(self, *, create: bool = False, required: bool = True) -> bool:
+        """Check the schema, and make or upgrade it where that is allowed.
+
+        Gives `False`, unless `required`, when there is no database of ours yet.
+        """
+        self._require_open()
+        if self._ready:
+            return True
+        # Connecting to a missing file raises the error that says so.
+        look = self.backend.exists() or (required and not create)
+        revision = self.revision() if look else None
+        if revision is None and not create:
+            if not required:
+                return False
+            raise NotFoundError(
+                f"{self.backend.label} holds no ladderdb database yet. Check --db, or load a "
+                "word list with `ladderdb load`."
+            )
+        if revision is None or (revision in REVISIONS[:-1] and self._upgrades_itself()):
+            from ladderdb._store.migrate import upgrade
+
+            revision = upgrade(self).now
+        self.require_current(revision)
+        self._ready = True
+        return True
+
+    def _upgrades_itself(self) -> bool:
+        """A server's schema is shared by many installations, so there its admin decides."""
+        if self.readonly or not isinstance(self.backend, SQLite):
+            return False
+        path = self.backend.path
+        return os.access(path, os.W_OK) and os.access(os.path.dirname(path), os.W_OK)
+
+    def revision(self) -> str | None:
+        with self.transaction() as reader:
+            return self.backend.revision(reader.driver)
+
+    def require_known(self, revision: str | None) -> None:
+        if revision is not None and revision not in REVISIONS:
+            raise SchemaError(
+                f"{self.backend.label} was written by a newer ladderdb (schema "
+                f"{quoted(revision)}), so it was left untouched. Upgrade ladderdb.",
+                code="schema_too_new",
+            )
+
+    def require_current(self, revision: str | None) -> None:
+        if revision != HEAD:
+            self.require_known(revision)
+            raise SchemaError(
+                f"{self.backend.label} has an older schema ({revision}, not {HEAD}). Run "
+                "`ladderdb db migrate` on it, as a user who may write to it."
+            )
+
+    @contextmanager
+    def translated(self) -> Iterator[None]:
+        """Let no error of SQLAlchemy's or a driver's escape."""
+        try:
+            yield
+        except LadderDBError:
+            raise
+        except Exception as error:
+            explained = self.backend.explain(getattr(error, "orig", None) or error)
+            if explained is None:
+                raise
+            raise explained from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[Reader]:
+        """A read that sees one state of the database, however many statements it takes."""
+        with self.translated():
+            driver = self._begin()
+            try:
+                yield Reader(self.backend, driver)
+            finally:
+                self._release(driver)
+
+    def _begin(self) -> Driver:
+        self._require_open()
+        while True:
+            try:
+                driver, fresh = self._idle.pop(), False
+            except IndexError:
+                driver, fresh = self.backend.connect(), True
+            try:
+                driver.execute(self.backend.begin_read)
+            except Exception as error:
+                driver.close()
+                # An idle connection may have died with a restart of the server.
+                if fresh or not self.backend.is_lost_connection(error):
+                    raise
+            else:
+                return driver
+
+    def _release(self, driver: Driver) -> None:
+        with suppress(Exception):
+            # COMMIT, since psycopg forgets its prepared statements at a ROLLBACK.
+            driver.execute("COMMIT")
+            if not self._closed and len(self._idle) < _IDLE_CONNECTIONS:
+                self._idle.append(driver)
+                return
+        driver.close()
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise StorageError("This Database is closed. Open a new one.")
+        if self._pid != os.getpid():
+            _inherited.extend(self._idle)
+            self._pid, self._idle = os.getpid(), []
+
+    def find(self, reader: Reader, name: str, *, cached: bool = True) -> SqlIndex | None:
+        schema, head = reader.head(name)
+        self.require_current(schema)
+        return head and SqlIndex(reader, head, self.cache if cached else None)
+
+    def index(self, reader: Reader, name: str, *, cached: bool = True) -> SqlIndex:
+        found = self.find(reader, name, cached=cached)
+        if found is None:
+            raise unknown_dictionary(name, [head.name for head in reader.heads()])
+        return found
+
+    @contextmanager
+    def write(self, *, migrating: bool = False) -> Iterator[Connection]:
+        """A transaction as the only writer. Any error rolls all of it back."""
+        self.require_writable()
+        with self.translated(), self._sqlalchemy().connect() as connection:
+            driver = driver_of(connection)
+            if migrating:
+                self.backend.before_migration(driver)
+            with connection.begin():
+                self.wait_for(lambda: self.backend.try_lock(driver))
+                revision = self.backend.revision(driver)
+                (self.require_known if migrating else self.require_current)(revision)
+                yield connection
+                if migrating:
+                    self.backend.after_migration(driver)
+            self.backend.after_commit(driver)
+
+    def vacuum(self) -> None:
+        self.require_writable()
+        with self.translated(), closing(self.backend.connect(write=True)) as driver:
+            self.wait_for(lambda: self.backend.vacuum(driver))
+
+    def require_writable(self) -> None:
+        self._require_open()
+        if self.readonly:
+            raise StorageError(
+                f"{self.backend.label} was opened read-only. Open it without readonly to change it."
+            )
+
+    def wait_for(self, attempt: Callable[[], bool]) -> None:
+        """Try until another writer is done, in short waits that Ctrl-C can break."""
+        began, told = monotonic(), False
+        while not attempt():
+            waited = monotonic() - began
+            if waited >= self._busy_timeout:
+                raise StorageError(
+                    f"Another process is still writing to {self.backend.label} after "
+                    f"{self._busy_timeout:g} seconds. Try again when it is done.",
+                    code="busy",
+                )
+            if waited >= _PATIENCE and not told:
+                self.notify(f"Waiting for another process that is writing to {self.backend.label}.")
+                told = True
+            # Uneven, so that processes that collided once do not collide again.
+            sleep(0.01 + os.urandom(1)[0] / 5000)
+
+    def _sqlalchemy(self) -> Engine:
+        if self._engine is None:
+            from sqlalchemy import NullPool, create_engine
+
+            self._engine = create_engine(
+                self.backend.sqlalchemy_url,
+                creator=lambda: self.backend.connect(write=True, create=not self._ready),
+                poolclass=NullPool,
+            )
+        return self._engine
+
+    def close(self) -> None:
+        if not self._closed:
+            self._require_open()
+        self._closed = True
+        self.cache.forget(lambda key: True)
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
+
+
+def driver_of(connection: Connection) -> Driver:
+    driver: Driver | None = connection.connection.driver_connection
+    assert driver is not None
+    return driver
+
+
+def unknown_dictionary(name: str, names: list[str]) -> NotFoundError:
+    there = (
+        f"Choose one with --dict: {', '.join(map(quoted, names))}."
+        if names
+        else "There are none yet; `ladderdb load` makes one."
+    )
+    return NotFoundError(
+        f"There is no dictionary {quoted(name)}. {there}",
+        code="unknown_dictionary",
+        dictionaries=names,
+    )

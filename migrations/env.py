@@ -1,0 +1,51 @@
+"""Connects Alembic to a ladderdb database, whether ladderdb or the `alembic` command runs it."""
+
+from contextlib import closing
+
+from alembic import context
+from alembic.util import CommandError
+from sqlalchemy import Connection
+
+from ladderdb._errors import LadderDBError
+from ladderdb._store.backend import VERSION_TABLE
+from ladderdb._store.location import backend_for
+from ladderdb._store.schema import metadata
+from ladderdb._store.sqlite import APPLICATION_ID
+from ladderdb._store.store import Store
+
+
+def is_ours(name: str | None, kind: str, parents: object) -> bool:
+    return kind != "table" or str(name).startswith("ladderdb_")
+
+
+def run(connection: Connection) -> None:
+    context.configure(
+        connection=connection,
+        target_metadata=metadata,
+        version_table=VERSION_TABLE,
+        include_name=is_ours,
+        render_as_batch=True,
+        transactional_ddl=True,
+    )
+    # Alembic makes its version table before the first revision can claim the file.
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
+    context.run_migrations()
+
+
+def run_from_the_command_line() -> None:
+    if context.is_offline_mode():
+        raise CommandError("ladderdb's migrations need a connection. Leave out --sql.")
+    named = context.get_x_argument(as_dictionary=True).get("db")
+    try:
+        store = Store(backend_for(named or context.config.get_main_option("sqlalchemy.url")))
+        with closing(store), store.write(migrating=True) as connection:
+            run(connection)
+    except LadderDBError as error:
+        raise CommandError(str(error)) from None
+
+
+if "connection" in context.config.attributes:
+    run(context.config.attributes["connection"])
+else:
+    run_from_the_command_line()

@@ -1,3 +1,76 @@
-"""A word-ladder index that lives in SQL."""
+"""A word-ladder index that lives in SQL: load a dictionary once, solve ladders for months.
+
+Open a `Database`, take a `Dictionary` from it, and ask that for ladders. `ladder_length` is the
+textbook function, for a list in memory.
+"""
+
+from ladderdb._api.database import Database, migrate
+from ladderdb._api.dictionary import Dictionary
+from ladderdb._api.snapshot import Snapshot
+from ladderdb._errors import (
+    GaveUpError,
+    InvalidInputError,
+    LadderDBError,
+    NoLadderError,
+    NotFoundError,
+    SchemaError,
+    StorageError,
+    UnknownWordError,
+)
+from ladderdb._reports import (
+    CheckReport,
+    DatabaseInfo,
+    DictionaryInfo,
+    Diff,
+    EditReport,
+    LoadReport,
+    Migration,
+)
+from ladderdb._results import (
+    Hint,
+    Hub,
+    Ladder,
+    LadderGraph,
+    Puzzle,
+    PuzzleChange,
+    Stats,
+    Verdict,
+    Word,
+)
+from ladderdb._rules import Rules
+from ladderdb._textbook import ladder_length
 
 __version__ = "1.0.0"
+
+__all__ = [
+    "CheckReport",
+    "Database",
+    "DatabaseInfo",
+    "Dictionary",
+    "DictionaryInfo",
+    "Diff",
+    "EditReport",
+    "GaveUpError",
+    "Hint",
+    "Hub",
+    "InvalidInputError",
+    "Ladder",
+    "LadderDBError",
+    "LadderGraph",
+    "LoadReport",
+    "Migration",
+    "NoLadderError",
+    "NotFoundError",
+    "Puzzle",
+    "PuzzleChange",
+    "Rules",
+    "SchemaError",
+    "Snapshot",
+    "Stats",
+    "StorageError",
+    "UnknownWordError",
+    "Verdict",
+    "Word",
+    "ladder_length",
+    "migrate",
+]

@@ -1,0 +1,181 @@
+"""One named dictionary in a database."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from ladderdb import _checks
+from ladderdb._api.snapshot import Queries, Snapshot
+from ladderdb._errors import InvalidInputError
+from ladderdb._progress import Progress, silent
+from ladderdb._reports import DictionaryInfo, EditReport, LoadReport, Skipped
+from ladderdb._search.index import Index
+from ladderdb._store.store import Store
+
+if TYPE_CHECKING:
+    from ladderdb._files import Destination
+    from ladderdb._wordlists import Source
+
+
+class Dictionary(Queries):
+    """A word list, indexed. Get one from `Database.dictionary`.
+
+    Each call is one transaction, and sees every edit committed before it by any process.
+    """
+
+    def __init__(
+        self, store: Store, name: str, *, create: bool = False, warm: bool = False
+    ) -> None:
+        self.name = name
+        self._store = store
+        self._create = create
+        self._warm = warm
+
+    def __repr__(self) -> str:
+        return f"<Dictionary {self.name!r} in {self._store.backend.label}>"
+
+    @contextmanager
+    def _reading(self, expected: int | None = None) -> Iterator[Index]:
+        with self._store.transaction() as reader:
+            index = self._store.index(reader, self.name)
+            if expected is None and not self._warm:
+                yield index
+            else:
+                from ladderdb._store.warming import WarmingIndex
+
+                yield WarmingIndex(index, expected or 0)
+
+    def _refuse_own_file(self, file: object) -> None:
+        if hasattr(file, "fileno"):
+            with suppress(OSError, ValueError):
+                file = file.fileno()
+        if isinstance(file, str | os.PathLike | int) and self._store.backend.owns(file):
+            raise InvalidInputError(
+                f"{self._store.backend.label} is the database itself. Name another file."
+            )
+
+    def _completions(self, prefix: str, limit: int) -> list[str]:
+        with self._store.transaction() as reader:
+            index = self._store.index(reader, self.name)
+            return index.completions(index.letters.word(prefix), limit)
+
+    def _words_in(self, source: Source) -> tuple[dict[str, float | None], tuple[Skipped, ...]]:
+        """Read a word list for an edit, as a load would."""
+        from ladderdb._changes.editing import words_in
+
+        self._refuse_own_file(source)
+        return words_in(self._store, self.name, source)
+
+    def info(self) -> DictionaryInfo:
+        """Its size and letter settings."""
+        with self._store.transaction() as reader:
+            return self._store.index(reader, self.name).info()
+
+    def snapshot(self, *, lengths: Iterable[int] | None = None) -> Snapshot:
+        """Copy the dictionary, or only the words of some `lengths`, into memory."""
+        from ladderdb._memory.snapshot import MemoryIndex
+
+        if lengths is not None:
+            if not isinstance(lengths, Iterable):
+                raise InvalidInputError("lengths takes a list of word lengths, such as [4, 5].")
+            lengths = {_checks.whole_number("A length", length, 1) for length in lengths}
+        with self._reading() as index:
+            return Snapshot(MemoryIndex(index, lengths, self._store.cache.limit))
+
+    def load(
+        self,
+        *sources: Source,
+        builtin: str | None = None,
+        replace: bool = False,
+        dry_run: bool = False,
+        strict: bool = False,
+        frequencies_only: bool = False,
+        format: str | None = None,
+        column: str | int | None = None,
+        encoding: str | None = None,
+        ranked: bool = False,
+        skip_capitalized: bool = False,
+        keep_case: bool | None = None,
+        locale: str | None = None,
+        allow: str | None = None,
+        letters: str | Iterable[str] | None = None,
+        progress: Progress = silent,
+    ) -> LoadReport:
+        """Merge word lists into the dictionary, all or nothing.
+
+        Each source is a path, an open file, a collection of words, or a mapping of word to
+        frequency. The options are the flags of `ladderdb load`. `keep_case`, `locale`, `allow`
+        and `letters` are stored with the dictionary, and inherited when left out.
+        """
+        from ladderdb._changes.loading import Load
+        from ladderdb._wordlists import ReadOptions
+
+        for source in sources:
+            self._refuse_own_file(source)
+        load = Load(
+            self._store,
+            self.name,
+            create=self._create,
+            replace=replace,
+            frequencies_only=frequencies_only,
+            settle=lambda inherited: inherited.overridden(
+                keep_case=keep_case, locale=locale, allow=allow, sequences=letters
+            ),
+            progress=progress,
+        )
+        options = ReadOptions(
+            format=format,
+            column=column,
+            encoding=encoding,
+            ranked=ranked,
+            skip_capitalized=skip_capitalized,
+            strict=strict,
+        )
+        return load.run(load.read(sources, builtin, options), dry_run=dry_run)
+
+    def add(self, words: Iterable[str]) -> EditReport:
+        """Add words in place. A mapping also sets their frequencies."""
+        from ladderdb._changes import editing
+
+        return editing.add(self._store, self.name, words, create=self._create)
+
+    def remove(self, words: Iterable[str]) -> EditReport:
+        """Remove words in place. Those that are not there are reported, not refused."""
+        from ladderdb._changes import editing
+
+        return editing.remove(self._store, self.name, _checks.strings("words", words))
+
+    def hide(self, words: Iterable[str] = (), *, builtin: bool = False) -> EditReport:
+        """Keep words from being offered unasked; with `builtin`, English slurs and obscenities.
+
+        A mark outlives its word, so it also covers a word that is loaded later.
+        """
+        from ladderdb._changes import editing
+
+        given = _checks.strings("words", words)
+        return editing.mark(self._store, self.name, given, hidden=True, builtin=builtin)
+
+    def unhide(self, words: Iterable[str]) -> EditReport:
+        """Let hidden words be offered again."""
+        from ladderdb._changes import editing
+
+        return editing.mark(self._store, self.name, _checks.strings("words", words), hidden=False)
+
+    def export(self, file: Destination, *, format: str | None = None) -> int:
+        """Write every word to a path or an open text file, and count them.
+
+        `format` is `text`, `csv` or `json`; without it, the path's ending decides, and failing
+        that it is text. JSON loads back whole: settings, frequencies and hidden marks.
+        """
+        from ladderdb._exports import WORD_FORMATS, chosen_format
+        from ladderdb._files import write_lines
+
+        lines = WORD_FORMATS[chosen_format(format, file, WORD_FORMATS)]
+        self._refuse_own_file(file)
+        with self._store.transaction() as reader:
+            index = self._store.index(reader, self.name)
+            write_lines(file, lines(index.info(), index.all_hidden(), index.everything()))
+            return index.total()

@@ -1,0 +1,1 @@
+"""Each change to a dictionary, from the request to its one transaction."""

@@ -1,0 +1,3 @@
+from ladderdb._cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,49 @@
+"""The Typer application."""
+
+from typing import Annotated
+
+import typer
+
+import ladderdb
+from ladderdb._cli.commands import admin, batch, graph, ladders, load, puzzle, serve, shell, words
+from ladderdb._cli.options import new_app
+from ladderdb._cli.running import run_app
+
+_GROUPS = (["puzzle"], ["graph"], ["db"])
+
+app = new_app("Word ladders from a dictionary that you load once. Try: ladderdb solve cold warm")
+for module in (ladders, batch, shell, load, words, admin, serve):
+    app.add_typer(module.app)
+app.add_typer(puzzle.app, name="puzzle")
+app.add_typer(graph.app, name="graph")
+app.add_typer(admin.db_app, name="db")
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"ladderdb {ladderdb.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def run(arguments: list[str]) -> int:
+    if arguments in ([], *_GROUPS):
+        arguments = [*arguments, "--help"]
+    return run_app(typer.main.get_command(app), _shared_flags_last(arguments))
+
+
+def _shared_flags_last(arguments: list[str]) -> list[str]:
+    """Let `ladderdb --db words.db solve ...` work too, as in a shell alias."""
+    at = 0
+    while at < len(arguments) and arguments[at].partition("=")[0] in ("--db", "--dict", "--json"):
+        at += 2 if arguments[at] in ("--db", "--dict") else 1
+    name = at + (2 if arguments[at : at + 1] in _GROUPS else 1)
+    return [*arguments[at:name], *arguments[:at], *arguments[name:]]

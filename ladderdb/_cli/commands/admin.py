@@ -1,0 +1,151 @@
+"""Managing dictionaries, and the database that holds them."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ladderdb import _answers
+from ladderdb._answers import Answer
+from ladderdb._api.database import migrate as migrate_database
+from ladderdb._cli.charts import show_stats
+from ladderdb._cli.options import ON_DATABASE, Length, Yes, command, new_app
+from ladderdb._cli.target import Target
+from ladderdb._cli.terminal import confirm, counted, note, progress_bar, styled
+from ladderdb._errors import printable, quoted
+from ladderdb._letters import Letters
+
+app = new_app()
+db_app = new_app("Look after the database: check, back up, restore, upgrade.")
+
+Name = Annotated[str, Argument(metavar="NAME")]
+Old = Annotated[str, Argument(metavar="OLD")]
+New = Annotated[str, Argument(metavar="NEW")]
+Path = Annotated[str, Argument(metavar="PATH")]
+
+
+@command(app, "list", on=ON_DATABASE)
+def list_dictionaries(target: Target) -> None:
+    """List the dictionaries."""
+    target.answer(_answers.dictionaries(target.database()), _show_dictionaries)
+
+
+def _show_dictionaries(answer: Answer) -> Iterator[str]:
+    if not answer["dictionaries"]:
+        note("There are no dictionaries yet. `ladderdb load` makes one.")
+    width = max((len(info["name"]) for info in answer["dictionaries"]), default=0)
+    for info in answer["dictionaries"]:
+        letters = Letters(info["keep_case"], info["locale"], info["allow"], info["letters"])
+        extras = ["frequencies"] * info["frequencies"] + [letters.flags()] * (letters != Letters())
+        size = f"{info['words']:>11,} words"
+        yield f"{info['name']:<{width}} {size}  {styled(', '.join(extras), 'faint')}".rstrip()
+
+
+@command(app, "stats")
+def stats(target: Target, length: Length = None) -> None:
+    """Show the words, edges and components of each length."""
+    words = target.dictionary()
+    target.answer(_answers.about(words, words.stats(length=length)), show_stats)
+
+
+@command(app, "rename", on=ON_DATABASE)
+def rename(target: Target, old: Old, new: New) -> None:
+    """Rename a dictionary."""
+    target.database().rename(old, new)
+    _done(target, f"Renamed {quoted(old)} to {quoted(new)}.", dictionary=new, was=old)
+
+
+@command(app, "drop", on=ON_DATABASE)
+def drop(target: Target, name: Name, yes: Yes = False) -> None:
+    """Delete a dictionary."""
+    database = target.database()
+    size = database.dictionary(database._existing(name)).info().words
+    confirm(f"Delete {quoted(name)} and its {counted(size, 'word')}?", yes=yes)
+    database.drop(name)
+    _done(target, f"Dropped {quoted(name)}.", dictionary=name, dropped=True)
+
+
+@command(app, "diff", on=ON_DATABASE)
+def diff(target: Target, old: Old, new: New) -> None:
+    """List the words that NEW adds to OLD (+) and lacks (-)."""
+    target.answer(asdict(target.database().diff(old, new)), _show_diff)
+
+
+def _show_diff(answer: Answer) -> Iterator[str]:
+    yield from (styled(f"+{word}", "good") for word in answer["added"])
+    yield from (styled(f"-{word}", "bad") for word in answer["removed"])
+
+
+@command(db_app, "info", on=ON_DATABASE)
+def info(target: Target) -> None:
+    """Show where the database is, and how large."""
+    target.answer(asdict(target.database().info()), _show_info)
+
+
+def _show_info(answer: Answer) -> Iterator[str]:
+    shown = {**answer, "size": f"{answer['size'] / 1e6:,.1f} MB", "words": f"{answer['words']:,}"}
+    return (f"{key:<13}{value}" for key, value in shown.items())
+
+
+@command(db_app, "check", on=ON_DATABASE)
+def check(target: Target) -> int:
+    """Check the storage, and that the index agrees with the words."""
+    with progress_bar() as progress:
+        report = target.unopened().check(progress=progress)
+    target.answer(asdict(report), lambda it: it["problems"] or ["No problems found."])
+    return 0 if report.ok else 1
+
+
+@command(db_app, "reindex")
+def reindex(target: Target) -> None:
+    """Rebuild the index of every dictionary, or of the one named by --dict."""
+    with progress_bar() as progress:
+        target.database().reindex(target.name, progress=progress)
+    _done(target, "Rebuilt the index.", ok=True)
+
+
+@command(db_app, "vacuum", on=ON_DATABASE)
+def vacuum(target: Target) -> None:
+    """Give back the space of dropped and replaced words."""
+    database = target.database()
+    was = database.info().size
+    database.vacuum()
+    now = database.info().size
+    _done(
+        target, f"The database went from {was / 1e6:,.1f} to {now / 1e6:,.1f} MB.", was=was, now=now
+    )
+
+
+@command(db_app, "backup", on=ON_DATABASE)
+def backup(
+    target: Target,
+    path: Path,
+    force: Annotated[bool, Option("--force", help="Replace PATH if it exists.")] = False,
+) -> None:
+    """Copy a SQLite database, even while it is in use."""
+    target.database().backup(path, force=force)
+    _done(target, f"Backed up to {printable(path)}.", path=path, size=os.path.getsize(path))
+
+
+@command(db_app, "restore", on=ON_DATABASE)
+def restore(target: Target, path: Path, yes: Yes = False) -> None:
+    """Check a backup, then put it in place of the whole database."""
+    database = target.unopened()
+    confirm(f"Replace all of {database.location} with {printable(path)}?", yes=yes)
+    with progress_bar() as progress:
+        database.restore(path, progress=progress)
+    _done(target, f"Restored from {printable(path)}.", path=path)
+
+
+@command(db_app, "migrate", on=ON_DATABASE)
+def migrate(target: Target) -> None:
+    """Create the schema, or bring it up to date."""
+    moved = migrate_database(target.db, notify=note)
+    state = "was already" if moved.was == moved.now else "is now"
+    _done(target, f"The schema {state} at revision {moved.now}.", **asdict(moved))
+
+
+def _done(target: Target, sentence: str, **keys: object) -> None:
+    target.answer(keys, lambda _: [sentence])

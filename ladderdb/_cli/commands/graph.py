@@ -1,0 +1,127 @@
+"""The `graph` commands."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from typing import Annotated, TypeVar
+
+from typer import Option
+
+from ladderdb import _answers
+from ladderdb._api.graphs import HUBS
+from ladderdb._cli.options import (
+    ALL_RULES,
+    WORD_RULES,
+    End,
+    Length,
+    Limit,
+    OneWord,
+    Output,
+    Start,
+    command,
+    new_app,
+)
+from ladderdb._cli.solving import show_ladder
+from ladderdb._cli.target import Target
+from ladderdb._cli.terminal import interactive, note, one_a_line, progress_bar, word_list
+from ladderdb._errors import InvalidInputError, printable
+from ladderdb._rules import Rules
+
+T = TypeVar("T")
+
+app = new_app("Study the word graph as a whole.")
+
+
+@command(app, "longest", WORD_RULES)
+def longest(target: Target, rules: Rules, length: Length = None) -> None:
+    """Find a longest shortest ladder."""
+    words = target.dictionary()
+    with progress_bar() as progress:
+        ladder = words.longest(length=length, rules=rules, progress=progress)
+    target.answer(_answers.ladder(words, ladder), show_ladder)
+
+
+def _capped(
+    query: Callable[..., Sequence[T]], rules: Rules, length: int | None, limit: int
+) -> tuple[list[T], bool]:
+    with progress_bar() as progress:
+        return _answers.capped(
+            limit, lambda most: query(length=length, limit=most, rules=rules, progress=progress)
+        )
+
+
+@command(app, "components", WORD_RULES)
+def components(target: Target, rules: Rules, length: Length = None, limit: Limit = 0) -> None:
+    """List the groups of words that ladders join, a group a line, largest first."""
+    words = target.dictionary()
+    found, truncated = _capped(words.components, rules, length, limit)
+    answer = _answers.about(words, components=found, truncated=truncated)
+    target.answer(answer, lambda _: one_a_line(map(_group, found), truncated=truncated))
+
+
+def _group(words: list[str]) -> str:
+    if not interactive():
+        return " ".join(words)
+    return f"{len(words):>9,}  {' '.join(words[:8])}{' ...' * (len(words) > 8)}"
+
+
+@command(app, "isolated", WORD_RULES)
+def isolated(target: Target, rules: Rules, length: Length = None, limit: Limit = 0) -> None:
+    """List the words that have no neighbour."""
+    words = target.dictionary()
+    found, truncated = _capped(words.isolated, rules, length, limit)
+    answer = _answers.about(words, words=found, truncated=truncated)
+    target.answer(answer, lambda _: word_list(found, truncated=truncated))
+
+
+@command(app, "hubs", WORD_RULES)
+def hubs(target: Target, rules: Rules, length: Length = None, limit: Limit = HUBS) -> None:
+    """List the words with the most neighbours."""
+    words = target.dictionary()
+    found, truncated = _capped(words.hubs, rules, length, limit)
+    answer = _answers.about(words, hubs=list(map(asdict, found)), truncated=truncated)
+    target.answer(answer, lambda _: (f"{hub.word}\t{hub.degree}" for hub in found))
+
+
+@command(app, "distances", ALL_RULES)
+def distances(target: Target, rules: Rules, word: OneWord) -> None:
+    """List the steps to every word that WORD can reach."""
+    words = target.dictionary()
+    found = words.distances(word, rules=rules)
+    answer = _answers.about(words, word=next(iter(found)), distances=found)
+    target.answer(answer, lambda _: (f"{other}\t{steps}" for other, steps in found.items()))
+
+
+@command(app, "bridges", ("unlisted", *WORD_RULES))
+def bridges(target: Target, rules: Rules, start: Start, end: End) -> None:
+    """List the unlisted strings any one of which would join two words."""
+    words = target.dictionary()
+    found = words.bridges(start, end, rules=rules)
+    joined = not found and words.count(start, end, rules=rules) > 0
+    if not found and not target.as_json:
+        note("A ladder joins them already." if joined else "No one new word would join them.")
+    answer = _answers.about(words, bridges=found, joined=joined)
+    target.answer(answer, lambda _: word_list(found) if found else ())
+
+
+@command(app, "export", WORD_RULES)
+def export(
+    target: Target,
+    rules: Rules,
+    format: Annotated[
+        str | None, Option(metavar="edgelist|graphml|dot", help="Else told from the file's ending.")
+    ] = None,
+    length: Length = None,
+    output: Output = None,
+) -> None:
+    """Write the graph for other tools."""
+    path = None if output == "-" else output
+    if path is None and target.as_json:
+        raise InvalidInputError("The graph is not JSON. Add -o FILE, or leave out --json.")
+    words = target.dictionary()
+    with progress_bar(shown=bool(path) or not interactive()) as progress:
+        file = path or sys.stdout
+        words.export_graph(file, format=format, length=length, rules=rules, progress=progress)
+    if path:
+        summary = f"Wrote the graph to {printable(path)}."
+        target.answer(_answers.about(words, path=path), lambda _: [summary])

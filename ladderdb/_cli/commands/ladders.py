@@ -1,0 +1,111 @@
+"""solve, solve-all, solve-graph and count."""
+
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from typing import Annotated
+
+from typer import Option
+
+from ladderdb import _answers, _checks
+from ladderdb._answers import Answer
+from ladderdb._cli import solving
+from ladderdb._cli.options import ALL_RULES, End, Limit, Start, command, new_app
+from ladderdb._cli.target import Target
+from ladderdb._cli.terminal import EXIT_CODES, counted, interactive, note, say, styled, to_json
+from ladderdb._errors import GaveUpError
+from ladderdb._rules import Rules
+
+app = new_app()
+
+Steps = Annotated[int | None, Option(metavar="N", help="Exactly N steps, with no word twice.")]
+
+
+@command(app, "solve", ALL_RULES)
+def solve(
+    target: Target,
+    rules: Rules,
+    start: Start,
+    end: End,
+    via: Annotated[
+        list[str] | None, Option(metavar="W", help="A word to pass through. Repeatable, in order.")
+    ] = None,
+    cost: Annotated[
+        str, Option(metavar="steps|rarity|alphabet", help="What to make as small as can be.")
+    ] = "steps",
+    steps: Steps = None,
+) -> None:
+    """Find a shortest ladder."""
+    solving.solve(target, rules, start, end, via or (), cost, steps)
+
+
+@command(app, "solve-all", ALL_RULES)
+def solve_all(
+    target: Target,
+    rules: Rules,
+    start: Start,
+    end: End,
+    limit: Limit = _answers.SOLVE_ALL_LIMIT,
+    steps: Steps = None,
+) -> int:
+    """List every shortest ladder, in order."""
+    most = _checks.limit(limit)
+    head, ladders = _answers.all_ladders(target.dictionary(), start, end, rules, steps)
+    if target.as_json:
+        return _stream_json(head, ladders, most)
+    shown = 0
+    for words in islice(ladders, most):
+        say([solving.one_line(words)])
+        shown += 1
+    if next(ladders, None):
+        total = "more" if head["count"] is None else f"{head['count']:,}"
+        note(f"These are the first {shown:,} of {total} ladders. --limit 0 lists them all.")
+    elif interactive():
+        say([styled(f"{counted(shown, 'ladder')} of {counted(head['steps'], 'step')}", "faint")])
+    return 0
+
+
+def _stream_json(head: Answer, ladders: Iterator[tuple[str, ...]], most: int | None) -> int:
+    """There may be more ladders than fit in memory, so the object is written as they come."""
+    if most is not None:
+        say([to_json(_answers.some_ladders(head, ladders, most))])
+        return 0
+    count = head.pop("count")
+    sys.stdout.write(to_json(head)[:-1] + ', "ladders": [')
+    try:
+        for shown, words in enumerate(ladders):
+            sys.stdout.write(", " * bool(shown) + to_json(words))
+        tail: Answer = {"count": shown + 1, "truncated": False}
+    except GaveUpError as error:
+        tail = {"count": count, "truncated": True, **_answers.error(error)}
+    say(["], " + to_json(tail)[1:]])
+    return EXIT_CODES["timeout"] if "error" in tail else 0
+
+
+@command(app, "solve-graph", ALL_RULES)
+def solve_graph(target: Target, rules: Rules, start: Start, end: End) -> None:
+    """Show all shortest ladders as one graph."""
+    words = target.dictionary()
+    target.answer(_answers.about(words, words.solve_graph(start, end, rules=rules)), _show_levels)
+
+
+def _show_levels(graph: Answer) -> Iterator[str]:
+    for steps, level in enumerate(graph["levels"]):
+        yield styled(f"{steps:>3}  ", "faint") * interactive() + " ".join(level)
+    if interactive():
+        yield styled(f"{counted(graph['count'], 'ladder')}; --json lists the edges", "faint")
+
+
+@command(app, "count", ALL_RULES)
+def count(target: Target, rules: Rules, start: Start, end: End) -> int:
+    """Count the shortest ladders, exactly."""
+    answer = _answers.count(target.dictionary(), start, end, rules)
+    target.answer(answer, _show_count)
+    return 0 if answer["count"] else 1
+
+
+def _show_count(answer: Answer) -> Iterator[str]:
+    if interactive() and answer["count"]:
+        yield f"{counted(answer['count'], 'ladder')} of {counted(answer['steps'], 'step')}"
+    else:
+        yield str(answer["count"])

@@ -1,0 +1,129 @@
+"""load and export."""
+
+import sys
+from collections.abc import Iterator
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ladderdb import _answers
+from ladderdb._api.database import DEFAULT
+from ladderdb._cli.options import Output, command, new_app
+from ladderdb._cli.target import Target
+from ladderdb._cli.terminal import counted, note, progress_bar
+from ladderdb._errors import printable, quoted
+from ladderdb._reports import LoadReport
+
+app = new_app()
+
+
+@command(app, "load")
+def load(
+    target: Target,
+    files: Annotated[
+        list[str] | None,
+        Argument(metavar="FILE...", help="Word lists; - is standard input.", show_default=False),
+    ] = None,
+    builtin: Annotated[str | None, Option(metavar="english", help="Load our own list.")] = None,
+    replace: Annotated[bool, Option("--replace", help="Swap atomically, not merge.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Report, but store nothing.")] = False,
+    strict: Annotated[bool, Option("--strict", help="Fail if any entry is skipped.")] = False,
+    format: Annotated[
+        str | None,
+        Option(
+            metavar="F", help="text, csv, tsv, json, jsonl, hunspell, words, counts, definitions."
+        ),
+    ] = None,
+    column: Annotated[
+        str | None, Option(metavar="WORD[,FREQUENCY]", help="Columns, by name or number from 1.")
+    ] = None,
+    encoding: Annotated[str | None, Option(metavar="E", help="Such as latin-1.")] = None,
+    ranked: Annotated[bool, Option("--ranked", help="The list runs commonest first.")] = False,
+    skip_capitalized: Annotated[
+        bool, Option("--skip-capitalized", help="Leave names out.")
+    ] = False,
+    frequencies_only: Annotated[
+        bool, Option("--frequencies-only", help="Only set frequencies of words already there.")
+    ] = False,
+    keep_case: Annotated[
+        bool | None,
+        Option("--keep-case/--no-keep-case", help="Tell a from A.", show_default=False),
+    ] = None,
+    locale: Annotated[str | None, Option(metavar="tr", help="Turkish dotless i.")] = None,
+    allow: Annotated[
+        str | None, Option(metavar="CHARS", help="Further characters that count as letters.")
+    ] = None,
+    letters: Annotated[
+        str | None, Option(metavar="ch,ll", help="Sequences that count as one letter.")
+    ] = None,
+) -> None:
+    """Load word lists into a dictionary, all or nothing.
+
+    The format is told from the content. The last four load flags are stored with the dictionary,
+    and later loads inherit them.
+    """
+    words = target.unopened()._deferred(target.name, as_queries_do=False)
+    with progress_bar(shown=not ("-" in (files or ()) and sys.stdin.isatty())) as progress:
+        report = words.load(
+            *(sys.stdin.buffer if file == "-" else file for file in files or ()),
+            builtin=builtin,
+            replace=replace,
+            dry_run=dry_run,
+            strict=strict,
+            frequencies_only=frequencies_only,
+            format=format,
+            column=column,
+            encoding=encoding,
+            ranked=ranked,
+            skip_capitalized=skip_capitalized,
+            keep_case=keep_case,
+            locale=locale,
+            allow=allow,
+            letters=letters,
+            progress=progress,
+        )
+    target.answer(_answers.about(words, report), lambda _: map(printable, _summary(report)))
+    if report.created and report.dictionary == DEFAULT and not dry_run:
+        note(f"Queries that name no dictionary will now use {quoted(DEFAULT)}.")
+
+
+def _summary(report: LoadReport) -> Iterator[str]:
+    for source in report.sources:
+        yield f"Read {source.name} ({source.format}, {source.encoding})"
+    kept = f"{report.kept:>11,} kept"
+    yield kept + f", {report.with_frequency:,} with a frequency" * bool(report.with_frequency)
+    yield f"{report.duplicates:>11,} duplicates"
+    yield f"{report.skipped:>11,} skipped"
+    for skip in report.skips:
+        where = [skip.source] * (len(report.sources) > 1) + [f"line {skip.line}"] * bool(skip.line)
+        example = quoted(skip.example) + f" ({', '.join(where)})" * bool(where)
+        cure = f"; keep with {skip.flag}" * bool(skip.flag)
+        yield f"{'':>12}{skip.count:,} {skip.reason}, such as {example}{cure}"
+    if report.capitalized:
+        advice = "; if they are names, --skip-capitalized leaves them out"
+        yield f"{report.capitalized:>11,} capitalised{advice}"
+    yield from report.notes
+    change = f"{report.added:,} new" + f", {report.removed:,} removed" * bool(report.removed)
+    size = f"{counted(report.words, 'word')} ({change})"
+    if report.dry_run:
+        yield f"Nothing was stored. {quoted(report.dictionary)} would have {size}."
+    else:
+        yield f"{quoted(report.dictionary)} has {size}."
+
+
+@command(app, "export")
+def export(
+    target: Target,
+    output: Output = None,
+    format: Annotated[
+        str | None, Option(metavar="text|csv|json", help="Else told from the file's ending.")
+    ] = None,
+) -> None:
+    """Write a dictionary's words. JSON loads back whole."""
+    words = target.dictionary()
+    if output in (None, "-"):
+        words.export(sys.stdout, format=format or ("json" if target.as_json else None))
+    else:
+        count = words.export(str(output), format=format)
+        summary = f"Wrote {counted(count, 'word')} to {printable(str(output))}."
+        target.answer(_answers.about(words, words=count, path=output), lambda _: [summary])

@@ -1,0 +1,123 @@
+"""The `puzzle` commands."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ladderdb import _answers
+from ladderdb._answers import Answer
+from ladderdb._cli.options import ALL_RULES, End, Length, command, new_app
+from ladderdb._cli.solving import one_line
+from ladderdb._cli.target import Target
+from ladderdb._cli.terminal import counted, interactive, note, progress_bar, styled
+from ladderdb._rules import Rules
+
+app = new_app("Set puzzles, give hints, judge answers.")
+
+_REASONS = {
+    "end_removed": "one of its ends is no longer in the dictionary",
+    "no_ladder": "it can no longer be solved",
+    "shorter": "par fell from {was} to {now}",
+    "longer": "par rose from {was} to {now}",
+    "end_hidden": "one of its ends is hidden",
+    "solution_broken": "a word of its solution was removed or hidden",
+    "not_unique": "it has gained a second solution",
+}
+
+
+@command(app, "new", ALL_RULES)
+def new(
+    target: Target,
+    rules: Rules,
+    steps: Annotated[str, Option(metavar="N[-M]", help="The par, or a range of pars.")],
+    length: Length = None,
+    count: Annotated[int, Option(metavar="N", help="How many puzzles.")] = 1,
+    seed: Annotated[
+        str | None, Option(metavar="TEXT", help="The same seed gives the same puzzles.")
+    ] = None,
+    start: Annotated[str | None, Option(metavar="W", help="Begin with this word.")] = None,
+    end: Annotated[str | None, Option(metavar="W", help="End on this word.")] = None,
+    unique: Annotated[bool, Option("--unique", help="Only puzzles with one solution.")] = False,
+) -> None:
+    """Choose puzzles, each with its par and a solution."""
+    words = target.dictionary()
+    with progress_bar() as progress:
+        answer = _answers.puzzles(
+            words,
+            rules,
+            seed,
+            steps=steps,
+            length=length,
+            count=count,
+            start=start,
+            end=end,
+            unique=unique,
+            progress=progress,
+        )
+    target.answer(answer, _show_puzzles)
+
+
+def _show_puzzles(answer: Answer) -> Iterator[str]:
+    for puzzle in answer["puzzles"]:
+        if interactive():
+            facts = f"par {puzzle['steps']}, {counted(puzzle['count'], 'solution')}"
+            facts += f", difficulty {puzzle['difficulty']}"
+            yield f"{puzzle['start']} to {puzzle['end']}  {styled(facts, 'faint')}"
+        yield "  " * interactive() + one_line(puzzle["solution"])
+
+
+@command(app, "hint", ALL_RULES)
+def hint(
+    target: Target,
+    rules: Rules,
+    current: Annotated[str, Argument(metavar="CURRENT", help="Where the player stands.")],
+    end: End,
+) -> None:
+    """Give the next word from wherever the player stands."""
+    words = target.dictionary()
+    target.answer(_answers.about(words, words.hint(current, end, rules=rules)), _show_hint)
+
+
+def _show_hint(answer: Answer) -> Iterator[str]:
+    if answer["next"] is None:
+        note("That is the end already.")
+    elif interactive():
+        yield f"Try {answer['next']}. The end is {counted(answer['steps_left'], 'step')} from you."
+    else:
+        yield answer["next"]
+
+
+@command(app, "verify", ALL_RULES)
+def verify(
+    target: Target, rules: Rules, ladder: Annotated[list[str], Argument(metavar="WORD...")]
+) -> int:
+    """Judge a player's ladder. Of the rules, only --move and --avoid bear on it."""
+    words = target.dictionary()
+    verdict = words.verify(ladder, rules=rules)
+    where = "" if verdict.position is None else f"Invalid at word {verdict.position + 1}: "
+    target.answer(_answers.about(words, verdict), lambda _: [where + verdict.message])
+    return 0 if verdict.valid else 1
+
+
+@command(app, "audit")
+def audit(
+    target: Target,
+    file: Annotated[
+        str, Argument(metavar="FILE", help="The JSON of `puzzle new`; - is standard input.")
+    ],
+) -> int:
+    """Report the published puzzles that edits have changed or broken."""
+    words = target.dictionary()
+    changes = [asdict(it) for it in words.audit(sys.stdin.buffer if file == "-" else file)]
+    target.answer(_answers.about(words, puzzles=changes), _show_changes)
+    return 1 if changes else 0
+
+
+def _show_changes(answer: Answer) -> Iterator[str]:
+    for change in answer["puzzles"]:
+        yield f"{change['start']} to {change['end']}: {_REASONS[change['reason']].format(**change)}"
+    if not answer["puzzles"]:
+        yield "Every puzzle still holds."

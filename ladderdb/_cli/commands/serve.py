@@ -1,0 +1,5 @@
+"""serve."""
+
+from ladderdb._cli.options import new_app
+
+app = new_app()

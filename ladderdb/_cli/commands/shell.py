@@ -1,0 +1,101 @@
+"""shell: type pairs, get ladders."""
+
+import os
+import shlex
+import sys
+from collections.abc import Iterator
+
+import typer
+
+from ladderdb._api.dictionary import Dictionary
+from ladderdb._cli import terminal
+from ladderdb._cli.commands import ladders, words
+from ladderdb._cli.options import ALL_RULES, command, flags_of, new_app
+from ladderdb._cli.running import run_app
+from ladderdb._cli.target import Target
+from ladderdb._errors import InvalidInputError, LadderDBError, quoted
+from ladderdb._rules import Rules
+
+app = new_app()
+
+HELP = """\
+cold warm            a shortest ladder; any flag of `solve` may follow
+cold                 its neighbours
+:count cold warm     likewise :solve-all, :solve-graph, :lookup and :match
+:rules --top 5000    rules for every later line; :rules alone clears them
+:help  :quit         Tab completes words, and the arrow keys go through history"""
+
+_RULED = ("solve", "solve-all", "solve-graph", "count", "neighbors")
+_UNRULED = ("lookup", "match")
+
+
+@command(app, "shell", ALL_RULES)
+def shell(target: Target, rules: Rules) -> None:
+    """Type pairs, get ladders."""
+    dictionary = target.dictionary()
+    where = [f"--dict={dictionary.name}", *["--json"] * target.as_json]
+    where += [] if target.db is None else [f"--db={target.db}"]
+    session = _Session(where, flags_of(rules))
+    for line in _lines(dictionary):
+        if line.strip() in (":quit", ":q", "quit", "exit"):
+            break
+        try:
+            session.run(_split(line))
+        except LadderDBError as error:
+            terminal.fail(error, as_json=target.as_json)
+        except KeyboardInterrupt:
+            terminal.note("Interrupted.")
+        sys.stdout.flush()
+
+
+class _Session:
+    """Runs each line as the command that it is short for."""
+
+    def __init__(self, where: list[str], standing: list[str]) -> None:
+        self._where = where
+        self._standing = standing
+        self._app = new_app()
+        self._app.add_typer(ladders.app)
+        self._app.add_typer(words.app)
+        command(self._app, "rules", ALL_RULES)(self._set_rules)
+        self._commands = typer.main.get_command(self._app)
+
+    def _set_rules(self, target: Target, rules: Rules) -> None:
+        self._standing = flags_of(rules)
+        terminal.note(f"Rules: {' '.join(self._standing) or 'the classic ones'}")
+
+    def run(self, typed: list[str]) -> None:
+        if not typed:
+            return
+        if typed in ([":help"], ["help"], ["?"]):
+            terminal.say([HELP])
+            return
+        if typed[0].startswith(":"):
+            name = typed.pop(0)[1:]
+        else:
+            name = "solve" if typed[1:] and not typed[1].startswith("--") else "neighbors"
+        if name not in (*_RULED, *_UNRULED, "rules"):
+            raise InvalidInputError(f"There is no command {quoted(':' + name)}. Try :help.")
+        standing = self._standing if name in _RULED else []
+        run_app(self._commands, [name, *self._where, *standing, *typed])
+
+
+def _split(line: str) -> list[str]:
+    """As a shell would, except that an apostrophe is part of a word."""
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.quotes, lexer.commenters = True, '"', ""
+    try:
+        return list(lexer)
+    except ValueError:
+        raise InvalidInputError('That line ends inside " or after \\. Type it again.') from None
+
+
+def _lines(dictionary: Dictionary) -> Iterator[str]:
+    if not (sys.stdin.isatty() and terminal.interactive()):
+        return (os.fsdecode(line) for line in sys.stdin.buffer)
+    from ladderdb._cli.prompt import typed_lines
+
+    terminal.note(f"Type two words, or :help. The dictionary is {quoted(dictionary.name)}.")
+    return typed_lines(
+        dictionary, [f":{name}" for name in (*_RULED, *_UNRULED, "rules", "help", "quit")]
+    )

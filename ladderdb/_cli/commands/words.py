@@ -1,0 +1,124 @@
+"""Looking words up, and editing them."""
+
+import sys
+from collections.abc import Callable, Iterator
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ladderdb import _answers
+from ladderdb._answers import Answer
+from ladderdb._api.dictionary import Dictionary
+from ladderdb._cli.options import ALL_RULES, WORD_RULES, Limit, OneWord, command, new_app
+from ladderdb._cli.target import Target
+from ladderdb._cli.terminal import counted, note, word_list
+from ladderdb._errors import InvalidInputError, quoted
+from ladderdb._reports import EditReport
+from ladderdb._rules import Rules
+
+app = new_app()
+
+Words = Annotated[list[str] | None, Argument(metavar="WORD...", show_default=False)]
+File = Annotated[
+    str | None, Option(metavar="F", help="Take the words from a word list; - is standard input.")
+]
+
+
+@command(app, "neighbors", ALL_RULES)
+def neighbors(target: Target, rules: Rules, word: OneWord) -> None:
+    """List the words one move away."""
+    answer = _answers.neighbors(target.dictionary(), word, rules)
+    target.answer(answer, lambda it: word_list(it["neighbors"]))
+
+
+@command(app, "lookup")
+def lookup(target: Target, word: OneWord) -> None:
+    """Show a word's frequency, and whether it is hidden."""
+    words = target.dictionary()
+    target.answer(_answers.about(words, words.lookup(word)), _show_word)
+
+
+def _show_word(word: Answer) -> Iterator[str]:
+    frequency = "no frequency" if word["frequency"] is None else f"frequency {word['frequency']}"
+    yield f"{word['word']}: {frequency}{', hidden' * word['hidden']}"
+
+
+@command(app, "match", WORD_RULES)
+def match(
+    target: Target,
+    rules: Rules,
+    pattern: Annotated[str, Argument(metavar="PATTERN", help="? is any letter, [abc] a choice.")],
+    limit: Limit = 0,
+) -> None:
+    """List the words that fit a pattern, such as 'c[ao]?d'."""
+    answer = _answers.match(target.dictionary(), pattern, rules, limit)
+    target.answer(answer, lambda it: word_list(it["words"], truncated=it["truncated"]))
+
+
+@command(app, "add")
+def add(target: Target, words: Words = None, file: File = None) -> None:
+    """Add words, in place."""
+    _require_words(words or file)
+    dictionary = target.unopened()._deferred(target.name, as_queries_do=True)
+    _edit(target, dictionary, dictionary.add, words, file, "Added")
+
+
+@command(app, "remove")
+def remove(target: Target, words: Words = None, file: File = None) -> None:
+    """Remove words, in place."""
+    _require_words(words or file)
+    dictionary = target.dictionary()
+    _edit(target, dictionary, dictionary.remove, words, file, "Removed")
+
+
+@command(app, "hide")
+def hide(
+    target: Target,
+    words: Words = None,
+    file: File = None,
+    builtin: Annotated[
+        bool, Option("--builtin", help="Hide our list of English slurs and obscenities.")
+    ] = False,
+) -> None:
+    """Keep words from being offered. Players may still type them."""
+    _require_words(words or file or builtin)
+    dictionary = target.dictionary()
+    _edit(target, dictionary, lambda it: dictionary.hide(it, builtin=builtin), words, file, "Hid")
+
+
+@command(app, "unhide")
+def unhide(target: Target, words: Words = None, file: File = None) -> None:
+    """Let hidden words be offered again."""
+    _require_words(words or file)
+    dictionary = target.dictionary()
+    _edit(target, dictionary, dictionary.unhide, words, file, "Unhid")
+
+
+def _require_words(given: object) -> None:
+    if not given:
+        raise InvalidInputError("No words were given. Name some, or a word list with --file.")
+
+
+def _edit(
+    target: Target,
+    dictionary: Dictionary,
+    edit: Callable[[dict[str, float | None]], EditReport],
+    words: list[str] | None,
+    file: str | None,
+    did: str,
+) -> None:
+    given: dict[str, float | None] = dict.fromkeys(words or ())
+    if file is not None:
+        listed, skips = dictionary._words_in(sys.stdin.buffer if file == "-" else file)
+        given.update(listed)
+        for skip in skips:
+            note(f"Skipped {skip.count:,} ({skip.reason}), such as {quoted(skip.example)}.")
+    report = edit(given)
+    if report.absent and not target.as_json:
+        some = ", ".join(map(quoted, report.absent[:5])) + ", ..." * (len(report.absent) > 5)
+        note(f"Not in the dictionary: {some}." + " The mark will wait for a load." * (did == "Hid"))
+    summary = (
+        f"{did} {counted(report.changed, 'word')}. "
+        f"{quoted(report.dictionary)} has {counted(report.words, 'word')}."
+    )
+    target.answer(_answers.about(dictionary, report), lambda _: [summary])

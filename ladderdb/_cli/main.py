@@ -1,0 +1,96 @@
+"""The entry point: runs one command, and turns what happens into an exit code."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ladderdb._cli import terminal
+from ladderdb._cli.solving import solve
+from ladderdb._cli.target import Target
+from ladderdb._errors import LadderDBError, StorageError, redacted
+from ladderdb._rules import CLASSIC
+
+OUR_BUG, INTERRUPTED, CLOSED_PIPE = 70, 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    # Nothing here multiplies matrices, and NumPy starts faster without a pool of threads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    try:
+        code = _run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        terminal.note("Interrupted.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return CLOSED_PIPE
+    except OSError as error:
+        _discard_output()
+        terminal.fail(StorageError(f"{error}. Check the disk and its free space."), as_json=False)
+        return terminal.EXIT_CODES["storage"]
+    except Exception:
+        import traceback
+
+        sys.stderr.write(redacted(traceback.format_exc()))
+        bug = LadderDBError("This is a bug in ladderdb. Please report it.", code="internal")
+        terminal.fail(bug, as_json=_wants_json(arguments))
+        return OUR_BUG
+    return code
+
+
+def _run(arguments: list[str]) -> int:
+    try:
+        if plain := _plain_solve(arguments):
+            target, start, end = plain
+            with target:
+                solve(target, CLASSIC, start, end)
+            return 0
+        from ladderdb._cli.app import run
+
+        return run(arguments)
+    except LadderDBError as error:
+        terminal.fail(error, as_json=_wants_json(arguments))
+        return terminal.EXIT_CODES[error.code]
+
+
+def _plain_solve(arguments: list[str]) -> tuple[Target, str, str] | None:
+    """Recognise `solve START END` with no more than --db, --dict and --json.
+
+    Importing Typer takes longer than all the rest of that command. Anything else, mistakes
+    included, is left to Typer, whose `solve` calls the same function.
+    """
+    if arguments[:1] != ["solve"]:
+        return None
+    words, options, as_json = [], {}, False
+    rest = iter(arguments[1:])
+    for argument in rest:
+        name, equals, value = argument.partition("=")
+        if name in ("--db", "--dict"):
+            options[name] = value if equals else next(rest, "")
+        elif argument == "--json":
+            as_json = True
+        else:
+            words.append(argument)
+    if len(words) != 2 or any(it[:1] in ("", "-") for it in (*words, *options.values())):
+        return None
+    return Target(options.get("--db"), options.get("--dict"), as_json), words[0], words[1]
+
+
+def _wants_json(arguments: list[str]) -> bool:
+    return "--json" in arguments[: arguments.index("--") if "--" in arguments else None]
+
+
+def _discard_output() -> None:
+    """Or Python would try to flush it once more on its way out, and complain."""
+    with suppress(OSError, ValueError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

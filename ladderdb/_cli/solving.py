@@ -1,0 +1,68 @@
+"""What `ladderdb solve` does, and how a ladder is shown. Importing this does not import Typer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ladderdb import _answers
+from ladderdb._cli.target import Target
+from ladderdb._cli.terminal import counted, interactive, note, styled
+from ladderdb._errors import quoted
+from ladderdb._letters import attaches
+from ladderdb._rules import Rules
+
+
+def solve(
+    target: Target,
+    rules: Rules,
+    start: str,
+    end: str,
+    via: Sequence[str] = (),
+    cost: str = "steps",
+    steps: int | None = None,
+) -> None:
+    words = target.dictionary()
+    ladder = words.solve(start, end, rules=rules, via=via, cost=cost, steps=steps)
+    target.answer(_answers.ladder(words, ladder), show_ladder)
+
+
+def show_ladder(ladder: _answers.Answer) -> Iterator[str]:
+    for word in ladder["unlisted"]:
+        note(f"Note: {quoted(word)} is not in the dictionary.")
+    yield one_line(ladder["words"], ladder["moves"])
+    if interactive():
+        counts = [counted(ladder["steps"], "step"), counted(len(ladder["words"]), "word")]
+        if ladder["cost"] != ladder["steps"]:
+            counts.append(f"cost {ladder['cost']}")
+        yield styled(", ".join(counts), "faint")
+
+
+def one_line(words: Sequence[str], moves: Sequence[str] = ()) -> str:
+    """For people, with each new letter marked, and the moves named if any is not a change."""
+    if not interactive():
+        return " ".join(words)
+    named = any(move != "change" for move in moves)
+    line = words[0]
+    for at in range(1, len(words)):
+        arrow = f" ─{moves[at - 1]}→ " if named else " → "
+        line += styled(arrow, "faint") + _marked(words[at - 1], words[at])
+    return line
+
+
+def _shared(a: str, b: str) -> int:
+    """How many characters two texts begin with in common."""
+    unlike = (at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y)
+    return next(unlike, min(len(a), len(b)))
+
+
+def _marked(before: str, word: str) -> str:
+    first = _shared(before, word)
+    last = len(word) - _shared(before[first:][::-1], word[first:][::-1])
+    # A letter and its marks must not be styled apart.
+    if any(attaches(text[first]) for text in (before, word) if first < len(text)) and first:
+        first -= 1
+    while 0 < first < len(word) and attaches(word[first]):
+        first -= 1
+    while last < len(word) and attaches(word[last]):
+        last += 1
+    return word[:first] + styled(word[first:last], "mark") + word[last:]

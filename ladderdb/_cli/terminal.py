@@ -1,0 +1,132 @@
+"""Talking to the user: results on standard output, everything else on standard error."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from ladderdb import _answers
+from ladderdb._errors import InvalidInputError, LadderDBError, printable, redacted
+from ladderdb._progress import Progress, silent
+
+to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+EXIT_CODES = {
+    "no_ladder": 1,
+    "no_puzzle": 1,
+    "invalid_input": 2,
+    "unknown_word": 3,
+    "unknown_dictionary": 3,
+    "not_found": 3,
+    "storage": 4,
+    "busy": 4,
+    "schema_outdated": 4,
+    "schema_too_new": 4,
+    "timeout": 5,
+}
+
+_STYLES = {"mark": "1;33", "faint": "2", "bar": "36", "good": "32", "bad": "31"}
+
+
+def interactive() -> bool:
+    """Whether a person is reading the results, not a program."""
+    return sys.stdout.isatty()
+
+
+def styled(text: str, style: str) -> str:
+    if (
+        not text
+        or not interactive()
+        or os.environ.get("NO_COLOR")
+        or os.environ.get("TERM") == "dumb"
+    ):
+        return text
+    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def say(lines: Iterable[str]) -> None:
+    sys.stdout.writelines(f"{line}\n" for line in lines)
+
+
+def one_a_line(lines: Iterable[str], *, truncated: bool) -> Iterator[str]:
+    yield from lines
+    if truncated:
+        note("There are more. --limit 0 lists them all.")
+
+
+def word_list(words: Sequence[str], *, truncated: bool = False) -> Iterator[str]:
+    """A word a line for programs, and a paragraph for people."""
+    if interactive():
+        import shutil
+        import textwrap
+
+        width = shutil.get_terminal_size().columns
+        words = textwrap.wrap("  ".join(words), width, break_on_hyphens=False) or ["(none)"]
+    return one_a_line(words, truncated=truncated)
+
+
+def note(message: str) -> None:
+    sys.stderr.write(printable(redacted(message)) + "\n")
+    sys.stderr.flush()
+
+
+def fail(error: LadderDBError, *, as_json: bool) -> None:
+    if as_json:
+        say([to_json(_answers.error(error))])
+    else:
+        note(str(error) if error.code in ("no_ladder", "no_puzzle") else f"Error: {error}")
+
+
+def confirm(question: str, *, yes: bool) -> None:
+    """Go on only if the user agrees, now or beforehand with --yes."""
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise InvalidInputError(f"{question} There is no terminal to ask at: add --yes if so.")
+    sys.stderr.write(f"{question} [y/N] ")
+    sys.stderr.flush()
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise InvalidInputError("Not confirmed, so nothing was changed.")
+
+
+@contextmanager
+def progress_bar(*, shown: bool = True) -> Iterator[Progress]:
+    """A bar on a terminal, which leaves no trace; elsewhere nothing."""
+    if not shown or not sys.stderr.isatty():
+        yield silent
+        return
+    from rich import progress as rich
+    from rich.console import Console
+
+    bar = rich.Progress(
+        rich.TextColumn("{task.description}", markup=False),
+        rich.BarColumn(),
+        rich.TaskProgressColumn(),
+        rich.TimeElapsedColumn(),
+        console=Console(stderr=True, emoji=False),
+        transient=True,
+        redirect_stdout=False,
+    )
+    tasks: dict[str, rich.TaskID] = {}
+
+    def show(task: str, done: int, total: int | None) -> None:
+        if task not in tasks:
+            if tasks:
+                bar.remove_task(tasks.popitem()[1])
+            tasks[task] = bar.add_task(printable(task), total=total)
+            # Not before there is work, since the user may still be typing the input.
+            bar.start()
+        bar.update(tasks[task], completed=done, total=total)
+
+    try:
+        yield show
+    finally:
+        if tasks:
+            bar.stop()

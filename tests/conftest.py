@@ -1,0 +1,81 @@
+import importlib.util
+import io
+import itertools
+import sys
+
+import pytest
+
+import ladderdb
+from ladderdb._cli.main import main
+
+import postgres_server
+from support import Result, need
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    """No test may see or touch the user's own database."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data-home"))
+    for name in ("LADDERDB_DB", "LADDERDB_DICT", "LADDERDB_BUSY_TIMEOUT", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    need(postgres_server.programs(), "PostgreSQL is not installed (Debian: postgresql)")
+    need(importlib.util.find_spec("psycopg"), "the extra `postgres` is not installed")
+    with postgres_server.Server() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def location(request, tmp_path):
+    """Where a database may be created: once a path, once a URL."""
+    if request.param == "sqlite":
+        yield str(tmp_path / "words.db")
+    else:
+        server = request.getfixturevalue("postgres")
+        name = server.new_database()
+        yield server.url(name)
+        server.sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def db(location):
+    with ladderdb.Database(location, create=True) as database:
+        yield database
+
+
+@pytest.fixture
+def make(db):
+    """Load a dictionary, the first one being `default`. A string is split at its spaces."""
+    names = itertools.chain(["default"], map("words{}".format, itertools.count(2)))
+
+    def make(words, **options):
+        dictionary = db.dictionary(next(names), create=True)
+        dictionary.load(words.split() if isinstance(words, str) else words, **options)
+        return dictionary
+
+    return make
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    """Run a command in this process. A string is split at its spaces."""
+
+    def run(line, *more, stdin=b""):
+        (tmp_path / ".stdin").write_bytes(stdin)
+        with open(tmp_path / ".stdin", "rb") as file, monkeypatch.context() as patch:
+            patch.setattr(sys, "stdin", io.TextIOWrapper(file))
+            code = main([*line.split(), *map(str, more)])
+        return Result(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def cli(run, location, monkeypatch):
+    """`run`, on each backend."""
+    monkeypatch.setenv("LADDERDB_DB", location)
+    return run

@@ -1,0 +1,68 @@
+"""A PostgreSQL server of our own, in a temporary folder, reached by a socket in that folder."""
+
+import glob
+import itertools
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+# PostgreSQL refuses to run as root.
+OWNER = "nobody" if os.geteuid() == 0 else None
+
+
+def programs():
+    """The folder of the server's programs, which Debian keeps off the PATH."""
+    debian = sorted(glob.glob("/usr/lib/postgresql/*/bin/initdb"))
+    initdb = debian[-1] if debian else shutil.which("initdb")
+    return initdb and Path(initdb).resolve().parent
+
+
+class Server:
+    def __init__(self, *, durable=False):
+        self.folder = Path(tempfile.mkdtemp(prefix="ladderdb-pg-"))
+        self.data = self.folder / "data"
+        self._durable = durable
+        self._numbers = itertools.count()
+        if OWNER:
+            shutil.chown(self.folder, OWNER)
+
+    def __enter__(self):
+        self.create()
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def run(self, program, *arguments):
+        command = [programs() / program, *arguments]
+        subprocess.run(command, user=OWNER, cwd=self.folder, check=True, capture_output=True)
+
+    def create(self):
+        self.run("initdb", "-D", self.data, "-U", "admin", "-E", "UTF8", "--no-locale", "--no-sync")
+
+    def start(self):
+        options = f"-k {self.folder} -c listen_addresses= -c fsync={self._durable}"
+        self.run("pg_ctl", "-D", self.data, "-l", self.folder / "log", "-o", options, "-w", "start")
+
+    def stop(self):
+        self.run("pg_ctl", "-D", self.data, "-m", "fast", "-w", "stop")
+
+    def url(self, database="postgres", user="admin"):
+        return f"postgresql://{user}@/{database}?host={self.folder}"
+
+    def sql(self, statement, database="postgres"):
+        import psycopg
+
+        with psycopg.connect(self.url(database), autocommit=True) as connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else None
+
+    def new_database(self):
+        """The name of an empty database that sorts by an English locale, as most servers do."""
+        name = f"test{next(self._numbers)}"
+        self.sql(f"CREATE DATABASE {name} TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'")
+        return name

@@ -1,5 +1,57 @@
 """serve."""
 
-from ladderdb._cli.options import new_app
+from typing import Annotated
+
+from typer import Option
+
+from ladderdb._api.database import CACHE_MB, _named
+from ladderdb._cli.options import command, new_app
+from ladderdb._cli.target import Target
+from ladderdb._cli.terminal import note
+from ladderdb._errors import InvalidInputError
 
 app = new_app()
+
+
+@command(app, "serve", on=("db", "dict"))
+def serve(
+    target: Target,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    port: Annotated[
+        int, Option(metavar="N", min=0, max=65535, help="The port; 0 for any free one.")
+    ] = 8000,
+    workers: Annotated[int, Option(metavar="N", min=1, help="How many processes.")] = 1,
+    cors_origin: Annotated[
+        list[str] | None,
+        Option(metavar="ORIGIN", help="A site whose scripts may call the API. Repeatable."),
+    ] = None,
+    time_limit: Annotated[
+        float, Option(metavar="SECONDS", help="Give up on a request after this long.")
+    ] = 5,
+    cache_mb: Annotated[
+        int, Option(metavar="MB", min=0, help="About how much each worker keeps in memory.")
+    ] = CACHE_MB,
+) -> None:
+    """Serve the page and the read-only HTTP API. --dict is what the page opens on."""
+    try:
+        from ladderdb.web import _serving
+    except ImportError as error:
+        if error.name != "ladderdb.web":
+            raise
+        raise InvalidInputError(str(error)) from None
+
+    # The server only reads, so the built-in list is indexed now if queries would use it.
+    with target.database() as database:
+        if _named(target.name) or database._store.backend.is_default:
+            database.dictionary(target.name)
+    _serving.serve(
+        host,
+        port,
+        workers,
+        note,
+        db=target.db,
+        dictionary=target.name,
+        cors_origins=cors_origin or [],
+        time_limit=time_limit,
+        cache_mb=cache_mb,
+    )

@@ -1,0 +1,92 @@
+"""Putting the application together."""
+
+from __future__ import annotations
+
+import re
+import weakref
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from threading import Thread
+
+from fastapi import FastAPI
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+
+import ladderdb
+from ladderdb import _checks
+from ladderdb._api.database import CACHE_MB, Database, _named
+from ladderdb._errors import InvalidInputError, quoted
+from ladderdb._store.location import Location
+from ladderdb.web import _limits, _responses
+from ladderdb.web._page import add_page
+from ladderdb.web._routes import add_api
+
+_ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[][a-z0-9_.:-]+")
+
+
+def create_app(
+    db: Database | Location,
+    *,
+    dictionary: str | None = None,
+    cors_origins: Iterable[str] = (),
+    time_limit: float = _limits.TIME_LIMIT,
+    cache_mb: int = CACHE_MB,
+) -> FastAPI:
+    """Make the ASGI application: the API, `/healthz`, `/openapi.json` and the page.
+
+    Args:
+        db: An open `Database`, which stays yours to close, or a path or URL to open read-only.
+        dictionary: The one that the page opens on. Without it, the one that queries would use.
+        cors_origins: The sites whose scripts may call the API, such as `https://example.org`.
+        time_limit: The seconds within which each request is answered or given up.
+        cache_mb: About how much memory to keep between requests. A `Database` keeps its own.
+    """
+    origins = [_origin(origin) for origin in _checks.strings("cors_origins", cors_origins)]
+    seconds = _checks.finite_number("--time-limit", time_limit)
+    if seconds <= 0:
+        raise InvalidInputError("--time-limit must be more than 0. Give it in seconds.")
+    app = FastAPI(
+        title="ladderdb",
+        summary="Word ladders, read-only.",
+        version=ladderdb.__version__,
+        # Both pages would fetch their scripts from another site.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        exception_handlers={HTTPException: _responses.no_route, Exception: _responses.our_bug},
+        lifespan=_warming_up,
+    )
+    if isinstance(db, Database):
+        database = db
+    else:
+        database = Database(db, readonly=True, cache_mb=cache_mb)
+        weakref.finalize(app, database.close)
+    add_api(app, database, seconds)
+    add_page(app, _named(dictionary) or "")
+    if origins:
+        app.add_middleware(CORSMiddleware, allow_origins=origins, expose_headers=["retry-after"])
+    return app
+
+
+def _origin(text: str) -> str:
+    """Spell an origin as browsers send it. One that none would send is a mistake."""
+    origin = text.lower().removesuffix("/")
+    if not _ORIGIN.fullmatch(origin):
+        raise InvalidInputError(
+            f"--cors-origin takes a scheme and a host, such as https://example.org, or *; "
+            f"not {quoted(text)}."
+        )
+    return origin
+
+
+@asynccontextmanager
+async def _warming_up(app: FastAPI) -> AsyncIterator[None]:
+    """Load NumPy and the compiled search now, or some request would wait for them."""
+
+    def load() -> None:
+        from ladderdb._memory import kernel, shelf  # noqa: F401
+
+        kernel.compiled()
+
+    Thread(target=load, name="ladderdb-warm-up").start()
+    yield

@@ -1,0 +1,19 @@
+"""How much one request may ask for."""
+
+TIME_LIMIT = 5.0
+
+QUERY_BYTES = 16_000
+ANSWER_BYTES = 2_000_000
+
+RESULTS = 1000
+GRAPH_EDGES = 20_000
+PUZZLES = 20
+STEPS = 1000
+VIA_WORDS = 10
+LISTED_WORDS = 200
+# Other whole numbers stay within what every database takes as an integer.
+NUMBER = 999_999_999
+
+# The costly lane is narrow because threads share one interpreter: more would not get more done.
+QUICK_THREADS, QUICK_WAITING = 4, 252
+COSTLY_THREADS, COSTLY_WAITING = 2, 8

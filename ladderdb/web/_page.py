@@ -1,0 +1,36 @@
+"""The page and its files."""
+
+from __future__ import annotations
+
+import html
+from importlib import resources
+from pathlib import PurePath
+
+from fastapi import FastAPI, Request, Response
+
+from ladderdb.web._responses import HEADERS
+
+# Not `mimetypes`: it asks the system, and some systems call a script plain text.
+_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+
+def add_page(app: FastAPI, dictionary: str) -> None:
+    """Give each file a route of its own, so that no request's path reaches the file system."""
+    for file in (resources.files(__package__) / "static").iterdir():
+        if media_type := _TYPES.get(PurePath(file.name).suffix):
+            path, text = f"/static/{file.name}", file.read_text(encoding="utf-8")
+            if file.name == "index.html":
+                path, text = "/", text.replace("{dictionary}", html.escape(dictionary))
+            _add_file(app, path, text.encode(), media_type)
+
+
+def _add_file(app: FastAPI, path: str, content: bytes, media_type: str) -> None:
+    async def send(request: Request) -> Response:
+        return Response(content, headers=HEADERS, media_type=media_type)
+
+    app.add_route(path, send, ["GET"], include_in_schema=False)

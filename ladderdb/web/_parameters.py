@@ -1,0 +1,152 @@
+"""Query parameters: each is declared once, and both read and described from that.
+
+FastAPI's own validation takes longer than a search does, and lets unknown names through.
+Only form and size are checked here. The core checks the rest, in the words of the command line.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import parse_qsl
+
+from ladderdb._errors import InvalidInputError, quoted
+from ladderdb._rules import CHANGE_ONLY, MOVES, UNLISTED, Rules
+from ladderdb.web import _limits
+
+Given = dict[str, Any]
+
+_DIGITS = re.compile("[0-9]{1,9}")
+_SWITCH = {"true": True, "1": True, "false": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`read` takes every value given, and raises `ValueError` unless they are as `expected`."""
+
+    about: str
+    schema: dict[str, Any]
+    expected: str
+    read: Callable[[list[str]], Any]
+    required: bool = False
+
+
+def _one(values: list[str]) -> str:
+    (value,) = values
+    return value
+
+
+def text(about: str, *, required: bool = False, **schema: Any) -> Parameter:
+    return Parameter(about, {"type": "string", **schema}, "one value", _one, required)
+
+
+def word(about: str, example: str) -> Parameter:
+    return text(about, required=True, minLength=1, examples=[example])
+
+
+def whole(about: str, least: int, most: int = _limits.NUMBER) -> Parameter:
+    def read(values: list[str]) -> int:
+        if not (_DIGITS.fullmatch(_one(values)) and least <= int(values[0]) <= most):
+            raise ValueError
+        return int(values[0])
+
+    schema = {"type": "integer", "minimum": least, "maximum": most}
+    return Parameter(about, schema, f"one whole number from {least} to {most:,}", read)
+
+
+def number(about: str, **schema: Any) -> Parameter:
+    return Parameter(about, {"type": "number", **schema}, "one number", lambda v: float(_one(v)))
+
+
+def switch(about: str) -> Parameter:
+    def read(values: list[str]) -> bool:
+        if (value := _SWITCH.get(_one(values).lower())) is None:
+            raise ValueError
+        return value
+
+    return Parameter(about, {"type": "boolean"}, "true or false", read)
+
+
+def several(
+    about: str, most: int, *, commas: bool = False, required: bool = False, **items: Any
+) -> Parameter:
+    def read(values: list[str]) -> list[str]:
+        if commas:
+            values = [part.strip() for part in ",".join(values).split(",") if part.strip()]
+        if len(values) > most:
+            raise ValueError
+        return values
+
+    schema = {"type": "array", "items": {"type": "string", **items}, "maxItems": most}
+    return Parameter(about, schema, f"at most {most} values", read, required)
+
+
+WORD_RULES = {
+    "avoid": several("Words to stay off.", _limits.LISTED_WORDS, commas=True),
+    "top": whole("Only so many of the commonest words.", 1),
+    "min_frequency": number("Only words this common."),
+    "include_hidden": switch("Offer hidden words too."),
+    "timeout": number("Seconds to give up after, if less than the server's limit.", minimum=0),
+}
+ALL_RULES = {
+    "unlisted": text("Which ends may be missing from the dictionary.", enum=UNLISTED),
+    "move": several("The moves allowed; change by default.", 10, commas=True, enum=MOVES),
+    "max_steps": whole("No ladder longer than this.", 0),
+    **WORD_RULES,
+}
+
+
+def read_query(query: bytes, known: Mapping[str, Parameter]) -> Given:
+    """The value of each parameter that was given."""
+    found: dict[str, list[str]] = {}
+    for name, value in _pairs(query):
+        found.setdefault(name, []).append(value)
+    given = {}
+    for name, values in found.items():
+        if name not in known:
+            raise InvalidInputError(
+                f"There is no parameter {quoted(name)} here. "
+                f"This route takes {', '.join(known) or 'none'}."
+            )
+        try:
+            given[name] = known[name].read(values)
+        except ValueError:
+            raise InvalidInputError(
+                f"{name} takes {known[name].expected}, not {quoted(', '.join(values))}."
+            ) from None
+    for name, parameter in known.items():
+        if parameter.required and name not in given:
+            raise InvalidInputError(f"The parameter {name} is missing. {parameter.about}")
+    return given
+
+
+def _pairs(query: bytes) -> Sequence[tuple[str, str]]:
+    if len(query) > _limits.QUERY_BYTES:
+        raise InvalidInputError(f"The query is over {_limits.QUERY_BYTES:,} bytes. Ask for less.")
+    try:
+        return parse_qsl(query.decode(), keep_blank_values=True, errors="strict")
+    except UnicodeError:
+        raise InvalidInputError("The query is not UTF-8. Percent-encode it as UTF-8.") from None
+
+
+def rules_of(given: Given, seconds_left: float) -> Rules:
+    fields = {name: value for name, value in given.items() if name in ALL_RULES}
+    # In this order, so that `nan` is passed on to be refused.
+    fields["timeout"] = min(given.get("timeout", seconds_left), seconds_left)
+    return Rules(moves=fields.pop("move", CHANGE_ONLY), **fields)
+
+
+def described(known: Mapping[str, Parameter]) -> list[dict[str, Any]]:
+    """The parameters as OpenAPI lists them."""
+    return [
+        {
+            "name": name,
+            "in": "query",
+            "description": parameter.about,
+            "required": parameter.required,
+            "schema": parameter.schema,
+        }
+        for name, parameter in known.items()
+    ]

@@ -1,0 +1,78 @@
+"""Answers and errors as HTTP responses."""
+
+from __future__ import annotations
+
+import json
+import logging
+
+from fastapi import Request, Response
+from starlette.exceptions import HTTPException
+
+from ladderdb import _answers
+from ladderdb._errors import InvalidInputError, LadderDBError, StorageError, quoted
+from ladderdb.web import _limits
+
+HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'"
+    ),
+    "x-content-type-options": "nosniff",
+    # An edit must show at the next request.
+    "cache-control": "no-cache",
+}
+
+_STATUSES = {
+    "invalid_input": 400,
+    "unknown_word": 404,
+    "unknown_dictionary": 404,
+    "no_ladder": 422,
+    "no_puzzle": 422,
+    "timeout": 422,
+    "storage": 503,
+    "busy": 503,
+    "schema_outdated": 503,
+    "schema_too_new": 503,
+}
+
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def respond(
+    answer: _answers.Answer, status: int = 200, headers: dict[str, str] = HEADERS
+) -> Response:
+    body = _to_json(answer).encode(errors="backslashreplace")
+    if len(body) > _limits.ANSWER_BYTES and status == 200:
+        raise InvalidInputError(f"The answer is over {_limits.ANSWER_BYTES:,} bytes. Ask for less.")
+    return Response(body, status, headers, "application/json")
+
+
+def refuse(problem: LadderDBError) -> Response:
+    # No request names a file, so what is `not_found` can only be the database itself.
+    if isinstance(problem, StorageError) or problem.code == "not_found":
+        # The message names the path or URL, which is for the operator's eyes only.
+        logging.getLogger("ladderdb").error("%s", problem)
+        problem = StorageError(
+            "The server cannot read its database. Its log says why.",
+            code="storage" if problem.code == "not_found" else problem.code,
+        )
+    headers = {**HEADERS, "retry-after": "1"} if problem.code == "busy" else HEADERS
+    return respond(_answers.error(problem), _STATUSES[problem.code], headers)
+
+
+async def no_route(request: Request, refusal: HTTPException) -> Response:
+    problem: LadderDBError = InvalidInputError("This server is read-only. Use GET.")
+    if refusal.status_code == 404:
+        problem = LadderDBError(
+            f"There is nothing at {quoted(request.scope['path'])}. /openapi.json lists the routes.",
+            code="not_found",
+        )
+    headers = {**HEADERS, **(refusal.headers or {})}
+    return respond(_answers.error(problem), refusal.status_code, headers)
+
+
+async def our_bug(request: Request, error: Exception) -> Response:
+    """Starlette raises the error again once this is sent, so the server's log has it."""
+    bug = LadderDBError("This is a bug in ladderdb. Please report it.", code="internal")
+    return respond(_answers.error(bug), 500)

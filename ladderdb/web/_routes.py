@@ -1,0 +1,113 @@
+"""The API: from a request, through a lane, to the database and back."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+
+from ladderdb import _answers
+from ladderdb._api.database import Database
+from ladderdb._errors import GaveUpError, LadderDBError, StorageError
+from ladderdb.web import _bodies, _limits
+from ladderdb.web._lanes import Lane
+from ladderdb.web._parameters import described, read_query, rules_of
+from ladderdb.web._questions import QUESTIONS, Question
+from ladderdb.web._responses import refuse, respond
+
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+_DICTIONARIES = "/api/v1/dictionaries"
+_NAME = {
+    "name": "name",
+    "in": "path",
+    "description": "The dictionary.",
+    "required": True,
+    "schema": {"type": "string", "minLength": 1, "examples": ["english"]},
+}
+_FAILURES = {
+    400: "Bad input.",
+    404: "No such dictionary or word.",
+    422: "No ladder, no puzzle, or out of time.",
+    503: "The database cannot be read, or the server is busy.",
+}
+
+
+def add_api(app: FastAPI, database: Database, time_limit: float) -> None:
+    quick = Lane("quick", _limits.QUICK_THREADS, _limits.QUICK_WAITING, time_limit)
+    costly = Lane("costly", _limits.COSTLY_THREADS, _limits.COSTLY_WAITING, time_limit)
+
+    def asking(question: Question) -> Endpoint:
+        async def ask(request: Request) -> Response:
+            given = read_query(request.scope["query_string"], question.parameters)
+
+            def work(seconds_left: float) -> Response:
+                words = database._warm(request.path_params["name"])
+                return respond(question.answer(words, rules_of(given, seconds_left), given))
+
+            return await (costly if question.is_costly(given) else quick).run(work)
+
+        return ask
+
+    async def dictionaries(request: Request) -> Response:
+        """List the dictionaries."""
+        read_query(request.scope["query_string"], {})
+        return await quick.run(lambda _: respond(_answers.dictionaries(database)))
+
+    async def health(request: Request) -> Response:
+        """Check that the database can be read."""
+        try:
+            await quick.run(lambda _: _ping(database))
+        except GaveUpError:
+            raise StorageError(f"{database.location} did not answer in time.") from None
+        return respond({"ok": True})
+
+    _add(app, "/healthz", health, health, _bodies.Health, [])
+    _add(app, _DICTIONARIES, dictionaries, dictionaries, _bodies.Dictionaries, [])
+    for question in QUESTIONS:
+        # A name may hold slashes. No route's path ends in another's, so nothing is ambiguous.
+        path = f"{_DICTIONARIES}/{{name:path}}/{question.path}"
+        parameters = [_NAME, *described(question.parameters)]
+        _add(app, path, asking(question), question.answer, question.body, parameters)
+
+
+def _ping(database: Database) -> None:
+    """Read the schema's revision, in a transaction like any question's."""
+    store = database._store
+    if store.open(required=False):
+        with store.transaction() as reader:
+            store.require_current(reader.head("")[0])
+
+
+def _add(
+    app: FastAPI,
+    path: str,
+    endpoint: Endpoint,
+    named_after: Callable[..., object],
+    body: type,
+    parameters: list[dict[str, Any]],
+) -> None:
+    async def answer(request: Request) -> Response:
+        try:
+            return await endpoint(request)
+        except LadderDBError as problem:
+            return refuse(problem)
+
+    # The plain route comes first and takes every request, HEAD too. FastAPI's own, which is
+    # slower, is there to be described.
+    app.add_route(path, answer, ["GET"], include_in_schema=False)
+    app.add_api_route(
+        path,
+        answer,
+        operation_id=named_after.__name__,
+        summary=named_after.__doc__,
+        responses={
+            200: {"model": body, "description": "The answer."},
+            **{
+                status: {"model": _bodies.Error, "description": text}
+                for status, text in _FAILURES.items()
+            },
+        },
+        openapi_extra={"parameters": parameters},
+    )

@@ -1,0 +1,45 @@
+// Words as letter tiles, and ladders of them.
+
+import { h } from "./dom.js";
+import { difference, split } from "./letters.js";
+
+/** A word, with what has changed since the word `before` marked. */
+export function tiles(word, dictionary, before) {
+  const letters = split(word, dictionary);
+  const { fresh, gap } = difference(split(before ?? word, dictionary), letters);
+  const row = letters.map((letter, at) =>
+    h("span", { class: `tile${fresh.includes(at) ? " fresh" : ""}${letter.length > 1 ? " wide" : ""}` }, letter),
+  );
+  if (gap !== undefined) row.splice(gap, 0, h("span", { class: "gap" }));
+  return h("span", { class: "tiles", dir: "auto", role: "img", "aria-label": word }, row);
+}
+
+export function blanks(length) {
+  const row = Array.from({ length }, () => h("span", { class: "tile blank" }));
+  return h("span", { class: "tiles" }, row);
+}
+
+export function rung(content, attributes = {}) {
+  return h("li", attributes, content);
+}
+
+/** Rails around some rungs. The tiles shrink until the longest of `words` fits. */
+export function rails(words, dictionary, rungs) {
+  const widest = Math.max(...words.map((word) => split(word, dictionary).length));
+  return h("div", { class: "wall", "--letters": widest }, h("ol", { class: "ladder" }, rungs));
+}
+
+/** `wrap` may put something around the tiles of each word between the two ends. */
+export function ladder(words, dictionary, wrap = (row) => row) {
+  const rungs = words.map((word, at) => {
+    const row = tiles(word, dictionary, words[at - 1]);
+    const isEnd = at === 0 || at === words.length - 1;
+    return rung(isEnd ? row : wrap(row, word), { class: isEnd && "end", "--at": at });
+  });
+  return rails(words, dictionary, rungs);
+}
+
+/** A ladder too long to stand up: its words run on like text. */
+export function trail(words, dictionary) {
+  return h("ol", { class: "trail" }, words.map((word, at) => rung(tiles(word, dictionary, words[at - 1]))));
+}

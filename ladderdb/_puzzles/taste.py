@@ -12,8 +12,7 @@ from ladderdb._search.ranking import commonness
 
 _MOST_FAMILIAR = 1000
 _FEW_WORDS = 50
-# English plurals in -s are a fifth of all words. No letter that is not an ending comes near.
-_ENDING_SHARE = 0.1
+_ENDING_SHARE = 0.03
 
 
 class Vocabulary:
@@ -54,11 +53,15 @@ class Vocabulary:
         )
 
     def _find_inflected(self, length: int, words: list[str]) -> None:
-        """Words that are a shorter word plus the language's usual one-letter ending."""
+        """Words such as `cats` and `saved`, found without knowing the language.
+
+        A last letter is an ending if it is common, and most words with it are words without it.
+        """
         shorter = self._index.entries(length - 1, {word[:-1] for word in words})
         longer = [word for word in words if word[:-1] in shorter]
+        ends_in = Counter(word[-1] for word in words)
         for ending, count in Counter(word[-1] for word in longer).items():
-            if count > max(_ENDING_SHARE * len(words), _FEW_WORDS):
+            if count > max(ends_in[ending] / 2, _ENDING_SHARE * len(words), _FEW_WORDS):
                 self.inflected.update(word for word in longer if word[-1] == ending)
 
 

@@ -1,0 +1,183 @@
+"""Edits in place: whatever their order, the answers are those of a fresh graph."""
+
+import random
+from pathlib import Path
+
+import networkx as nx
+import pytest
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
+
+import ladderdb
+from ladderdb._store.rows import CROWD
+from ladderdb._store.writer import Writer
+
+import oracle
+
+
+def figures(stats):
+    return {key: value for key, value in vars(stats).items() if key != "by_length"}
+
+
+@pytest.fixture
+def no_rebuilds(monkeypatch):
+    """Call it to have any later indexing of a whole length fail the test."""
+    return lambda: monkeypatch.setattr(Writer, "rebuild", lambda *_: pytest.fail("rebuilt"))
+
+
+def test_one_word_joins_and_parts_two_others_without_a_rebuild(make, no_rebuilds):
+    words = make("cat cog dog")
+    no_rebuilds()
+    assert (words.count("cat", "dog"), words.stats().components) == (0, 2)
+    assert words.add(["cot"]).changed == 1
+    assert (words.solve("cat", "dog").steps, words.stats().components) == (3, 1)
+    assert words.remove(["cot"]).words == 3
+    assert (words.count("cat", "dog"), words.stats().components) == (0, 2)
+
+
+def test_a_split_component_is_still_called_disconnected(make):
+    words = make("bat cat cot cog dog")
+    words.remove(["cot"])
+    with pytest.raises(ladderdb.NoLadderError) as error:
+        words.solve("bat", "dog")
+    assert error.value.reason == "disconnected"
+
+
+def test_a_pattern_may_become_crowded_and_cease_to_be(make, db, no_rebuilds):
+    row = ["中" + chr(0x4E00 + n) for n in range(CROWD + 2)]
+    words = make([*row[: CROWD - 1], "英一"])
+    no_rebuilds()
+    for size in (CROWD, CROWD + 1, CROWD + 2):
+        words.add([row[size - 1]])
+        assert words.neighbors(row[0]) == [*row[1:size], "英一"]
+        assert db.check().ok
+    for size in (CROWD + 1, CROWD, CROWD - 1):
+        words.remove([row[size]])
+        assert words.neighbors(row[0]) == [*row[1:size], "英一"]
+        assert db.check().ok
+
+
+def test_edits_count_only_what_they_change(make):
+    words = make("cat cot")
+    assert words.add(["CAT", "dog", "Dog"]).changed == 1
+    removed = words.remove(["cot", "emu"])
+    assert (removed.changed, removed.absent, removed.words) == (1, ("emu",), 2)
+    assert [words.hide(["cat"]).changed, words.hide(["cat"]).changed] == [1, 0]
+    assert [words.unhide(["cat", "dog"]).changed, words.lookup("cat").hidden] == [1, False]
+
+
+def test_a_mark_waits_for_its_word(make):
+    words = make("cat")
+    assert words.hide(["cot"]).absent == ("cot",)
+    words.add({"cot": 4})
+    assert words.lookup("cot") == ladderdb.Word(word="cot", frequency=4, hidden=True)
+
+
+def test_one_bad_word_stops_the_whole_edit(make):
+    words = make("cat")
+    with pytest.raises(ladderdb.InvalidInputError, match="--allow"):
+        words.add(["cot", "co-op"])
+    for edit in (words.add, words.remove, words.hide, words.unhide):
+        with pytest.raises(ladderdb.InvalidInputError, match="collection"):
+            edit("cat")
+    assert words.match("???") == ["cat"]
+
+
+def test_edits_from_the_command_line(cli):
+    Path("more.txt").write_text("cog 5\ndog 70\nco-op 3\n")
+    assert cli("add cat cot --json").json["words"] == 2
+    added = cli("add --file more.txt")
+    assert (added.out, "co-op" in added.err) == ("Added 2 words. 'default' has 4 words.\n", True)
+    assert cli("lookup dog --json").json["frequency"] == 70
+    assert cli("hide --file - --json", stdin=b"cot\n").json["changed"] == 1
+    assert cli("solve cat dog").code == 1
+    assert cli("unhide cot").code == cli("solve cat dog").code == 0
+    assert "'emu'" in cli("remove cot emu").err
+    assert [cli(name).code for name in ("add", "remove", "hide", "unhide")] == [2] * 4
+
+
+def test_only_a_good_add_creates_a_database(run):
+    assert run("add co-op --db new.db").code == 2
+    assert run("remove cat --db new.db").code == run("hide cat --db new.db").code == 3
+    assert not Path("new.db").exists()
+
+
+def test_many_small_edits_keep_the_index_whole(make, db):
+    rng = random.Random(3)
+    listed = set(oracle.random_words(rng, 70, "abcde", (4,)))
+    words = make(sorted(listed))
+    for _ in range(25):
+        gone, new = rng.sample(sorted(listed), 3), oracle.random_words(rng, 4, "abcde", (4,))
+        listed = listed - set(gone) | set(new)
+        words.remove(gone)
+        words.add(new)
+        assert db.check().problems == ()
+    assert figures(words.stats()) == oracle.figures(oracle.graph(listed))
+
+
+WORD = st.text("abc", min_size=2, max_size=3)
+FEW, MANY = st.sets(WORD, min_size=1, max_size=4), st.sets(WORD, min_size=1, max_size=30)
+
+
+def test_any_run_of_changes_agrees_with_a_plain_set(db):
+    class Changes(RuleBasedStateMachine):
+        def __init__(self):
+            super().__init__()
+            self.words = db.dictionary(create=True)
+            self.drop()
+
+        @rule()
+        def drop(self):
+            db.drop("default")
+            self.words = db.dictionary(create=True)
+            self.listed, self.hidden = set(), set()
+
+        @rule(new=MANY, replace=st.booleans())
+        def load(self, new, replace):
+            report = self.words.load(new, replace=replace)
+            assert report.added == len(new - self.listed)
+            self.listed = new if replace else self.listed | new
+            assert report.words == len(self.listed)
+
+        @rule(new=FEW | MANY)
+        def add(self, new):
+            assert self.words.add(new).changed == len(new - self.listed)
+            self.listed = self.listed | new
+
+        @rule(old=FEW | MANY)
+        def remove(self, old):
+            assert self.words.remove(old).changed == len(old & self.listed)
+            self.listed = self.listed - old
+
+        @rule(some=FEW, hide=st.booleans())
+        def mark(self, some, hide):
+            (self.words.hide if hide else self.words.unhide)(some)
+            self.hidden = self.hidden | some if hide else self.hidden - some
+
+        @invariant()
+        def answers_agree(self):
+            assert figures(self.words.stats()) == oracle.figures(oracle.graph(self.listed))
+            graph = oracle.graph(self.listed - self.hidden)
+            assert {frozenset(it) for it in self.words.components()} == {
+                frozenset(it) for it in nx.connected_components(graph)
+            }
+            for start, end in zip(sorted(graph)[:6], sorted(graph, reverse=True), strict=False):
+                found = [ladder.words for ladder in self.words.solve_all(start, end)]
+                assert found == oracle.shortest(graph, start, end)
+            assert db.check().problems == ()
+
+    quick = settings(
+        max_examples=10,
+        stateful_step_count=15,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(Changes, settings=quick)

@@ -1,0 +1,220 @@
+"""Setting puzzles, hints, verdicts and audits."""
+
+import datetime
+import itertools
+import random
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+import ladderdb
+from ladderdb import Rules
+
+import oracle
+
+SHORT_CUT = dict.fromkeys(["cat", "cap", "cop", "top", "tot"], 100) | {"tat": 1}
+GAME = "cat cot cog dog bat bag bog"
+
+
+def pairs(puzzles):
+    return [(puzzle.start, puzzle.end) for puzzle in puzzles]
+
+
+def no_puzzle(words, **options):
+    with pytest.raises(ladderdb.NoLadderError) as error:
+        words.puzzles(**options)
+    assert error.value.code == "no_puzzle"
+    return str(error.value)
+
+
+@pytest.mark.parametrize("hide", [False, True])
+def test_par_counts_rare_and_hidden_words(make, hide):
+    words = make(SHORT_CUT)
+    words.hide(["tat"] if hide else [])
+    rules = Rules() if hide else Rules(top=5)
+    no_puzzle(words, steps=4, rules=rules)
+    # Par is 2, but no solution of 2 steps is fit to show.
+    no_puzzle(words, steps=2, start="cat", end="tot", rules=rules)
+    [puzzle] = words.puzzles(steps=(1, 9), start="cat", end="tot", rules=Rules(include_hidden=True))
+    assert (puzzle.steps, puzzle.solution) == (2, ("cat", "tat", "tot"))
+
+
+def test_too_few_puzzles_says_how_many_there_are(make):
+    words = make("cat cot cog dog")
+    assert len(words.puzzles(steps=2, count=2)) == 2
+    assert "Only 2 of the 3" in no_puzzle(words, steps=2, count=3)
+    assert "No puzzle fits" in no_puzzle(words, steps=40)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_puzzles_are_exactly_the_eligible_pairs(make, seed):
+    rng = random.Random(seed)
+    frequencies = oracle.random_frequencies(rng, oracle.random_words(rng, 70))
+    words, hidden = make(frequencies), set(rng.sample(sorted(frequencies), 5))
+    words.hide(hidden)
+    moves = [["change"], ["change", "resize"], ["change", "anagram"]][seed % 3]
+    rules = Rules(moves=moves, min_frequency=0, avoid=rng.sample(sorted(frequencies), 2))
+    unique = seed >= 3
+    typable = oracle.graph(frequencies.keys() - rules.avoid, moves)
+    offered = typable.subgraph(oracle.usable(frequencies, hidden, rules))
+    expected = {}
+    for a, b in itertools.combinations(offered, 2):
+        every = oracle.shortest(typable, a, b)
+        fit = [ladder for ladder in every if nx.is_path(offered, ladder)]
+        if fit and 3 <= len(fit[0]) - 1 <= 4 and (len(every) == 1 or not unique):
+            expected[frozenset((a, b))] = len(fit[0]) - 1, len(every)
+    assert len(expected) > 10
+
+    options = {"steps": "3-4", "seed": seed, "unique": unique, "rules": rules}
+    found = words.puzzles(count=len(expected), **options)
+    assert {frozenset((it.start, it.end)): (it.steps, it.count) for it in found} == expected
+    for puzzle in found:
+        assert nx.is_path(offered, puzzle.solution)
+        assert puzzle.solution[:: puzzle.steps] == (puzzle.start, puzzle.end)
+    assert words.puzzles(count=5, **options) == found[:5]
+    no_puzzle(words, count=len(expected) + 1, **options)
+
+
+@pytest.fixture
+def ranked():
+    rng = random.Random(9)
+    listed = oracle.random_words(rng, 400, "abcdef", (4,))
+    return dict(zip(listed, rng.sample(range(10_000), len(listed)), strict=True))
+
+
+def test_ends_are_familiar_and_fit_what_was_asked(make, ranked):
+    words = make(ranked | {"ab": 10**6, "ac": 10**6, "bc": 10**6})
+    commoner_half = sorted(ranked, key=ranked.get)[len(ranked) // 2 :]
+    found = words.puzzles(steps=3, count=40, seed="x")
+    assert set(itertools.chain(*pairs(found))) <= set(commoner_half)
+    assert sorted(pairs(words.puzzles(steps=2, length=2))[0]) == ["ab", "bc"]
+    rarest = min(found[0].solution, key=ranked.get)
+    assert {it.start for it in words.puzzles(steps=3, count=3, start=rarest)} == {rarest}
+    assert {it.end for it in words.puzzles(steps=3, count=3, end=rarest)} == {rarest}
+
+
+def test_a_seed_outlasts_a_reload_and_edits_that_touch_no_pair(make, ranked):
+    def daily(words):
+        days = [datetime.date(2027, 1, day) for day in (1, 2, 3)]
+        return [pairs(words.puzzles(steps=(3, 5), count=2, seed=day)) for day in days]
+
+    before = daily(make(ranked | {"zzzz": 10**6}))
+    words = make(dict(reversed(ranked.items())))
+    assert daily(words) == daily(words.snapshot()) == before
+    words.add({"qqqq": 10**6, "xylophone": 5})
+    assert daily(words) == before
+    assert before[0] != before[1] != before[2]
+
+
+def test_a_seed_gives_the_same_puzzles_everywhere(make, ranked):
+    """Pinned, so that each backend, process and machine is held to the same answer."""
+    found = make(ranked).puzzles(steps=4, count=2, seed="2027-01-01")
+    assert pairs(found) == [("fdbe", "aadd"), ("cfee", "deea")]
+
+
+def test_difficulty_rises_with_steps_detours_rarity_and_scarcity(make):
+    def difficulty(words, start, end):
+        return words.puzzles(steps=(1, 9), start=start, end=end)[0].difficulty
+
+    plain = difficulty(make("aaa baa bba bbb"), "aaa", "bbb")
+    assert difficulty(make("aaa baa bba"), "aaa", "bba") < plain
+    assert difficulty(make("aaa caa cba bba"), "aaa", "bba") > plain
+    assert difficulty(make("aaa baa aba bba bbb"), "aaa", "bbb") < plain
+    assert difficulty(make({"aaa": 9, "baa": 1, "bba": 9, "bbb": 9}), "aaa", "bbb") > plain
+
+
+@pytest.mark.parametrize("steps", [0, "", "5-3", "4-", "x", 2.5, None, (1, 2, 3)])
+def test_bad_steps_are_refused(make, steps):
+    with pytest.raises(ladderdb.InvalidInputError, match="--steps"):
+        make(GAME).puzzles(steps=steps)
+
+
+def test_a_hint_works_from_wherever_the_player_stands(make):
+    words = make(GAME)
+    assert words.hint("bat", "dog") == ladderdb.Hint(next="bag", steps_left=3)
+    assert words.hint("dog", "dog") == ladderdb.Hint(next=None, steps_left=0)
+    words.hide(["cot"])
+    assert (words.hint("cat", "dog").next, words.hint("cot", "dog").next) == ("bat", "cog")
+
+
+@pytest.mark.parametrize(
+    ("ladder", "rules", "expected"),
+    [
+        ("cat COT dot dog", Rules(), (True, True, 3, None, None)),
+        ("cat cot cat cot cog dog", Rules(), (True, False, 3, None, None)),
+        ("cat", Rules(), (True, True, 0, None, None)),
+        ("cat cag cog dog", Rules(), (False, False, 3, 1, "unknown_word")),
+        ("cag cat", Rules(), (False, False, None, 0, "unknown_word")),
+        ("cat dog", Rules(), (False, False, 3, 1, "no_move")),
+        ("cat cat", Rules(), (False, False, 0, 1, "no_move")),
+        ("cat cot cog dog", Rules(avoid=["cog"]), (False, False, 3, 2, "avoided")),
+        ("cat cats", Rules(), (False, False, None, 1, "no_move")),
+        ("cat cats", Rules(moves=["resize"]), (True, True, 1, None, None)),
+        ("cat cot cog dog", Rules(top=1, max_steps=1), (True, True, 3, None, None)),
+    ],
+)
+def test_verify(make, ladder, rules, expected):
+    words = make("cat cot cog dot dog cats")
+    words.hide(["cot"])
+    it = words.verify(ladder.split(), rules=rules)
+    assert (it.valid, it.optimal, it.shortest_steps, it.position, it.reason) == expected
+
+
+@pytest.mark.parametrize(
+    ("added", "removed", "hidden", "now", "reason"),
+    [
+        ("emu", "", "", None, None),
+        ("cot", "", "", 3, "shorter"),
+        ("bad bod", "bag", "", 5, "longer"),
+        ("", "bag", "", None, "no_ladder"),
+        ("", "dog", "", None, "end_removed"),
+        ("", "", "dog", 4, "end_hidden"),
+        ("", "", "bag", 4, "solution_broken"),
+        ("bot", "bag", "", 4, "solution_broken"),
+        ("bot", "", "", 4, "not_unique"),
+    ],
+)
+def test_audit_reports_what_an_edit_did(make, added, removed, hidden, now, reason):
+    words = make("cat bat bag bog cog dog")
+    published = words.puzzles(steps=4, start="cat", end="dog")
+    words.add(added.split())
+    words.remove(removed.split())
+    words.hide(hidden.split())
+    changes = [(it.was, it.now, it.reason) for it in words.audit(published)]
+    assert changes == ([(4, now, reason)] if reason else [])
+
+
+def test_a_game_from_the_command_line(cli, make):
+    words = make("cat cats cots dots")
+    published = cli("puzzle new --steps 3 --move change --move resize --json")
+    assert published.json["rules"]["moves"] == ["change", "resize"]
+    again = cli("puzzle new --steps 3 --move change,resize --json --seed", published.json["seed"])
+    assert again.out == published.out
+    Path("week.json").write_text(published.out)
+    assert cli("puzzle audit week.json").code == 0
+    assert cli("puzzle hint cats dots").out == "cots\n"
+    assert cli("puzzle verify cats cots dots").code == 0
+    assert cli("puzzle verify cats dots").out.startswith("Invalid at word 2")
+    assert cli("puzzle verify cats dots").code == cli("puzzle new --steps 9").code == 1
+    words.remove(["cots"])
+    audit = cli("puzzle audit - --json", stdin=published.out.encode())
+    assert (audit.code, audit.json["puzzles"][0]["reason"]) == (1, "no_ladder")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b"\xff",
+        b"[]",
+        b"{}",
+        b'{"puzzles": [3]}',
+        b'{"puzzles": [{"start": 1, "end": 2, "steps": 3}]}',
+        b"[" * 10**5,
+    ],
+    ids=range(7),
+)
+def test_audit_refuses_other_files(run, content):
+    run("add cat --db words.db")
+    assert run("puzzle audit - --db words.db", stdin=content).code == 2

@@ -16,7 +16,8 @@ class LadderDBError(Exception):
     code = "error"
 
     def __init__(self, message: str, *, code: str | None = None, **details: object) -> None:
-        super().__init__(message)
+        # A URL given in the wrong place is quoted back, as a file's name or a word.
+        super().__init__(redacted(message))
         self.details = details
         if code is not None:
             self.code = code
@@ -91,14 +92,17 @@ def printable(text: str) -> str:
 
 def quoted(text: object, limit: int = 60) -> str:
     """Show a user's text inside a message: quoted, printable and short."""
-    shown = str(text)
+    # Before it is cut short, or a password could lose the @ that marks it as one.
+    shown = redacted(str(text))
     return f"'{printable(shown[:limit])}{'...' if len(shown) > limit else ''}'"
 
 
 def redacted(text: str) -> str:
     """Blank out whatever looks like a password in a URL or a connection string."""
     if "@" in text:
-        text = re.sub(r"(:/+[^\s:/@]*:)\S*@", r"\1***@", text)
-    if "password=" in text:
-        text = re.sub(r"(password=)[^\s&]+", r"\1***", text)
+        text = re.sub(r"(:/+[^\s:/]*:)(?!\d+/[^\s@]*\?\w+=)\S*@", r"\1***@", text)
+        # One with spaces runs on to the line's last @, so a port must not be taken for its start.
+        text = re.sub(r"(:/+[^\s:/\[]*:)(?!\*{3}@|\d+[/?,]).*@", r"\1***@", text)
+    if "=" in text:
+        text = re.sub(r"(?i)(password ?= ?)(?:'[^']*'|(?:[^\s&]|&(?!\w+=))+)", r"\1***", text)
     return text

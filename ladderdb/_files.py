@@ -20,28 +20,43 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[str]:
     with _explained(path):
         # Through a link, it is the file that is replaced, not the link.
         real = os.path.realpath(path)
-        if os.path.exists(real) and not os.path.isfile(real):
+        exists = os.path.exists(real)
+        if not os.path.basename(path) or (exists and not os.path.isfile(real)):
             raise InvalidInputError(f"{printable(str(path))} is not a file. Name a file to write.")
-        temporary = os.path.join(os.path.dirname(real), f".ladderdb-{os.urandom(6).hex()}.tmp")
+        if exists and not os.access(real, os.W_OK):
+            # A rename would go through, but whoever protected the file meant it to stay.
+            raise StorageError(f"{printable(str(path))} is read-only. Name another file.")
+        folder = os.path.dirname(real)
+        temporary = os.path.join(folder, f".ladderdb-{os.urandom(6).hex()}.tmp")
         os.close(os.open(temporary, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o666))
         try:
-            if os.path.exists(real):
+            if exists:
                 shutil.copymode(real, temporary)
             yield temporary
             with open(temporary, "r+b") as file:
                 os.fsync(file.fileno())
             os.replace(temporary, real)
+            _sync_folder(folder)
         finally:
             with suppress(FileNotFoundError):
                 os.unlink(temporary)
+
+
+def _sync_folder(folder: str) -> None:
+    """Make the new name outlast a power cut, on the systems that can."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def write_lines(destination: Destination, lines: Iterable[str]) -> None:
     """Write UTF-8 text to an open file, or to a path."""
     if not isinstance(destination, str | os.PathLike):
         destination.writelines(lines)
-    elif os.path.exists(destination) and not os.path.isfile(destination):
-        # A pipe or a device has nothing to replace.
+    elif _is_stream(os.fspath(destination)):
         with _explained(destination):
             _write(destination, lines)
     else:
@@ -49,8 +64,15 @@ def write_lines(destination: Destination, lines: Iterable[str]) -> None:
             _write(temporary, lines)
 
 
+def _is_stream(path: str) -> bool:
+    """A pipe or a device has nothing to replace, and /dev/stdout may be a log being added to."""
+    if path in ("/dev/stdout", "/dev/stderr") or path.startswith("/dev/fd/"):
+        return True
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
 def _write(path: str | os.PathLike[str], lines: Iterable[str]) -> None:
-    with open(path, "w", encoding="utf-8", newline="") as file:
+    with open(path, "a", encoding="utf-8", newline="") as file:
         file.writelines(lines)
 
 

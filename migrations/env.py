@@ -33,14 +33,28 @@ def run(connection: Connection) -> None:
     context.run_migrations()
 
 
+def has_destination() -> bool:
+    try:
+        return context.get_revision_argument() is not None
+    except KeyError:
+        return False
+
+
 def run_from_the_command_line() -> None:
     if context.is_offline_mode():
         raise CommandError("ladderdb's migrations need a connection. Leave out --sql.")
     named = context.get_x_argument(as_dictionary=True).get("db")
     try:
         store = Store(backend_for(named or context.config.get_main_option("sqlalchemy.url")))
-        with closing(store), store.write(migrating=True) as connection:
-            run(connection)
+        with closing(store):
+            # A command that only looks, such as `check`, must not create a mistyped path.
+            if store.backend.exists() or not has_destination():
+                revision = store.revision()
+                store.require_known(revision)
+                if revision is None and not has_destination():
+                    raise store.empty()
+            with store.write(migrating=True) as connection:
+                run(connection)
     except LadderDBError as error:
         raise CommandError(str(error)) from None
 

@@ -168,6 +168,7 @@ class Database:
         store = self._store
         store.open()
         with store.transaction() as reader:
+            store.require_current(reader.head("")[0])
             version, size = store.backend.describe(reader.driver)
             sizes = [SqlIndex(reader, head, store.cache).total() for head in reader.heads()]
         return DatabaseInfo(
@@ -190,9 +191,12 @@ class Database:
     def reindex(self, name: str | None = None, *, progress: Progress = silent) -> None:
         """Rebuild the index of one dictionary, or of each, from its words."""
         from ladderdb._changes.reindexing import reindex
+        from ladderdb._store.check import mend
 
         self._store.open()
-        for each in self._names() if name is None else [self._existing(name)]:
+        names = self._names() if name is None else [self._existing(name)]
+        mend(self._store)
+        for each in names:
             reindex(self._store, each, progress)
 
     def vacuum(self) -> None:
@@ -207,7 +211,6 @@ class Database:
         """
         from ladderdb._store.backups import back_up
 
-        self._store.open()
         back_up(self._store, _path(path), overwrite=force)
 
     def restore(self, path: str | os.PathLike[str], *, progress: Progress = silent) -> None:
@@ -251,9 +254,11 @@ def _store(
         try:
             busy_timeout = float(text or BUSY_TIMEOUT)
         except ValueError:
+            busy_timeout = -1
+        if not 0 <= busy_timeout < float("inf"):
             raise InvalidInputError(
                 f"LADDERDB_BUSY_TIMEOUT is {quoted(text)}. Set it to a number of seconds."
-            ) from None
+            )
     return Store(
         backend_for(location, readonly=readonly),
         readonly=readonly,

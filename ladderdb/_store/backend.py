@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
-from ladderdb._errors import LadderDBError
+from ladderdb._errors import DamagedError, LadderDBError
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection, Table
@@ -31,6 +31,8 @@ class Backend(ABC):
     is_default = False
     sqlalchemy_url: str
     begin_read: str
+    # The command that puts a backup back, for messages.
+    restore_command: str
 
     # Statements for queries, with ? for each parameter. A batch of words is one parameter,
     # which comes first: IN lists have a size limit, and would each be planned anew.
@@ -50,6 +52,15 @@ class Backend(ABC):
     @abstractmethod
     def connect(self, *, write: bool = False, create: bool = False) -> Driver: ...
 
+    def connect_to_identify(self) -> Driver | None:
+        """A connection that changes no byte of someone else's data, if the usual one might."""
+        return None
+
+    def end_read(self, driver: Driver) -> None:
+        """Let go of a reader's snapshot, so that its connection can serve another."""
+        # COMMIT, since psycopg forgets its prepared statements at a ROLLBACK.
+        driver.execute("COMMIT")
+
     def statement(self, sql: str) -> str:
         """Spell the parameters as the driver wants them."""
         return sql
@@ -59,8 +70,30 @@ class Backend(ABC):
         """Many words as one parameter."""
 
     @abstractmethod
+    def tables(self, driver: Driver) -> set[str]:
+        """The names of our tables. Refuses a database that cannot be ours."""
+
+    @abstractmethod
+    def layout(self, driver: Driver) -> set[tuple[str, str]]:
+        """Each of our tables' names with each of its columns' and indexes' names."""
+
     def revision(self, driver: Driver) -> str | None:
-        """The schema's revision, or `None` if it is still to be made. Refuses a foreign file."""
+        """The schema's revision, or `None` if it is still to be made."""
+        tables = self.tables(driver)
+        if VERSION_TABLE in tables:
+            for (revision,) in driver.execute(
+                f"SELECT version_num FROM {VERSION_TABLE}"
+            ).fetchall():
+                return str(revision)
+        if tables - {VERSION_TABLE}:
+            raise self.damaged("its schema revision is missing")
+        return None
+
+    def damaged(self, how: str) -> DamagedError:
+        return DamagedError(
+            f"{self.label} is damaged: {how.rstrip('.')}. Put a backup in its place with "
+            f"`{self.restore_command}`, or load the lists into a new database."
+        )
 
     @abstractmethod
     def try_lock(self, driver: Driver) -> bool:
@@ -75,14 +108,15 @@ class Backend(ABC):
     def before_migration(self, driver: Driver) -> None:  # noqa: B027
         """Prepare a new connection, before it takes the lock, to change the schema."""
 
-    def after_migration(self, driver: Driver) -> None:  # noqa: B027
-        """Check a migration, before it commits."""
+    def broken_references(self, driver: Driver) -> int:
+        """Count the rows that break a foreign key, where a migration runs without them."""
+        return 0
 
     def after_bulk_load(self, driver: Driver) -> None:  # noqa: B027
         """Finish a large write, before it commits."""
 
-    def after_commit(self, driver: Driver) -> None:  # noqa: B027
-        """Tidy up after a write. The write stands whatever happens here."""
+    def after_write(self, driver: Driver) -> None:  # noqa: B027
+        """Tidy up after a commit or a rollback, which stands whatever happens here."""
 
     def is_lost_connection(self, error: Exception) -> bool:
         return False

@@ -1,64 +1,121 @@
-"""Proves that what is stored agrees with the words."""
+"""Proves that what is stored agrees with the words, and mends what belongs to no dictionary."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from ladderdb._errors import DamagedError, printable, quoted
+from ladderdb._errors import DamagedError, InvalidInputError, printable, quoted
 from ladderdb._memory.layer import Layer
 from ladderdb._progress import Progress
-from ladderdb._search.index import ALONE
-from ladderdb._store.reads import Reader, SqlIndex
+from ladderdb._search.index import ALONE, Column
+from ladderdb._store import schema
+from ladderdb._store.reads import Head, Reader, SqlIndex
 from ladderdb._store.rows import LengthRows
-from ladderdb._store.store import Store
+from ladderdb._store.store import Store, driver_of
 
-_RESTORE = "Restore a backup with `ladderdb db restore`, or load the lists into a new database."
+_REINDEX = "Rebuild the index with `ladderdb db reindex`."
 _OF_LENGTH = "WHERE dictionary_id = ? AND length = ?"
+_ORPHANED = "WHERE dictionary_id NOT IN (SELECT id FROM ladderdb_dictionaries)"
+_CHILDREN = (schema.words, schema.patterns, schema.lengths, schema.hidden)
+# What Python makes of a value that no ladderdb wrote: SQLite lets any column hold any type.
+_BAD_VALUE = (TypeError, ValueError, AttributeError, LookupError, OverflowError)
 
 
 def problems(store: Store, progress: Progress) -> list[str]:
     try:
         store.open()
-        return _problems(store, progress)
+        with store.transaction() as reader:
+            store.require_current(store.backend.revision(reader.driver))
+            return list(_problems(reader, progress))
     except DamagedError as error:
         return [str(error)]
 
 
-def _problems(store: Store, progress: Progress) -> list[str]:
-    with store.transaction() as reader:
-        progress("Checking the storage", 0, None)
-        if damage := store.backend.damage(reader.driver):
-            return [f"The database is damaged: {printable(it)}. {_RESTORE}" for it in damage]
-        found = list(_orphans(reader))
-        for head in reader.heads():
-            index, done = SqlIndex(reader, head), 0
-            for length in index.stored_lengths():
-                progress(f"Checking {head.name}", done, index.total())
-                found += [
-                    f"In {quoted(head.name)}, at length {length}, {problem}. "
-                    "Rebuild its index with `ladderdb db reindex`."
-                    for problem in _disagreements(index, length)
-                ]
-                done += index.size(length)
-        return found
+def mend(store: Store) -> None:
+    """Delete rows of no dictionary, which a new one could inherit, and remake missing indexes."""
+    with store.write() as connection:
+        for table in _CHILDREN:
+            connection.exec_driver_sql(f"DELETE FROM {table.name} {_ORPHANED}")
+        layout = store.backend.layout(driver_of(connection))
+        for index in schema.words.indexes:
+            if (schema.words.name, index.name) not in layout:
+                # PostgreSQL may have it, marked invalid.
+                connection.exec_driver_sql(f"DROP INDEX IF EXISTS {index.name}")
+                index.create(connection)
 
 
-def _orphans(reader: Reader) -> Iterator[str]:
-    for table in ("words", "patterns", "lengths", "hidden"):
-        [(count,)] = reader.rows(
-            f"SELECT count(*) FROM ladderdb_{table} "
-            "WHERE dictionary_id NOT IN (SELECT id FROM ladderdb_dictionaries)"
-        )
+def _problems(reader: Reader, progress: Progress) -> Iterator[str]:
+    backend = reader.backend
+    progress("Checking the storage", 0, None)
+    layout = backend.layout(reader.driver)
+    damage = backend.damage(reader.driver) or [
+        f"the table {table.name} is missing or lacks a column"
+        for table in schema.metadata.tables.values()
+        if any((table.name, column.name) not in layout for column in table.columns)
+    ]
+    if damage:
+        yield from (str(backend.damaged(printable(it))) for it in damage)
+        return
+    for index in schema.words.indexes:
+        if (schema.words.name, index.name) not in layout:
+            yield f"The index {index.name} is missing or invalid. {_REINDEX}"
+    for table in _CHILDREN:
+        [(count,)] = reader.rows(f"SELECT count(*) FROM {table.name} {_ORPHANED}")
         if count:
-            yield f"{count:,} rows of ladderdb_{table} belong to no dictionary. {_RESTORE}"
+            yield (
+                f"Rows of {table.name} belong to no dictionary ({count:,}). If one has gone "
+                f"missing, put a backup back with `{backend.restore_command}`. Otherwise delete "
+                "them with `ladderdb db reindex`."
+            )
+    for head in reader.heads():
+        try:
+            yield from _dictionary_problems(reader, head, progress)
+        except _BAD_VALUE:
+            yield str(backend.damaged(f"{quoted(head.name)} holds a value of the wrong kind"))
 
 
-def _disagreements(index: SqlIndex, length: int) -> Iterator[str]:
+def _dictionary_problems(reader: Reader, head: Head, progress: Progress) -> Iterator[str]:
+    index, done = SqlIndex(reader, head), 0
+    for length in index.stored_lengths():
+        progress(f"Checking {head.name}", done, index.total())
+        where = f"In {quoted(head.name)}, at length {length}"
+        column = index.column(length)
+        # sum() is the quickest way to refuse whatever is not a number.
+        sum(filter(None, column.frequencies))
+        if (word := _misspelled(index, column.words)) is not None:
+            yield (
+                f"{where}, {quoted(word)} is not spelled as a load would store it. Pipe "
+                "`ladderdb export --format json` into `ladderdb load --replace -`."
+            )
+        else:
+            for problem in _disagreements(index, length, column):
+                yield f"{where}, {problem}. {_REINDEX}"
+        done += index.size(length)
+
+
+def _misspelled(index: SqlIndex, words: Sequence[str]) -> str | None:
+    """A word that no query can name, such as one that was inserted by hand in capitals."""
+    joined = "".join(words)
+    if joined.isalpha() and index.letters.normalize(joined) == joined:
+        return None
+    for word in words:
+        try:
+            if index.letters.word(word) != word:
+                return word
+        except InvalidInputError:
+            return word
+    return None
+
+
+def _disagreements(index: SqlIndex, length: int, column: Column) -> Iterator[str]:
     def stored(columns: str, table: str, order: str = "") -> list[tuple[object, ...]]:
         sql = f"SELECT {columns} FROM ladderdb_{table} {_OF_LENGTH} {order}"
         return index.reader.rows(sql, index.head.id, length)
 
-    words, _, components = index.column(length)
+    words, _, components = column
+    if not words:
+        yield "the index has rows but no words"
+        return
     if misfit := [word for word in words if len(index.letters.split(word)) != length]:
         yield f"{quoted(misfit[0])} is filed under the wrong length"
         return

@@ -12,6 +12,12 @@ from ladderdb._store.sqlite import SQLite
 
 Location = str | os.PathLike[str] | None
 
+_MEANT_FOR_A_SERVER = (
+    r"(?i)^\s*(?:(?:jdbc:)?postgres(?:ql)?(?:\+\w+)?:"
+    r"|(?:host|port|dbname|user|password|service) ?="
+    r"|\w[\w.-]+:\S+@[\w.:-]+/)"
+)
+
 
 def default_path() -> str:
     """The database in the user's data folder."""
@@ -46,5 +52,15 @@ def backend_for(location: Location, *, readonly: bool = False) -> Backend:
                 "sqlite:///PATH, or postgresql://USER@HOST/NAME."
             )
         return backend_for(text[1:], readonly=readonly)
-    path = os.path.abspath(os.path.expanduser(text))
+    # Taken for a path, it would become the name of a file, password and all.
+    if (":" in text or "=" in text) and re.search(_MEANT_FOR_A_SERVER, text):
+        raise InvalidInputError(
+            "That looks like a server's address, but is not a URL. Give "
+            "postgresql://USER@HOST/NAME as a string, or begin a file's path with ./"
+        )
+    if not os.path.basename(text):
+        raise InvalidInputError(f"{quoted(text)} names a folder. Give the path of a file in it.")
+    path = os.path.expanduser(text)
+    # abspath() would cancel `link/..`, which is not where the system goes.
+    path = os.path.realpath(path) if ".." in path else os.path.abspath(path)
     return SQLite(path, readonly=readonly, is_default=path == default_path())

@@ -14,10 +14,11 @@ from ladderdb._errors import (
     StorageError,
     printable,
 )
-from ladderdb._store.backend import VERSION_TABLE, Backend, Driver
+from ladderdb._store.backend import Backend, Driver
 
 try:
     import psycopg
+    from psycopg import pq
     from psycopg.conninfo import conninfo_to_dict
 except ImportError:
     raise InvalidInputError(
@@ -32,14 +33,18 @@ _WRITER_LOCK = 0x4C414444  # "LADD"
 _TABLES = "ladderdb_words, ladderdb_patterns, ladderdb_lengths, ladderdb_hidden"
 _OUR_TABLES = "relname LIKE 'ladderdb\\_%' AND relkind = 'r' AND pg_table_is_visible(oid)"
 
-# By SQLSTATE, or by its class.
+# By SQLSTATE, or by its beginning.
 _CURES = {
     "25006": "This server is a standby or read-only. Send writes to the primary.",
     "40001": "The standby cancelled it to catch up. Try again, or set hot_standby_feedback.",
     "42501": "Use a role with that privilege.",
     "53": "Nothing was changed. Give the server more room, and try again.",
-    "XX": "It may be damaged: run `ladderdb db check`, or restore a dump.",
+    "55P03": "Another session holds a lock. Try again when it is done.",
+    "57014": "The server cancelled it. Check statement_timeout, and try again.",
+    "57P0": "The server is stopping or starting. Try again when it is up.",
 }
+# A missing table or column, and broken data or a broken index.
+_DAMAGE = ("42P01", "42703", "XX001", "XX002")
 
 
 class PostgreSQL(Backend):
@@ -47,6 +52,7 @@ class PostgreSQL(Backend):
     sqlalchemy_url = "postgresql+psycopg://"
     # Under the default level, each statement of a search could see a different dictionary.
     begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+    restore_command = "pg_restore --clean --if-exists --single-transaction"
 
     # OFFSET 0 keeps one index lookup a word, whatever the planner believes of the table.
     words_in = """unnest(string_to_array(?, chr(10))) AS batch (word), LATERAL (
@@ -71,7 +77,7 @@ class PostgreSQL(Backend):
         except (psycopg.Error, UnicodeError) as error:
             raise InvalidInputError(
                 f"{self.label} is not a valid URL: {printable(str(error).strip())}. "
-                "The form is postgresql://USER:PASSWORD@HOST:PORT/NAME."
+                "The form is postgresql://USER@HOST:PORT/NAME."
             ) from None
         settings: dict[str, Any] = {
             "connect_timeout": 10,
@@ -96,20 +102,27 @@ class PostgreSQL(Backend):
         # psycopg converts a list item by item, which costs more than the query itself.
         return "\n".join(words)
 
-    def revision(self, driver: Driver) -> str | None:
+    def tables(self, driver: Driver) -> set[str]:
         # Not to_regclass(), whose cached "no" can outlast the wait for another creator.
         tables = {
             row[0] for row in driver.execute(f"SELECT relname FROM pg_class WHERE {_OUR_TABLES}")
         }
-        if VERSION_TABLE in tables:
-            row = driver.execute(f"SELECT version_num FROM {VERSION_TABLE}").fetchone()
-            return row and str(row[0])
-        if (encoding := driver.execute("SHOW server_encoding").fetchone()[0]) != "UTF8":
-            raise StorageError(
-                f"{self.label} is encoded in {encoding}, which cannot hold every language. "
-                "Use a database made with `createdb --encoding UTF8 --template template0`."
+        if tables or (encoding := driver.execute("SHOW server_encoding").fetchone()[0]) == "UTF8":
+            return tables
+        raise StorageError(
+            f"{self.label} is encoded in {encoding}, which cannot hold every language. "
+            "Use a database made with `createdb --encoding UTF8 --template template0`."
+        )
+
+    def layout(self, driver: Driver) -> set[tuple[str, str]]:
+        return set(
+            driver.execute(
+                f"WITH ours AS (SELECT oid, relname FROM pg_class WHERE {_OUR_TABLES}) "
+                "SELECT relname, attname FROM ours JOIN pg_attribute ON attrelid = ours.oid "
+                "UNION SELECT ours.relname, i.relname FROM ours, pg_index, pg_class AS i "
+                "WHERE indrelid = ours.oid AND indexrelid = i.oid AND indisvalid"
             )
-        return None
+        )
 
     def try_lock(self, driver: Driver) -> bool:
         lock = f"SELECT pg_try_advisory_xact_lock({_WRITER_LOCK})"
@@ -139,14 +152,17 @@ class PostgreSQL(Backend):
 
     def damage(self, driver: Driver) -> list[str]:
         """The server checks each page as it is read, and our own check reads them all."""
-        invalid = driver.execute(
-            "SELECT indexrelid::regclass::text FROM pg_index WHERE NOT indisvalid "
-            f"AND indrelid IN (SELECT oid FROM pg_class WHERE {_OUR_TABLES})"
-        )
-        return [f"the index {row[0]} is invalid" for row in invalid]
+        return []
 
     def vacuum(self, driver: Any) -> bool:
         driver.autocommit = True
+        # The server would only warn, and skip the tables.
+        if not driver.execute(
+            "SELECT bool_and(pg_has_role(relowner, 'USAGE') OR pg_has_role(datdba, 'USAGE')) "
+            "FROM pg_class, (SELECT datdba FROM pg_database WHERE datname = current_database()) d "
+            f"WHERE {_OUR_TABLES}"
+        ).fetchone()[0]:
+            raise StorageError(f"Cannot vacuum {self.label}. Use the role that owns its tables.")
         # Not FULL, which would block every query while it runs.
         driver.execute(f"VACUUM (ANALYZE) {_TABLES}")
         return True
@@ -160,19 +176,45 @@ class PostgreSQL(Backend):
             return NotFoundError(
                 f"There is no database at {self.label}. Check its name, or make it with `createdb`."
             )
-        cure = _CURES.get(state) or _CURES.get(state[:2])
+        if state in _DAMAGE:
+            return self.damaged(said)
+        cure = next((cure for prefix, cure in _CURES.items() if state.startswith(prefix)), None)
         cure = cure or "Check the URL, the password and that the server is up, then try again."
         return StorageError(f"Cannot use {self.label}: {said.rstrip('.')}. {cure}")
 
 
 def _without_passwords(address: str) -> tuple[str, dict[str, str]]:
-    """Take the passwords out, so that no error of the driver's can quote them."""
-    secrets = {}
-    while found := re.search(r"(?<=[?&])((?:ssl)?password)=([^&]*)&?", address):
-        secrets[found[1]] = unquote(found[2])
-        address = (address[: found.start()] + address[found.end() :]).rstrip("?&")
-    # Up to the last @, for a password with an unquoted @ or /, unless that @ is in a parameter.
-    if found := re.match(r"([^:/@]*):(?!\d+/[^@]*\?\w+=)(.*?)@(?=[^@]*(?:\?\w+=.*)?$)", address):
-        secrets["password"] = unquote(found[2])
-        address = f"{found[1]}@{address[found.end() :]}"
-    return address, secrets
+    """Take the passwords out, so that no error of the driver's can quote them.
+
+    People paste passwords unquoted, so one may hold any of a URL's own signs.
+    """
+    known = {"ssl", *(option.keyword.decode() for option in pq.Conninfo.get_defaults())}
+    secrets, kept = {}, []
+    # The parameters begin at the first that PostgreSQL knows, or else after the last @.
+    start = re.search(rf"\?(?=(?:{'|'.join(known)})=|[^@]*$)", address)
+    address, query = (address[: start.start()], address[start.end() :]) if start else (address, "")
+    for parameter in filter(None, re.split(r"&(?=\w+=)", query)):
+        name, _, value = parameter.partition("=")
+        if name not in known:
+            # Unnamed, since it may be the rest of a password.
+            raise InvalidInputError(
+                "The URL has a parameter that PostgreSQL does not know. Check the spelling after "
+                "its ?, and write any & in a password as %26."
+            )
+        if name.endswith(("password", "secret", "_key")):
+            secrets[name] = value
+        else:
+            kept.append(parameter)
+    credentials, at, server = address.rpartition("@")
+    user, colon, password = credentials.partition(":")
+    if colon:
+        secrets.setdefault("password", password)
+    elif re.match(r"[^/\[,]*:(?!\d*(?:[/,]|$))", server):
+        raise InvalidInputError(
+            "The URL's port is not a number. If that is a password, follow it with @ and the host."
+        )
+    secrets = {name: unquote(value, errors="surrogateescape") for name, value in secrets.items()}
+    if any(re.search("[\0\ud800-\udfff]", value) for value in secrets.values()):
+        raise InvalidInputError("The URL's password is not UTF-8 text. Write any % in it as %25.")
+    address = user.replace("@", "%40") + at + server
+    return address + "?" * bool(kept) + "&".join(kept), secrets

@@ -13,16 +13,16 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from ladderdb._errors import (
-    DamagedError,
     LadderDBError,
     NotFoundError,
     StorageError,
     printable,
     redacted,
 )
-from ladderdb._store.backend import VERSION_TABLE, Backend, Driver
+from ladderdb._store.backend import Backend, Driver
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection, Table
@@ -36,14 +36,56 @@ _READER_WAIT = 30.0
 _WRITER_WAIT = 0.1
 _INSERT_BATCH = 20_000
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+# Damage that has no result code of its own.
+_SIGNS_OF_DAMAGE = (
+    "no such table",
+    "no such column",
+    "unsupported file format",
+    "Could not decode",
+)
 
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class _Connection(sqlite3.Connection):
+    """Knows its file and its cursors, which `sqlite3` does not tell."""
+
+    path: str
+    cursors: WeakSet[sqlite3.Cursor]
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        cursor = super().execute(sql, parameters)
+        if cursor.description:
+            self.cursors.add(cursor)
+        return cursor
+
+    def close_cursors(self) -> None:
+        """A half-read one keeps its snapshot past COMMIT, for as long as a traceback holds it."""
+        if self.cursors:
+            for cursor in list(self.cursors):
+                cursor.close()
+            self.cursors.clear()
+
+    def close(self) -> None:
+        self.close_cursors()
+        super().close()
+        _connections.discard(self)
+
+
+_connections: WeakSet[_Connection] = WeakSet()
+# Those that were open when this process was forked. SQLite believes that it holds their locks,
+# which stayed with the parent, so it would take none for a new connection to the same file.
+_inherited: list[_Connection] = []
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: _inherited.extend(_connections))
 
 
 class SQLite(Backend):
     name = "sqlite"
     sqlalchemy_url = "sqlite://"
     begin_read = "BEGIN"
+    restore_command = "ladderdb db restore"
 
     # CROSS JOIN fixes the order of the loops. With JOIN, SQLite may scan the words instead.
     words_in = """json_each(?) AS batch CROSS JOIN ladderdb_words AS w
@@ -85,9 +127,14 @@ class SQLite(Backend):
         return False
 
     def connect(self, *, write: bool = False, create: bool = False) -> sqlite3.Connection:
+        if any(self.owns(connection.path) for connection in _inherited):
+            raise StorageError(
+                f"This process was forked in the middle of a call on {self.label}, so SQLite "
+                "cannot lock it safely. Fork between calls, or use the start method `spawn`."
+            )
         if self.exists():
             # SQLite would take a file of one byte for an empty database, and overwrite it.
-            if os.path.isdir(self.path) or 0 < os.path.getsize(self.path) < _SMALLEST_DATABASE:
+            if not os.path.isfile(self.path) or 0 < os.path.getsize(self.path) < _SMALLEST_DATABASE:
                 raise self.foreign()
         elif not create:
             raise NotFoundError(
@@ -109,13 +156,28 @@ class SQLite(Backend):
             timeout=_READER_WAIT,
             isolation_level=None,
             check_same_thread=False,
+            factory=_Connection,
         )
+        driver.path, driver.cursors = self.path, WeakSet()
+        _connections.add(driver)
         if write:
             driver.execute("PRAGMA foreign_keys = ON")
-            # Only `after_commit` checkpoints, under the write lock. The automatic checkpoint
-            # runs outside it, where SQLite before 3.51.3 can race with the next writer.
+            # `after_write` checkpoints instead, in a mode that asks for the write lock. The
+            # automatic one never does, and SQLite before 3.51.3 can then race with a writer.
             driver.execute("PRAGMA wal_autocheckpoint = 0")
         return driver
+
+    def connect_to_identify(self) -> Driver | None:
+        # The last connection to close folds a leftover log into the file, unless it is read-only.
+        # Without such a log it is the read-only one that does harm: it leaves side files behind.
+        with suppress(OSError):
+            if os.path.getsize(os.path.realpath(self.path) + "-wal"):
+                return SQLite(self.path, readonly=True).connect()
+        return None
+
+    def end_read(self, driver: Any) -> None:
+        driver.close_cursors()
+        driver.execute("COMMIT")
 
     def batch(self, words: Collection[str]) -> str:
         return _to_json(list(words))
@@ -127,26 +189,32 @@ class SQLite(Backend):
             "If it is a damaged ladderdb database, move it aside and run `ladderdb db restore`."
         )
 
-    def revision(self, driver: Driver) -> str | None:
-        owner, version, tables = driver.execute(
-            "SELECT *, (SELECT count(*) FROM sqlite_master) "
-            "FROM pragma_application_id, pragma_user_version"
-        ).fetchone()
-        if (owner, version, tables) == (0, 0, 0):
-            return None
-        if owner != APPLICATION_ID:
+    def tables(self, driver: Driver) -> set[str]:
+        # One statement, so that another process cannot create the schema between its parts.
+        rows = driver.execute(
+            "SELECT application_id, user_version, tbl_name "
+            "FROM pragma_application_id, pragma_user_version LEFT JOIN sqlite_master"
+        ).fetchall()
+        if rows[0][0] != APPLICATION_ID and rows != [(0, 0, None)]:
             raise self.foreign()
         # 32 MB of pages, for this connection's later queries or its load.
         driver.execute("PRAGMA cache_size = -32000")
-        row = driver.execute(f"SELECT version_num FROM {VERSION_TABLE}").fetchone()
-        return row and str(row[0])
+        return {name for _, _, name in rows if str(name).startswith("ladderdb_")}
+
+    def layout(self, driver: Driver) -> set[tuple[str, str]]:
+        return {
+            (table, name)
+            for table in self.tables(driver)
+            for kind in ("table_info", "index_list")
+            for (name,) in driver.execute(f"SELECT name FROM pragma_{kind}(?)", (table,))
+        }
 
     def try_lock(self, driver: Driver) -> bool:
         driver.execute(f"PRAGMA busy_timeout = {_WRITER_WAIT * 1000:.0f}")
         try:
             # A new file or a backup is not yet in WAL mode, where readers never wait for writers.
             if driver.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
-                self.revision(driver)
+                self.tables(driver)
                 driver.execute("PRAGMA journal_mode = WAL")
             driver.execute("BEGIN IMMEDIATE")
         except sqlite3.OperationalError as error:
@@ -168,38 +236,40 @@ class SQLite(Backend):
         # With them on, Alembic's rebuild of a parent table would delete every child row.
         driver.execute("PRAGMA foreign_keys = OFF")
 
-    def after_migration(self, driver: Driver) -> None:
-        if driver.execute("PRAGMA foreign_key_check").fetchone():
-            raise StorageError(
-                f"{self.label} has rows that belong to no dictionary, so it was not upgraded. "
-                "Restore a backup with `ladderdb db restore`."
-            )
+    def broken_references(self, driver: Driver) -> int:
+        return len(driver.execute("PRAGMA foreign_key_check").fetchall())
 
-    def after_commit(self, driver: Driver) -> None:
+    def after_write(self, driver: Driver) -> None:
         # If readers or a full disk are in the way, the log stays until the next write.
         with suppress(sqlite3.Error):
-            driver.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
     def describe(self, driver: Driver) -> tuple[str, int]:
         size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
         return sqlite3.sqlite_version, driver.execute(size).fetchone()[0]
 
     def damage(self, driver: Driver) -> list[str]:
-        try:
-            found = [row[0] for row in driver.execute("PRAGMA integrity_check(5)")]
-        except sqlite3.DatabaseError as error:
-            return [str(error)]
+        found = [row[0] for row in driver.execute("PRAGMA integrity_check(5)")]
         return [" ".join(problem.split()) for problem in found if problem != "ok"]
 
     def vacuum(self, driver: Driver) -> bool:
         if not self.try_lock(driver):
             return False
         driver.execute("ROLLBACK")
-        driver.execute("VACUUM")
-        self.after_commit(driver)
+        try:
+            driver.execute("VACUUM")
+        except sqlite3.OperationalError as error:
+            if _code(error) in _BUSY:
+                return False
+            raise
+        finally:
+            self.after_write(driver)
         return True
 
     def explain(self, error: BaseException) -> LadderDBError | None:
+        if isinstance(error, UnicodeDecodeError) and error.object.startswith(b"malformed database"):
+            # The driver chokes on a message that quotes the damaged bytes.
+            return self.damaged("its schema is malformed")
         if not isinstance(error, sqlite3.Error):
             return None
         code = _code(error)
@@ -209,31 +279,38 @@ class SQLite(Backend):
             )
         if code == sqlite3.SQLITE_NOTADB:
             return self.foreign()
-        said = f"Cannot use {self.label}: {printable(str(error))}."
-        if code == sqlite3.SQLITE_CORRUPT:
-            return DamagedError(
-                f"{said} It is damaged: put a backup in its place with `ladderdb db restore`."
-            )
+        said = printable(str(error)[:200])
+        if code == sqlite3.SQLITE_CORRUPT or said.startswith(_SIGNS_OF_DAMAGE):
+            return self.damaged(said)
         if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
             cure = "Nothing was changed. Free some space on the disk, or check it, and try again."
         elif code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
             cure = self._permission_cure()
         else:
             cure = "It may be damaged: run `ladderdb db check`."
-        return StorageError(f"{said} {cure}")
+        return StorageError(f"Cannot use {self.label}: {said}. {cure}")
+
+    def is_writable(self) -> bool:
+        real = os.path.realpath(self.path)
+        return os.access(real, os.W_OK) and os.access(os.path.dirname(real), os.W_OK)
 
     def _permission_cure(self) -> str:
-        if not os.access(os.path.dirname(self.path), os.W_OK):
+        real = os.path.realpath(self.path)
+        if not os.access(os.path.dirname(real), os.W_OK):
             return (
                 "Its folder is read-only, and SQLite keeps two side files there, even to read. "
                 "Make the folder writable, or query a copy made by `ladderdb db backup`."
             )
-        if not os.access(self.path, os.R_OK | os.W_OK):
+        if os.path.exists(real) and not os.access(real, os.R_OK | os.W_OK):
             return "Your user lacks permission on the file. Change that, or use a copy."
-        return (
-            "A reader without write permission has left its -wal and -shm side files. Make them "
-            "writable for your user, and let readers query a copy made by `ladderdb db backup`."
-        )
+        sides = [real + suffix for suffix in SIDE_FILES]
+        if any(os.path.exists(side) and not os.access(side, os.W_OK) for side in sides):
+            return (
+                "A reader without write permission has left its -wal and -shm side files. Make "
+                "them writable for your user, and let readers query a copy made by "
+                "`ladderdb db backup`."
+            )
+        return "Check the path, the disk's free space and the limit on open files."
 
 
 def _code(error: sqlite3.Error) -> int:

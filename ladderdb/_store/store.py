@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from time import monotonic, sleep
 from typing import TYPE_CHECKING
+from weakref import WeakSet
 
 from ladderdb._cache import Cache
 from ladderdb._errors import LadderDBError, NotFoundError, SchemaError, StorageError, quoted
@@ -28,6 +29,17 @@ _PATIENCE = 0.5
 
 # Connections from before a fork. The child may neither use them nor let them be closed.
 _inherited: list[Driver] = []
+_stores: WeakSet[Store] = WeakSet()
+
+
+def _before_fork() -> None:
+    """A child must start without connections: see `sqlite._inherited`. Both sides reconnect."""
+    for store in list(_stores):
+        store.close_idle()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork)
 
 
 class Store:
@@ -50,6 +62,7 @@ class Store:
         self._engine: Engine | None = None
         self._ready = False
         self._closed = False
+        _stores.add(self)
 
     def open(self, *, create: bool = False, required: bool = True) -> bool:
         """Check the schema, and make or upgrade it where that is allowed.
@@ -65,10 +78,7 @@ class Store:
         if revision is None and not create:
             if not required:
                 return False
-            raise NotFoundError(
-                f"{self.backend.label} holds no ladderdb database yet. Check --db, or load a "
-                "word list with `ladderdb load`."
-            )
+            raise self.empty()
         if revision is None or (revision in REVISIONS[:-1] and self._upgrades_itself()):
             from ladderdb._store.migrate import upgrade
 
@@ -79,12 +89,22 @@ class Store:
 
     def _upgrades_itself(self) -> bool:
         """A server's schema is shared by many installations, so there its admin decides."""
-        if self.readonly or not isinstance(self.backend, SQLite):
-            return False
-        path = self.backend.path
-        return os.access(path, os.W_OK) and os.access(os.path.dirname(path), os.W_OK)
+        return not self.readonly and isinstance(self.backend, SQLite) and self.backend.is_writable()
+
+    def empty(self) -> NotFoundError:
+        return NotFoundError(
+            f"{self.backend.label} holds no ladderdb database yet. Check --db, or load a "
+            "word list with `ladderdb load`."
+        )
 
     def revision(self) -> str | None:
+        """The schema's revision, found without changing what may prove not to be ours."""
+        self._require_open()
+        with self.translated():
+            if driver := self.backend.connect_to_identify():
+                with closing(driver):
+                    driver.execute(self.backend.begin_read)
+                    return self.backend.revision(driver)
         with self.transaction() as reader:
             return self.backend.revision(reader.driver)
 
@@ -97,6 +117,8 @@ class Store:
             )
 
     def require_current(self, revision: str | None) -> None:
+        if revision is None:
+            raise self.backend.damaged("its schema revision is missing")
         if revision != HEAD:
             self.require_known(revision)
             raise SchemaError(
@@ -121,11 +143,14 @@ class Store:
     def transaction(self) -> Iterator[Reader]:
         """A read that sees one state of the database, however many statements it takes."""
         with self.translated():
-            driver = self._begin()
+            driver, pid = self._begin(), self._pid
             try:
                 yield Reader(self.backend, driver)
             finally:
-                self._release(driver)
+                if pid == os.getpid():
+                    self._release(driver)
+                else:
+                    _inherited.append(driver)
 
     def _begin(self) -> Driver:
         self._require_open()
@@ -146,8 +171,7 @@ class Store:
 
     def _release(self, driver: Driver) -> None:
         with suppress(Exception):
-            # COMMIT, since psycopg forgets its prepared statements at a ROLLBACK.
-            driver.execute("COMMIT")
+            self.backend.end_read(driver)
             if not self._closed and len(self._idle) < _IDLE_CONNECTIONS:
                 self._idle.append(driver)
                 return
@@ -156,6 +180,9 @@ class Store:
     def _require_open(self) -> None:
         if self._closed:
             raise StorageError("This Database is closed. Open a new one.")
+        self._notice_fork()
+
+    def _notice_fork(self) -> None:
         if self._pid != os.getpid():
             _inherited.extend(self._idle)
             self._pid, self._idle = os.getpid(), []
@@ -179,14 +206,19 @@ class Store:
             driver = driver_of(connection)
             if migrating:
                 self.backend.before_migration(driver)
-            with connection.begin():
+            with ExitStack() as afterwards, connection.begin():
                 self.wait_for(lambda: self.backend.try_lock(driver))
                 revision = self.backend.revision(driver)
                 (self.require_known if migrating else self.require_current)(revision)
+                # After a failure too: the log of a load that filled the disk would keep it full.
+                afterwards.callback(self.backend.after_write, driver)
+                broken = self.backend.broken_references(driver) if migrating else 0
                 yield connection
-                if migrating:
-                    self.backend.after_migration(driver)
-            self.backend.after_commit(driver)
+                if migrating and self.backend.broken_references(driver) > broken:
+                    raise StorageError(
+                        f"Upgrading {self.backend.label} would part rows from their dictionary, "
+                        "so it was left as it was. This is a bug in ladderdb: please report it."
+                    )
 
     def vacuum(self) -> None:
         self.require_writable()
@@ -229,10 +261,12 @@ class Store:
         return self._engine
 
     def close(self) -> None:
-        if not self._closed:
-            self._require_open()
         self._closed = True
         self.cache.forget(lambda key: True)
+        self.close_idle()
+
+    def close_idle(self) -> None:
+        self._notice_fork()
         with suppress(IndexError):
             while True:
                 self._idle.pop().close()

@@ -125,7 +125,7 @@ def backup(
     force: Annotated[bool, Option("--force", help="Replace PATH if it exists.")] = False,
 ) -> None:
     """Copy a SQLite database, even while it is in use."""
-    target.database().backup(path, force=force)
+    target.unopened().backup(path, force=force)
     _done(target, f"Backed up to {printable(path)}.", path=path, size=os.path.getsize(path))
 
 

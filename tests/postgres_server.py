@@ -10,6 +10,8 @@ from pathlib import Path
 
 # PostgreSQL refuses to run as root.
 OWNER = "nobody" if os.geteuid() == 0 else None
+# The one role that must give a password.
+GUARDED = "guarded"
 
 
 def programs():
@@ -43,13 +45,17 @@ class Server:
 
     def create(self):
         self.run("initdb", "-D", self.data, "-U", "admin", "-E", "UTF8", "--no-locale", "--no-sync")
+        rules = self.data / "pg_hba.conf"
+        rules.write_text(f"local all {GUARDED} scram-sha-256\n{rules.read_text()}")
 
     def start(self):
         options = f"-k {self.folder} -c listen_addresses= -c fsync={self._durable}"
         self.run("pg_ctl", "-D", self.data, "-l", self.folder / "log", "-o", options, "-w", "start")
 
-    def stop(self):
-        self.run("pg_ctl", "-D", self.data, "-m", "fast", "-w", "stop")
+    def stop(self, mode="fast"):
+        """The mode `immediate` is a crash."""
+        if (self.data / "postmaster.pid").exists():
+            self.run("pg_ctl", "-D", self.data, "-m", mode, "-w", "stop")
 
     def url(self, database="postgres", user="admin"):
         return f"postgresql://{user}@/{database}?host={self.folder}"
@@ -66,3 +72,15 @@ class Server:
         name = f"test{next(self._numbers)}"
         self.sql(f"CREATE DATABASE {name} TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'")
         return name
+
+
+class Standby(Server):
+    """A hot standby that follows `primary`."""
+
+    def __init__(self, primary):
+        super().__init__()
+        self._primary = primary
+
+    def create(self):
+        source = ("-h", self._primary.folder, "-U", "admin")
+        self.run("pg_basebackup", "-D", self.data, *source, "-R", "--checkpoint=fast", "--no-sync")

@@ -1,0 +1,222 @@
+"""What is particular to PostgreSQL: roles, standbys, restarts, plans and dumps."""
+
+import itertools
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+import ladderdb
+
+from postgres_server import Server, Standby, programs
+from support import LADDERDB
+
+WORDS = {"cat": 5, "cot": 4, "cog": 3, "dog": 2, "dot": 1}
+QUERIES = (
+    *("solve cat dog", "solve-all cat dog", "solve cat dog --top 4", "match c?t", "stats"),
+    *("graph longest", "puzzle new --steps 2 --seed a", "export", "list", "db info", "db check"),
+)
+
+
+@pytest.fixture
+def name(postgres):
+    name = postgres.new_database()
+    yield name
+    postgres.sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def location(postgres, name):
+    return postgres.url(name)
+
+
+@pytest.fixture(scope="module")
+def own_server(postgres):
+    """One that may be stopped without disturbing other tests."""
+    with Server() as server:
+        yield server
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_a_role_that_may_only_select_runs_every_query(run, make, postgres, name):
+    make(WORDS)
+    postgres.sql("CREATE ROLE reader LOGIN")
+    url = postgres.url(name, user="reader")
+    assert "role with that privilege" in run("solve cat dog --db", url).err
+    postgres.sql("GRANT SELECT ON ALL TABLES IN SCHEMA public TO reader", name)
+    for line in QUERIES:
+        assert run(line, "--db", url).code == 0, line
+    for line in ("add emu", "drop default --yes", "db reindex", "db vacuum"):
+        result = run(line, "--db", url)
+        assert (result.code, "role" in result.err) == (4, True), line
+
+
+def test_a_hot_standby_answers_queries_and_sends_writes_to_the_primary(run, make, postgres, name):
+    words = make(WORDS)
+    with Standby(postgres) as standby, ladderdb.Database(standby.url(name)) as copy:
+        for line in QUERIES:
+            assert run(line, "--db", standby.url(name)).code == 0, line
+        for line in ("add emu", "db vacuum"):
+            assert "primary" in run(line, "--db", standby.url(name)).err
+        words.add(["emu"])
+        until(lambda: "emu" in copy.dictionary())
+
+
+def test_an_open_database_recovers_from_a_restart(own_server):
+    with ladderdb.Database(own_server.url(own_server.new_database()), create=True) as db:
+        words = db.dictionary(create=True)
+        words.load(WORDS)
+        own_server.stop()
+        own_server.start()
+        assert words.solve("cat", "dog").steps == 3
+        own_server.stop()
+        try:
+            with pytest.raises(ladderdb.StorageError, match="server is up"):
+                words.solve("cat", "dog")
+        finally:
+            own_server.start()
+        assert words.add(["emu"]).words == 6
+
+
+@contextmanager
+def load_held_inside_copy(server, name):
+    """A replace by a real process, which a trigger holds in the middle of its statement."""
+    with ladderdb.Database(server.url(name), create=True) as db:
+        db.dictionary(create=True).load(WORDS)
+    server.sql(
+        "CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql "
+        "AS 'BEGIN PERFORM pg_sleep(300); RETURN NEW; END'; "
+        "CREATE TRIGGER hold AFTER INSERT ON ladderdb_patterns EXECUTE FUNCTION hold()",
+        name,
+    )
+    Path("list.txt").write_text("cold\ncord\n")
+    with subprocess.Popen(
+        [*LADDERDB, "load", "--replace", "list.txt", "--db", server.url(name)],
+        stderr=subprocess.PIPE,
+        text=True,
+        # A suite that runs in the background inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            held = f"SELECT query FROM pg_stat_activity WHERE datname = '{name}' AND wait_event"
+            until(lambda: server.sql(f"{held} = 'PgSleep'") or process.poll() is not None)
+            assert server.sql(f"{held} = 'PgSleep'")[0][0].startswith("COPY ladderdb_patterns")
+            yield process
+        finally:
+            process.kill()
+    with ladderdb.Database(server.url(name), busy_timeout=60) as db:
+        assert db.dictionary().solve("cat", "dog").steps == 3
+        assert db.dictionary().hide(["dot"]).words == 5
+        assert db.check().ok
+
+
+def test_loads_use_copy_and_ctrl_c_cancels_it(postgres, name):
+    with load_held_inside_copy(postgres, name) as process:
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate()[1], process.returncode) == ("Interrupted.\n", 130)
+
+
+@pytest.mark.parametrize("mode", ["fast", "immediate"])
+def test_a_server_that_stops_during_a_load_keeps_the_old_list(own_server, mode):
+    with load_held_inside_copy(own_server, own_server.new_database()) as process:
+        own_server.stop(mode)
+        own_server.start()
+        [said] = process.communicate()[1].splitlines()
+        assert (process.returncode, "again" in said) == (4, True)
+
+
+def test_a_query_that_loses_its_connection_fails_clearly_and_the_next_works(make, postgres, name):
+    words = make(WORDS)
+    answers = words.solve_many([("cat", "dog"), ("dot", "cog")])
+    next(answers)
+    postgres.sql(
+        f"SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = '{name}'"
+    )
+    with pytest.raises(ladderdb.StorageError, match="again"):
+        next(answers)
+    assert words.solve("cat", "dog").steps == 3
+
+
+def test_a_load_analyzes_and_the_frontier_is_read_by_primary_key(db, make, postgres, name):
+    crowd = [f"大大大{chr(0x4E00 + number)}" for number in range(70)]
+    spread = ["".join(letters) for letters in itertools.product("abcdefgh", repeat=4)]
+    make(dict.fromkeys(crowd + spread, 1))
+    estimate = "SELECT reltuples FROM pg_class WHERE relname = 'ladderdb_words'"
+    assert postgres.sql(estimate, name) == [(len(crowd + spread),)]
+
+    with db._store.transaction() as reader:
+        index, rows, plans = db._store.index(reader, "default"), reader.rows, []
+
+        def explained(sql, *parameters):
+            plans.append("\n".join(line for (line,) in rows(f"EXPLAIN {sql}", *parameters)))
+            return rows(sql, *parameters)
+
+        reader.rows = explained
+        for floor in (None, 1.0):
+            assert len(index.links(4, crowd + spread[:500], floor)) == 570
+    assert len(plans) == 2
+    for plan in plans:
+        assert "Index Scan using pk_ladderdb_words" in plan
+        assert "pk_ladderdb_patterns" in plan
+        assert "Seq Scan" not in plan
+
+
+def test_writers_take_turns_whatever_the_servers_default_isolation(postgres, name, location):
+    postgres.sql(f"ALTER DATABASE {name} SET default_transaction_isolation = 'serializable'")
+    with ladderdb.Database(location, create=True) as db, db._store.write() as connection:
+        level = connection.exec_driver_sql("SHOW transaction_isolation").scalar()
+    assert level == "read committed"
+
+
+def test_an_applications_own_tables_and_migrations_are_left_alone(cli, postgres, name):
+    postgres.sql("CREATE TABLE alembic_version AS SELECT '0001' AS version_num", name)
+    postgres.sql("CREATE TABLE words AS SELECT 'theirs' AS word", name)
+    assert cli("solve cat cot").code == 3
+    assert cli("add cat cot").code == cli("db check").code == 0
+    assert postgres.sql("SELECT * FROM alembic_version, words", name) == [("0001", "theirs")]
+
+
+def test_a_missing_database_or_a_narrow_encoding_names_the_cure(run, postgres):
+    missing = run("add cat --db", postgres.url("missing"))
+    assert (missing.code, "createdb" in missing.err) == (3, True)
+    postgres.sql("CREATE DATABASE narrow TEMPLATE template0 ENCODING 'LATIN1'")
+    narrow = run("add cat --db", postgres.url("narrow"))
+    assert (narrow.code, "--encoding UTF8" in narrow.err) == (4, True)
+
+
+def test_backup_and_restore_point_to_commands_that_work(cli, make, location):
+    words = make(WORDS)
+    assert "pg_dump --format custom --table 'ladderdb_*'" in cli("db backup dump").err
+    assert "pg_restore --clean --if-exists --single-transaction" in cli("db restore d --yes").err
+    dump = ["--format", "custom", "--table", "ladderdb_*", "--file", "dump"]
+    subprocess.run([programs() / "pg_dump", *dump, location], check=True)
+    words.remove(["cot"])
+    cli("add emu --dict other")
+    with words._store.write() as connection:
+        connection.exec_driver_sql("DROP TABLE ladderdb_hidden")
+    restore = ["--clean", "--if-exists", "--single-transaction", "--dbname", location, "dump"]
+    subprocess.run([programs() / "pg_restore", *restore], check=True)
+    assert words.solve("cat", "dog").steps == 3
+    assert cli("add emu --dict other").code == cli("db check").code == 0
+
+
+def test_one_pipe_moves_a_dictionary_between_backends_whole(run, location):
+    with ladderdb.Database("here.db", create=True) as db:
+        words = db.dictionary(create=True)
+        words.load({"Chapa": 2.5, "Capa": 1, "d'o": None}, keep_case=True, allow="'", letters="Ch")
+        words.hide(["Capa", "absent"])
+    for source, target in (("here.db", location), (location, "back.db")):
+        export = [*LADDERDB, "export", "--format", "json", "--db", source]
+        with subprocess.Popen(export, stdout=subprocess.PIPE) as exporting:
+            load = [*LADDERDB, "load", "-", "--replace", "--db", target]
+            subprocess.run(load, stdin=exporting.stdout, check=True)
+        assert run("export --json --db", target).json == run("export --json --db here.db").json

@@ -1,4 +1,4 @@
-"""The two-ended search over a layer's arrays.
+"""The two-ended search over a shelf's arrays.
 
 One function, in the subset of Python that Numba compiles. Without Numba the same function runs
 as it is, over memory views, so the answers cannot differ.
@@ -11,65 +11,79 @@ from collections.abc import Callable, MutableSequence, Sequence
 from functools import cache
 from typing import Any
 
+# Marks in `depth`, beyond any real one. `_ON_LADDER` has the place on the ladder added to it.
+BARRED = -(2**30)
+_ON_LADDER = 2**30
 
-def shortest_edges(
-    pattern_starts: Sequence[int],
-    patterns: Sequence[int],
-    member_starts: Sequence[int],
-    members: Sequence[int],
-    barred: Sequence[bool],
+
+def shortest_moves(
+    starts: Sequence[int],
+    links: Sequence[int],
     depth: MutableSequence[int],
-    used: MutableSequence[int],
+    queue: MutableSequence[int],
     start: int,
     end: int,
 ) -> list[int]:
-    """Give each move on a shortest ladder as `word << 32 | next word`, and last the steps.
+    """Give each move on a shortest ladder as `word * 2**32 + next word`, sorted, then the steps.
 
-    The list is empty if there is no ladder. `depth` (a slot a word) and `used` (a slot a
-    pattern) come in as zeros. Depths count up from 1 at the start, and down from -1 at the end.
+    The list is empty if there is no ladder. Words and patterns are both nodes here, so a move
+    is two hops. Node `n` links to `links[starts[n]:starts[n + 1]]`. `depth` comes in as 0 or
+    `BARRED` for each node, and counts up from 1 at the start and down from -1 at the end.
+    `queue` is scratch, three slots a node: for one side, the other, and the nodes on ladders.
+
+    Unsigned numbers, and ranges in place of slices, make the compiled loop three times as fast.
     """
-    depth[start], depth[end] = 1, -1
-    near, far, near_depth, far_depth = [start], [end], 1, -1
-    middle = near[:0]
-    while len(near) and len(far) and not len(middle):
-        if len(far) < len(near):
-            near, far, near_depth, far_depth = far, near, far_depth, near_depth
-        reached = near[:0]
-        next_depth = near_depth + (1 if near_depth > 0 else -1)
-        for word in near:
-            for pattern in patterns[pattern_starts[word] : pattern_starts[word + 1]]:
-                # Had the other side used this pattern, the two sides would have met already.
-                if not used[pattern]:
-                    used[pattern] = 1
-                    for other in members[member_starts[pattern] : member_starts[pattern + 1]]:
-                        if not depth[other]:
-                            if not barred[other]:
-                                depth[other] = next_depth
-                                reached.append(other)
-                        elif depth[other] == far_depth:
-                            depth[other] = next_depth
-                            middle.append(other)
-        near, near_depth = reached, next_depth
-    if not len(middle):
-        return middle
+    nodes = len(depth)
+    depth[start], depth[end], queue[0], queue[nodes] = 1, -1, start, end
+    near_from, near_to, near_depth = 0, 1, 1
+    far_from, far_to, far_depth = nodes, nodes + 1, -1
+    kept_from = kept_to = 2 * nodes
+    middle = 0
+    while near_from < near_to and far_from < far_to and kept_from == kept_to:
+        if far_to - far_from < near_to - near_from:
+            near_from, near_to, far_from, far_to = far_from, far_to, near_from, near_to
+            near_depth, far_depth = far_depth, near_depth
+        near_depth += 1 if near_depth > 0 else -1
+        middle, top = max(near_depth, far_depth) - 1, near_to
+        for at in range(near_from, near_to):
+            node = queue[at]
+            for link in range(starts[node], starts[node + 1]):
+                other = links[link]
+                known = depth[other]
+                if not known:
+                    depth[other], queue[top] = near_depth, other
+                    top += 1
+                elif known == far_depth:
+                    depth[other], queue[kept_to] = _ON_LADDER + middle, other
+                    kept_to += 1
+        near_from, near_to = near_to, top
 
-    found = middle[:0]
-    for side_depth in (near_depth, far_depth):
-        sign = 1 if side_depth > 0 else -1
-        level = middle
-        for wanted in range(side_depth - sign, 0, -sign):
-            nearer = middle[:0]
-            for word in level:
-                for pattern in patterns[pattern_starts[word] : pattern_starts[word + 1]]:
-                    for other in members[member_starts[pattern] : member_starts[pattern + 1]]:
-                        if depth[other] == wanted:
-                            found.append(other << 32 | word if sign > 0 else word << 32 | other)
-                            nearer.append(other)
-            nearer.sort()
-            level = [w for at, w in enumerate(nearer) if at == 0 or w != nearer[at - 1]]
-    found.sort()
-    found.append(abs(near_depth) + abs(far_depth) - 2)
-    return found
+    # From where the sides met, keep whatever leads straight back to either end.
+    hops, at = abs(near_depth) + abs(far_depth) - 2, kept_from
+    while at < kept_to:
+        node = queue[at]
+        place = depth[node] - _ON_LADDER
+        for link in range(starts[node], starts[node + 1]):
+            other = links[link]
+            known = depth[other]
+            if 0 < known == place <= middle or (middle <= place < hops and known == place - hops):
+                depth[other], queue[kept_to] = depth[node] + (-1 if known > 0 else 1), other
+                kept_to += 1
+        at += 1
+
+    moves = []
+    for at in range(kept_from, kept_to):
+        word = queue[at]
+        if (depth[word] - _ON_LADDER) % 2 == 0:
+            for pattern in links[starts[word] : starts[word + 1]]:
+                if depth[pattern] == depth[word] + 1:
+                    for other in links[starts[pattern] : starts[pattern + 1]]:
+                        if depth[other] == depth[word] + 2:
+                            moves.append(word * 2**32 + other)
+    if moves:
+        moves.sort()
+        moves.append(hops // 2)
+    return moves
 
 
 @cache
@@ -81,11 +95,11 @@ def compiled() -> Callable[..., list[int]] | None:
         import numba
     except ImportError:
         return None
-    signature = "(i8[::1], i4[::1], i8[::1], i4[::1], b1[::1], i4[::1], u1[::1], i8, i8)"
+    signature = "(u4[::1], u4[::1], i4[::1], u4[::1], i8, i8)"
     jit: Any = numba.njit
     try:
-        kernel: Callable[..., list[int]] = jit(signature, cache=True)(shortest_edges)
+        kernel: Callable[..., list[int]] = jit(signature, cache=True)(shortest_moves)
     except (OSError, RuntimeError):
         # There is no folder to cache it in, so each process compiles it anew.
-        kernel = jit(signature)(shortest_edges)
+        kernel = jit(signature)(shortest_moves)
     return kernel

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ladderdb._memory import kernel
 from ladderdb._memory.layer import Layer
@@ -16,67 +16,56 @@ from ladderdb._search.ladders import ShortestLadders
 from ladderdb._search.ranking import commonness
 
 _NONE = -np.inf
+_LOW_HALF = 0xFFFFFFFF
 
 
 class Shelf:
+    """Words are the nodes from 0, in order, and their patterns the nodes after them."""
+
     def __init__(self, index: Index, length: int) -> None:
         column = index.column(length)
-        self.words = column.words
-        self.layer = layer = Layer(column.words, length, index.letters)
-        self._frequencies = np.array(column.frequencies, dtype=np.float64)
-        self._frequencies[np.isnan(self._frequencies)] = _NONE
-        self._hidden = np.zeros(len(self.words), dtype=bool)
-        self._hidden[self._ids(index.hidden(length))] = True
-        self._arrays = (*layer.patterns, *layer.members)
+        self._words = words = column.words
+        self._numbers = dict(zip(words, range(len(words)), strict=True))
+        layer = Layer(words, length, index.letters)
+        patterns, members = layer.patterns, layer.members
+        starts = np.concatenate((patterns.starts, members.starts[1:] + len(patterns.items)))
+        links = np.concatenate((patterns.items + len(words), members.items))
+        self._starts, self._links = starts.astype(np.uint32), links.astype(np.uint32)
+        frequencies = np.array(column.frequencies, dtype=np.float64)
+        frequencies[np.isnan(frequencies)] = _NONE
         # Python reads single items from a memory view three times as fast as from an array.
-        self._views = tuple(array.data for array in self._arrays)
-        self._frequency_view = self._frequencies.data
-        self._component_view = layer.components().data
+        self._frequencies: Any = frequencies.data
+        self._components = layer.components().data
+        self._hidden_barred = np.zeros(len(starts) - 1, dtype=np.int32)
+        self._hidden_barred[self._listed(index.hidden(length))] = kernel.BARRED
 
-    def _ids(self, words: Collection[str]) -> list[int]:
-        listed = self.words
-        return [
-            at for word in words if (at := bisect_left(listed, word)) < len(listed)
-            if listed[at] == word
-        ]  # fmt: skip
-
-    def _frequency(self, at: int) -> float | None:
-        frequency = self._frequency_view[at]
-        return None if frequency == _NONE else frequency
+    def _listed(self, words: Collection[str]) -> list[int]:
+        return [at for at in map(self._numbers.get, words) if at is not None]
 
     def column(self) -> Column:
         frequencies = [None if f == _NONE else f for f in self._frequencies.tolist()]
-        return Column(self.words, frequencies, self._component_view)
+        return Column(self._words, frequencies, self._components)
 
     def entries(self, words: Collection[str]) -> dict[str, Entry]:
-        return {
-            self.words[at]: (self._frequency(at), self._component_view[at])
-            for at in self._ids(words)
-        }
+        found: dict[str, Entry] = {}
+        for word in words:
+            if (at := self._numbers.get(word)) is not None:
+                frequency = self._frequencies[at]
+                found[word] = None if frequency == _NONE else frequency, self._components[at]
+        return found
 
     def links(self, words: Collection[str], floor: float | None) -> dict[str, Sequence[str]]:
-        pattern_starts, patterns, member_starts, members = self._views
-        listed, least = self.words, commonness(floor)
+        starts, links, listed = self._starts.data, self._links.data, self._words
+        least = commonness(floor)
         return {
             listed[at]: [
                 listed[other]
-                for pattern in patterns[pattern_starts[at] : pattern_starts[at + 1]]
-                for other in members[member_starts[pattern] : member_starts[pattern + 1]]
+                for pattern in links[starts[at] : starts[at + 1]]
+                for other in links[starts[pattern] : starts[pattern + 1]]
             ]
-            for at in self._ids(words)
-            if self._frequency_view[at] >= least
+            for at in self._listed(words)
+            if self._frequencies[at] >= least
         }
-
-    def _barred(
-        self, avoid: Collection[str], floor: float | None, hidden_too: bool
-    ) -> NDArray[np.bool_]:
-        if hidden_too and not avoid and floor is None:
-            return self._hidden
-        barred = self._frequencies < commonness(floor)
-        if hidden_too:
-            barred |= self._hidden
-        barred[self._ids(avoid)] = True
-        return barred
 
     def search(
         self,
@@ -90,19 +79,38 @@ class Shelf:
         """With `compile_it` bound, this is the length's `Shortcut`."""
         if start == end:
             return ShortestLadders(start, end, 0, {})
-        words = self.words
-        ends = bisect_left(words, start), bisect_left(words, end)
-        barred = self._barred(avoid, floor, hidden_too)
-        depth, used = np.zeros(len(words), np.int32), np.zeros(len(self.layer.places), np.uint8)
-        if compile_it and (compiled := kernel.compiled()):
-            found = compiled(*self._arrays, barred, depth, used, *ends)
-        else:
-            arguments: list[Any] = [*self._views, barred.data, depth.data, used.data, *ends]
-            found = kernel.shortest_edges(*arguments)
-        if not found:
-            return None
-        steps = found.pop()
+        depth = self._hidden_barred.copy() if hidden_too else np.zeros_like(self._hidden_barred)
+        if avoid:
+            depth[self._listed(avoid)] = kernel.BARRED
+        if floor is not None:
+            depth[np.flatnonzero(np.asarray(self._frequencies) < floor)] = kernel.BARRED
+        arrays: Any = self._starts, self._links, depth, np.empty(3 * len(depth), np.uint32)
+        search: Any = compile_it and kernel.compiled()
+        if not search:
+            search, arrays = kernel.shortest_moves, [array.data for array in arrays]
+        first = self._numbers[start]
+        moves = search(*arrays, first, self._numbers[end])
+        return _FoundLadders(self._words, first, end, moves) if moves else None
+
+
+class _FoundLadders(ShortestLadders):
+    """The kernel's answer. Most callers want one ladder, so the rest is spelled only if asked."""
+
+    def __init__(self, words: Sequence[str], first: int, end: str, moves: list[int]) -> None:
+        self.start, self.end, self.steps = words[first], end, moves.pop()
+        self._words, self._first, self._moves = words, first, moves
+
+    @cached_property
+    def following(self) -> dict[str, list[str]]:  # type: ignore[override]
+        words = self._words
         following: dict[str, list[str]] = {}
-        for move in found:
-            following.setdefault(words[move >> 32], []).append(words[move & 0xFFFFFFFF])
-        return ShortestLadders(start, end, steps, following)
+        for move in self._moves:
+            following.setdefault(words[move >> 32], []).append(words[move & _LOW_HALF])
+        return following
+
+    def first(self) -> tuple[str, ...]:
+        at, moves, words, ladder = self._first, self._moves, self._words, [self.start]
+        for _ in range(self.steps):
+            at = moves[bisect_left(moves, at << 32)] & _LOW_HALF
+            ladder.append(words[at])
+        return tuple(ladder)

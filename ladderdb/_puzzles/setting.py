@@ -9,17 +9,20 @@ from __future__ import annotations
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from hashlib import blake2b
 from itertools import chain
+from operator import itemgetter
 
 from ladderdb._errors import InvalidInputError, NoLadderError
 from ladderdb._progress import Progress
+from ladderdb._puzzles.flood import Flood
 from ladderdb._puzzles.play import at_par
 from ladderdb._puzzles.request import Request
 from ladderdb._puzzles.taste import Vocabulary, difficulty, well_matched
 from ladderdb._results import Puzzle
 from ladderdb._rules import CHANGE_ONLY
-from ladderdb._search.bfs import Level, spread
+from ladderdb._search.bfs import Level
 from ladderdb._search.graph import Remembered, by_length
 from ladderdb._search.index import ALONE
 from ladderdb._search.solver import Solver
@@ -28,6 +31,10 @@ from ladderdb._search.solver import Solver
 _FAVOURITE_LENGTHS = ((4, 5), (3, 6))
 # After this many words in a row without a good puzzle, lesser ones will do.
 _PATIENCE = 30
+# After this many without any, it pays to measure whether their length has one at all.
+_FAILURES_BEFORE_MEASURING = 5
+# A range of steps wider than this is first cut down to what the graph can reach.
+_WIDE_RANGE = 50
 
 # A word to pair with another, after its number of flaws.
 _Partner = tuple[int, str]
@@ -52,6 +59,7 @@ class Setter:
         self._graph = Remembered(self._par.graph(), solver.deadline)
         self._words = Vocabulary(self._index, solver.bars)
         self._too_near: set[str] = set()
+        self._hash = cache(self._hash_anew)
 
     def puzzles(self) -> list[Puzzle]:
         wanted = self._request.count_wanted
@@ -79,18 +87,17 @@ class Setter:
         others = sorted(self._index.lengths.keys() - chain(*_FAVOURITE_LENGTHS))
         return [*_FAVOURITE_LENGTHS, *([length] for length in others)]
 
-    def _hash(self, *parts: object) -> bytes:
+    def _hash_anew(self, *parts: object) -> int:
         text = "\n".join(map(str, (self._request.seed, *parts)))
-        return blake2b(text.encode(errors="backslashreplace"), digest_size=8).digest()
+        return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest())
 
     def _pairs(self, lengths: Sequence[int]) -> Iterator[tuple[str, str]]:
         """Each anchor's best pair, then each one's second best, and so on."""
-        waiting: deque[tuple[str, deque[_Partner]]] = deque()
+        anchors: list[str] = []
         passed_over: list[tuple[str, str]] = []
         misses = 0
-        for anchor, partners in self._anchors(lengths):
-            flaws, partner = partners.popleft()
-            waiting.append((anchor, partners))
+        for anchor, (flaws, partner) in self._anchors(lengths):
+            anchors.append(anchor)
             if flaws and misses < _PATIENCE:
                 passed_over.append((anchor, partner))
                 misses += 1
@@ -98,29 +105,31 @@ class Setter:
                 misses = misses if misses >= _PATIENCE else 0
                 yield anchor, partner
         yield from passed_over
+        waiting: deque[tuple[str, Iterator[_Partner] | None]] = deque((it, None) for it in anchors)
         while waiting:
-            anchor, partners = waiting.popleft()
             self._solver.deadline.check()
-            if partners:
-                yield anchor, partners.popleft()[1]
-                waiting.append((anchor, partners))
+            anchor, rest = waiting.popleft()
+            rest = rest or iter(list(self._partners(anchor))[1:])
+            if following := next(rest, None):
+                yield anchor, following[1]
+                waiting.append((anchor, rest))
 
-    def _anchors(self, lengths: Sequence[int]) -> Iterator[tuple[str, deque[_Partner]]]:
-        """The words that begin a puzzle, in the seed's order, each with its partners."""
+    def _anchors(self, lengths: Sequence[int]) -> Iterator[tuple[str, _Partner]]:
+        """The words that begin a puzzle, in the seed's order, each with its best partner."""
         if self._anchor:
             candidates = {self._anchor.word: self._anchor.length}
         else:
             candidates = {word: length for length in lengths for word in self._candidates(length)}
         failures = Counter[int]()
-        for word in sorted(candidates, key=self._hash):
+        for word in sorted(candidates, key=lambda w: (w in self._words.inflected, self._hash(w))):
             if word in self._too_near:
                 continue
-            if partners := self._partners(word):
-                yield word, deque(partners)
+            if best := next(self._partners(word), None):
+                yield word, best
                 continue
             length = candidates[word]
             failures[length] += 1
-            if failures[length] == _PATIENCE and self._too_narrow(length):
+            if failures[length] == _FAILURES_BEFORE_MEASURING and self._too_narrow(length):
                 self._too_near.update(w for w, n in candidates.items() if n == length)
 
     def _candidates(self, length: int) -> list[str]:
@@ -148,32 +157,47 @@ class Setter:
 
         return farthest_pair(self._par, length, self._progress)[0] < self._request.fewest
 
-    def _partners(self, anchor: str) -> list[_Partner]:
+    def _partners(self, anchor: str) -> Iterator[_Partner]:
         """Every word that makes a puzzle with `anchor`: fewest flaws first, then by the seed."""
-        levels = list(spread(self._graph, anchor, self._most))
-        words, split = self._words, self._index.letters.split
-        reached = [anchor] if self._changes_only else chain(*levels)
-        for length in by_length(self._index, reached):
-            words.read(length)
+        request, words, split = self._request, self._words, self._index.letters.split
+        words.read(len(split(anchor)))
+        flood = Flood(self._graph, anchor, words, self._read_lengths)
         ends = {self._end.word} if self._start and self._end else words.familiar
-        if len(levels) <= self._most:
-            self._rule_out_near_words(levels, ends)
-
-        found = []
-        solvable = _reached_through(levels, words.allowed)
-        easily = _reached_through(levels, words.familiar)
-        only_way = _reached_one_way(levels) if self._request.unique else solvable
-        for steps in range(self._request.fewest, len(levels)):
-            for word in solvable[steps] & only_way[steps] & ends:
-                if self._request.length in (None, len(split(word))):
+        # Odd, so that each anchor shuffles the words in its own way.
+        shuffle = self._hash(anchor) | 1
+        flawed = []
+        # The steps are drawn first, or the largest level would win nearly always.
+        for steps in self._step_order(anchor, flood):
+            found = flood.solvable[steps] & ends
+            if request.unique:
+                found &= flood.single(steps)
+            for word in sorted(found, key=lambda w: (self._hash(w) * shuffle % 2**64, w)):
+                if request.length in (None, len(split(word))):
                     flaws = (
-                        2 * (word not in easily[steps])
+                        2 * (word not in flood.easy[steps])
                         + (word in words.inflected or anchor in words.inflected)
                         + (not well_matched(split(anchor), split(word), steps))
                     )
-                    # The steps are drawn first, or the largest level would win nearly always.
-                    found.append((flaws, self._hash(anchor, steps), self._hash(anchor, word), word))
-        return [(flaws, word) for flaws, _, _, word in sorted(found)]
+                    if flaws:
+                        flawed.append((flaws, word))
+                    else:
+                        yield flaws, word
+        if not flood.reaches(self._most):
+            self._rule_out_near_words(flood.levels, ends)
+        yield from sorted(flawed, key=itemgetter(0))
+
+    def _step_order(self, anchor: str, flood: Flood) -> Iterator[int]:
+        """The pars that were asked for and are within reach, in the seed's order."""
+        fewest, most = self._request.fewest, self._most
+        if most - fewest > _WIDE_RANGE and not flood.reaches(most):
+            most = len(flood.levels) - 1
+        order = sorted(range(fewest, most + 1), key=lambda steps: self._hash_anew(anchor, steps))
+        return filter(flood.reaches, order)
+
+    def _read_lengths(self, level: Level) -> None:
+        if "resize" in self._solver.rules.moves:
+            for length in by_length(self._index, level):
+                self._words.read(length)
 
     def _rule_out_near_words(self, levels: list[Level], ends: set[str]) -> None:
         """With a whole component in view: a word `d` off is at most `d + reach` from any end."""
@@ -194,23 +218,3 @@ class Setter:
             difficulty=difficulty(self._index, solution, count),
             rules=replace(self._solver.rules, timeout=None),
         )
-
-
-def _reached_through(levels: list[Level], inner: set[str]) -> list[set[str]]:
-    """At each level, the words with a shortest ladder whose inner words are all in `inner`."""
-    reached, usable = [set(levels[0])], set(levels[0])
-    for steps in range(1, len(levels)):
-        beyond = set[str]().union(*(levels[steps - 1][word] for word in usable))
-        reached.append(beyond & levels[steps].keys())
-        usable = reached[-1] & inner
-    return reached
-
-
-def _reached_one_way(levels: list[Level]) -> list[set[str]]:
-    """At each level, the words with exactly one shortest ladder."""
-    single = [set(levels[0])]
-    for steps in range(1, len(levels)):
-        before = levels[steps - 1].keys()
-        parents = ((word, before & links) for word, links in levels[steps].items())
-        single.append({word for word, its in parents if len(its) == 1 and its <= single[-1]})
-    return single

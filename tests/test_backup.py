@@ -117,11 +117,29 @@ def test_restore_checks_the_backup_first(cli, backed_up, kind):
     assert not Path("new.db").exists()
 
 
+def test_restore_takes_a_backup_with_another_page_size(cli, backed_up):
+    execute("copy.db", "PRAGMA page_size = 16384; VACUUM")
+    assert cli("db restore copy.db --yes").code == 0
+    assert words_in(cli, "words.db") == ["cat", "cot"]
+
+
 @pytest.mark.parametrize("size", [0, 600, 4096, 10_000])
 def test_restore_works_over_a_file_cut_short(cli, backed_up, size):
     os.truncate("words.db", size)
     assert cli("solve cat cot").code in (3, 4)
     assert cli("db restore copy.db --yes").code == 0
+    assert words_in(cli, "words.db") == ["cat", "cot"]
+
+
+@pytest.mark.parametrize("offset", [0, 16, 32, 52, 100])
+def test_restore_over_a_ruined_header_works_or_says_to_move_the_file_aside(cli, backed_up, offset):
+    with open("words.db", "r+b") as file:
+        file.seek(offset)
+        file.write(b"\x20")
+    if (first := cli("db restore copy.db --yes")).code:
+        assert "move it aside" in first.err
+        os.rename("words.db", "aside.db")
+        assert cli("db restore copy.db --yes").code == 0
     assert words_in(cli, "words.db") == ["cat", "cot"]
 
 

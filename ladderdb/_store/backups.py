@@ -70,6 +70,16 @@ def restore(store: Store, path: str, progress: Progress) -> None:
         raise InvalidInputError(f"{source.label} is the database itself. Name a backup of it.")
     if not os.path.exists(path):
         raise NotFoundError(f"There is no backup at {source.label}. Check the path.")
+    try:
+        _restore(store, backend, source, progress)
+    except DamagedError:
+        raise StorageError(
+            f"{backend.label} is too damaged for SQLite to write over. Stop whatever uses it, move "
+            "it aside with any -wal and -shm files, and restore again."
+        ) from None
+
+
+def _restore(store: Store, backend: SQLite, source: SQLite, progress: Progress) -> None:
     with store.translated(), _scratch_folder() as folder:
         if backend.exists():
             with closing(backend.connect_to_identify() or backend.connect()) as target:
@@ -89,6 +99,7 @@ def restore(store: Store, path: str, progress: Progress) -> None:
             closing(backend.connect(write=True, create=True)) as target,
         ):
             _require_replaceable(store, backend, target)
+            _match_page_size(checked, target)
             try:
                 store.wait_for(lambda: _overwrite(target, checked))
                 # Now, before readers come: the switch needs the file to itself.
@@ -137,6 +148,14 @@ def _require_replaceable(store: Store, backend: SQLite, target: Driver) -> None:
             store.require_known(backend.revision(target))
     else:
         backend.revision(target)
+
+
+def _match_page_size(copy: Driver, target: Driver) -> None:
+    """A database in WAL mode takes only pages of its own size."""
+    theirs, wanted = (it.execute("PRAGMA page_size").fetchone()[0] for it in (copy, target))
+    if theirs != wanted:
+        for statement in ("PRAGMA journal_mode = DELETE", f"PRAGMA page_size = {wanted}", "VACUUM"):
+            copy.execute(statement).fetchall()
 
 
 class _Busy(Exception):

@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any
-from weakref import WeakSet
+from weakref import WeakSet, ref
 
 from ladderdb._errors import (
     LadderDBError,
@@ -51,20 +51,21 @@ class _Connection(sqlite3.Connection):
     """Knows its file and its cursors, which `sqlite3` does not tell."""
 
     path: str
-    cursors: WeakSet[sqlite3.Cursor]
+    # Not a WeakSet: Python discards a Ctrl-C that lands in its callback.
+    cursors: list[ref[sqlite3.Cursor]]
 
     def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
         cursor = super().execute(sql, parameters)
-        if cursor.description:
-            self.cursors.add(cursor)
+        if self.cursors and self.cursors[-1]() is None:
+            self.cursors.pop()
+        self.cursors.append(ref(cursor))
         return cursor
 
     def close_cursors(self) -> None:
         """A half-read one keeps its snapshot past COMMIT, for as long as a traceback holds it."""
-        if self.cursors:
-            for cursor in list(self.cursors):
+        while self.cursors:
+            if cursor := self.cursors.pop()():
                 cursor.close()
-            self.cursors.clear()
 
     def close(self) -> None:
         self.close_cursors()
@@ -158,7 +159,7 @@ class SQLite(Backend):
             check_same_thread=False,
             factory=_Connection,
         )
-        driver.path, driver.cursors = self.path, WeakSet()
+        driver.path, driver.cursors = self.path, []
         _connections.add(driver)
         if write:
             driver.execute("PRAGMA foreign_keys = ON")

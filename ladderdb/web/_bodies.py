@@ -55,7 +55,7 @@ class Graph(Between):
     steps: int
     count: int
     levels: list[list[str]]
-    edges: list[tuple[str, str]]
+    edges: list[list[str]]
 
 
 class Count(Between):

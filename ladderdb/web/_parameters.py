@@ -79,7 +79,8 @@ def several(
             raise ValueError
         return values
 
-    schema = {"type": "array", "items": {"type": "string", **items}, "maxItems": most}
+    sizes = {"minItems": int(required), "maxItems": most}
+    schema = {"type": "array", "items": {"type": "string", **items}, **sizes}
     return Parameter(about, schema, f"at most {most} values", read, required)
 
 

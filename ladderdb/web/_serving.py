@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import gc
 import json
 import os
 import socket
@@ -22,6 +23,9 @@ _SETTINGS = "_LADDERDB_SERVE"
 # A quick request gives up the interpreter at each read and write, and beside a costly one
 # waits this long to get it back. Python's own 5 ms would add up to a tenth of a second.
 _SWITCH_INTERVAL = 0.0005
+# By default requests in flight set off a full collection every second or two, and each one
+# stops the process for longer than a hundred requests take.
+_COLLECT_AFTER = 20_000
 
 
 def serve(host: str, port: int, workers: int, notify: Notify, **settings: Any) -> None:
@@ -52,6 +56,7 @@ def serve(host: str, port: int, workers: int, notify: Notify, **settings: Any) -
 
 def worker_app() -> FastAPI:
     sys.setswitchinterval(_SWITCH_INTERVAL)
+    gc.set_threshold(_COLLECT_AFTER)
     return create_app(**json.loads(os.environ[_SETTINGS]))
 
 

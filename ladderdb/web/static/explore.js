@@ -18,6 +18,7 @@ export function explore(dictionary, go) {
   const length = select({ "aria-label": "Word length", onchange: () => go({ ...shown, length: length.value }) }, []);
   const word = wordInput({ "aria-label": "Word", placeholder: "a word", required: true });
   let shown = {};
+  let sample = "";
 
   show(length, anyLength);
   panel(shape)(async () => {
@@ -33,6 +34,9 @@ export function explore(dictionary, go) {
     if (!letters && dictionary.words > LARGE) return aside("This dictionary is large, so take one length at a time.");
     const { start, end, steps, words } = await ask(dictionary, "graph/longest", { length: letters });
     if (!steps) return unjoined();
+    // Until the reader names a word, one from this ladder is a better start than an empty card.
+    sample ||= words[steps >> 1];
+    if (!shown.word) showNeighbors();
     return [aside(named(start), " and ", named(end), ` are ${counted(steps, "step")} apart.`), trail(words, dictionary)];
   }
 
@@ -49,8 +53,15 @@ export function explore(dictionary, go) {
     const cut = all > MOST_NEIGHBORS ? ` Here are the first ${MOST_NEIGHBORS}.` : "";
     return [
       h("p", { class: "aside", role: "status" }, named(found.word), ` has ${counted(all, "neighbour")}.${cut}`),
-      h("ul", { class: "trail" }, found.neighbors.slice(0, MOST_NEIGHBORS).map(neighbor)),
+      h("ul", { class: "crowd" }, found.neighbors.slice(0, MOST_NEIGHBORS).map(neighbor)),
     ];
+  }
+
+  function showNeighbors() {
+    fillAround(
+      () => neighbors(shown.word || sample),
+      (error) => (error.code === "unknown_word" ? unknownWord(error, visit) : trouble(error)),
+    );
   }
 
   function update(address) {
@@ -60,14 +71,12 @@ export function explore(dictionary, go) {
     if (shown.length !== before.length) {
       fillLongest(() => farthest(shown.length), (error) => (error.code === "no_ladder" ? unjoined() : trouble(error)));
     }
-    fillAround(
-      () => neighbors(shown.word),
-      (error) => (error.code === "unknown_word" ? unknownWord(error, visit) : trouble(error)),
-    );
+    showNeighbors();
   }
 
-  const lookUp = form({ class: "actions" }, () => go({ ...shown, word: word.value.trim() }), word, h("button", {}, "Look"));
-  const cards = [card("By length", null, shape), h("div", {}, card("Neighbours", lookUp, around), card("Longest ladder", length, longest))];
+  const look = () => go({ ...shown, word: word.value.trim() });
+  const lookUp = form({ class: "actions" }, look, word, h("button", {}, "Look"));
+  const cards = [card("By length", null, shape), card("Neighbours", lookUp, around), card("Longest ladder", length, longest)];
   const element = h("div", { class: "explore" }, h("h1", {}, h("bdi", {}, dictionary.name)), totals, h("div", { class: "cards" }, cards));
   return { element, update };
 }

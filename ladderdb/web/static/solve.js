@@ -91,11 +91,12 @@ export function solve(dictionary, go) {
   /** An unlisted end is allowed, but it is more often a slip of the finger. */
   async function unlistedNote(word) {
     const error = await ask(dictionary, "lookup", { word }).catch((refusal) => refusal);
+    if (error.code !== "unknown_word") return null;
     return h(
       "div",
       { class: "note" },
       h("p", {}, named(word), " is not in this dictionary."),
-      suggestions(error.suggestions ?? [], (better) => correct(word, better)),
+      suggestions(error.suggestions, (better) => correct(word, better)),
     );
   }
 
@@ -111,16 +112,11 @@ export function solve(dictionary, go) {
     if (error.code !== "no_ladder") return trouble(error);
     const resize = () => amend({ move: [...(asked.move ?? ["change"]), "resize"] });
     const more = h("div");
-    if (error.reason === "different_lengths") show(more, button("Allow adding and removing letters", resize));
-    // A mistyped first word is let through by the rules, and only shows as a dead end.
-    else panel(more)(() => ask(dictionary, "lookup", { word: asked.start }).then(() => null), startNote);
+    // The rules let a mistyped end through, and then it only shows as a dead end.
+    Promise.all([asked.start, asked.end].map(unlistedNote)).then((notes) => show(more, notes));
+    const cure = error.reason === "different_lengths" && button("Allow adding and removing letters", resize);
     const title = ["No ladder from ", named(asked.start), " to ", named(asked.end)];
-    return notice(title, h("p", {}, NO_LADDER[error.reason]), more);
-  }
-
-  function startNote({ word, suggestions: close }) {
-    const note = h("p", {}, named(word), " is not in this dictionary.");
-    return close && [note, suggestions(close, (better) => amend({ start: better }))];
+    return notice(title, h("p", {}, NO_LADDER[error.reason]), more, cure);
   }
 
   /** Classic pairs where the dictionary has them, and otherwise pairs of its own. */

@@ -23,10 +23,13 @@ export function rung(content, attributes = {}) {
   return h("li", attributes, content);
 }
 
+function widest(words, dictionary) {
+  return Math.max(...words.map((word) => split(word, dictionary).length));
+}
+
 /** Rails around some rungs. The tiles shrink until the longest of `words` fits. */
 export function rails(words, dictionary, rungs) {
-  const widest = Math.max(...words.map((word) => split(word, dictionary).length));
-  return h("div", { class: "wall", "--letters": widest }, h("ol", { class: "ladder" }, rungs));
+  return h("div", { class: "wall", "--letters": widest(words, dictionary) }, h("ol", { class: "ladder" }, rungs));
 }
 
 /** `wrap` may put something around the tiles of each word between the two ends. */
@@ -39,7 +42,8 @@ export function ladder(words, dictionary, wrap = (row) => row) {
   return rails(words, dictionary, rungs);
 }
 
-/** A ladder too long to stand up: its words run on like text. */
+/** A ladder too long to stand up: its words are numbered, and run down columns. */
 export function trail(words, dictionary) {
-  return h("ol", { class: "trail" }, words.map((word, at) => rung(tiles(word, dictionary, words[at - 1]))));
+  const rungs = words.map((word, at) => rung(tiles(word, dictionary, words[at - 1]), { "data-step": at }));
+  return h("ol", { class: "trail", "--letters": widest(words, dictionary) }, rungs);
 }

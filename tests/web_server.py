@@ -1,0 +1,81 @@
+"""A real `ladderdb serve` on a free port of 127.0.0.1, and dictionaries to ask it about."""
+
+import importlib.util
+import os
+import re
+import signal
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote
+
+import ladderdb
+
+from support import LADDERDB, need
+
+# Commonest first. Six shortest ladders join cold and warm, and nothing joins `quiz`.
+WORDS = "cold warm word ward card cord worm corm wold bold cat cot cod dot dog act quiz"
+
+
+def diamonds(n):
+    """Words with 2**n shortest ladders from the first to the last: two ways past each pair."""
+    words = ["aa" * n]
+    for at in range(n):
+        words += ["bb" * at + pair + "aa" * (n - at - 1) for pair in ("ab", "ba", "bb")]
+    return words
+
+
+def load(location, name="default", words=WORDS, **options):
+    with ladderdb.Database(location, create=True) as db:
+        given = words.split() if isinstance(words, str) else words
+        db.dictionary(name, create=True).load(given, **options)
+
+
+def ranked(words):
+    return {word: 1000 - at for at, word in enumerate(words.split())}
+
+
+class Server:
+    """`log` is all that it printed, once it has stopped."""
+
+    def __init__(self, process, url, client):
+        self.process, self.url, self.client = process, url, client
+
+    def get(self, path, **options):
+        return self.client.get(self.url + path, **options)
+
+    def ask(self, question, dictionary="default"):
+        return self.get(f"/api/v1/dictionaries/{quote(dictionary, safe='')}/{question}")
+
+
+@contextmanager
+def serving(*arguments, **environment):
+    for module in ("fastapi", "uvicorn", "httpx"):
+        need(importlib.util.find_spec(module), f"{module} is not installed")
+    import httpx
+
+    command = [*LADDERDB, "serve", "--port", "0", *map(str, arguments)]
+    # Fixtures of a whole module start before the one that clears these. Numba is slow to load.
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("LADDERDB_")}
+    env = {**inherited, "LADDERDB_FAST": "0", **environment}
+    with (
+        tempfile.NamedTemporaryFile() as file,
+        subprocess.Popen(command, stdout=file, stderr=file, env=env) as process,
+        httpx.Client(timeout=60, trust_env=False) as client,
+    ):
+        log = Path(file.name)
+        try:
+            while not (found := re.search(r"(http://127\.0\.0\.1:\d+)/", log.read_text())):
+                assert process.poll() is None, log.read_text()
+                time.sleep(0.05)
+            yield (server := Server(process, found[1], client))
+        finally:
+            process.send_signal(signal.SIGINT)
+            try:
+                process.wait(30)
+            finally:
+                process.kill()
+        server.log = log.read_text()
+        assert "Traceback" not in server.log

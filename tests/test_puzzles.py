@@ -47,6 +47,12 @@ def test_too_few_puzzles_says_how_many_there_are(make):
     assert "No puzzle fits" in no_puzzle(words, steps=40)
 
 
+def test_the_longest_ladder_is_the_longest_puzzle(make):
+    words = make(["b" * n + "a" * (20 - n) for n in range(21)] + ["c" + "a" * 19, "d" + "a" * 19])
+    assert len(words.puzzles(steps=20, count=3)) == 3
+    no_puzzle(words, steps=(21, 10**8))
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_the_puzzles_are_exactly_the_eligible_pairs(make, seed):
     rng = random.Random(seed)

@@ -137,6 +137,12 @@ def test_a_swap_of_two_letters_is_the_first_suggestion(make):
     assert error.value.suggestions == ["warm", "ram", "tram", "wrap"]
 
 
+def test_a_missing_accent_is_the_first_suggestion(make):
+    with pytest.raises(ladderdb.UnknownWordError) as error:
+        make({"café": 1, "cafs": 9}).lookup("cafe")
+    assert error.value.suggestions == ["café", "cafs"]
+
+
 @pytest.mark.parametrize("name", ["sgb-words.txt", "unixdict.txt", "comp6771-english.txt"])
 def test_published_ladders(make, name):
     words = make(outside_data(name))

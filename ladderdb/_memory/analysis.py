@@ -28,9 +28,9 @@ def figures(index: Index, length: int) -> Figures:
     )
 
 
-def _layer(solver: Solver, length: int) -> Layer:
+def _layer(solver: Solver, length: int, spanning: int = 0) -> Layer:
     solver.deadline.check()
-    return Layer(solver.bars.whole_length(length), length, solver.index.letters)
+    return Layer(solver.bars.whole_length(length, spanning), length, solver.index.letters)
 
 
 def _lengths_asked(solver: Solver, length: int | None) -> list[int]:
@@ -100,7 +100,7 @@ def farthest_pair(solver: Solver, length: int | None, progress: Progress) -> tup
         best = (-1, "", "")
         for done, n in enumerate(lengths):
             progress("Searching each length", done, len(lengths))
-            layer = _layer(solver, n)
+            layer = _layer(solver, n, best[0] + 1)
             steps, a, b = _diameter(layer, best[0], solver.deadline)
             if steps > best[0]:
                 best = steps, layer.words[a], layer.words[b]
@@ -114,6 +114,11 @@ def farthest_pair(solver: Solver, length: int | None, progress: Progress) -> tup
             reason="rules" if lengths else "disconnected",
         )
     return best
+
+
+def spans(solver: Solver, length: int, steps: int) -> bool:
+    """Whether any two words of a length are at least so many steps apart."""
+    return _diameter(_layer(solver, length, steps), steps - 1, solver.deadline)[0] >= steps
 
 
 def _diameter(layer: Layer, to_beat: int, deadline: Deadline) -> tuple[int, int, int]:

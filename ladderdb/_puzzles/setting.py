@@ -6,7 +6,7 @@ gives the same puzzles anywhere, and an edit moves only the puzzles that it touc
 
 from __future__ import annotations
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -23,16 +23,15 @@ from ladderdb._puzzles.taste import Vocabulary, difficulty, well_matched
 from ladderdb._results import Puzzle
 from ladderdb._rules import CHANGE_ONLY
 from ladderdb._search.bfs import Level
-from ladderdb._search.graph import Remembered, by_length
-from ladderdb._search.index import ALONE
+from ladderdb._search.graph import Remembered, by_length, roomy
 from ladderdb._search.solver import Solver
 
 # The lengths that players like best come first. Any others follow, shortest first.
 _FAVOURITE_LENGTHS = ((4, 5), (3, 6))
 # After this many words in a row without a good puzzle, lesser ones will do.
 _PATIENCE = 30
-# After this many without any, it pays to measure whether their length has one at all.
-_FAILURES_BEFORE_MEASURING = 5
+# From this many steps, it pays to measure first whether a length has any ladder so long.
+_LONG = 12
 # A range of steps wider than this is first cut down to what the graph can reach.
 _WIDE_RANGE = 50
 
@@ -117,45 +116,25 @@ class Setter:
     def _anchors(self, lengths: Sequence[int]) -> Iterator[tuple[str, _Partner]]:
         """The words that begin a puzzle, in the seed's order, each with its best partner."""
         if self._anchor:
-            candidates = {self._anchor.word: self._anchor.length}
+            candidates = [self._anchor.word]
         else:
-            candidates = {word: length for length in lengths for word in self._candidates(length)}
-        failures = Counter[int]()
+            candidates = [word for length in lengths for word in self._candidates(length)]
         for word in sorted(candidates, key=lambda w: (w in self._words.inflected, self._hash(w))):
-            if word in self._too_near:
-                continue
-            if best := next(self._partners(word), None):
+            if word not in self._too_near and (best := next(self._partners(word), None)):
                 yield word, best
-                continue
-            length = candidates[word]
-            failures[length] += 1
-            if failures[length] == _FAILURES_BEFORE_MEASURING and self._too_narrow(length):
-                self._too_near.update(w for w, n in candidates.items() if n == length)
 
-    def _candidates(self, length: int) -> list[str]:
-        known, fewest = self._index.lengths.get(length), self._request.fewest
-        if known is None:
-            return []
-        if self._changes_only and known.figures and known.figures.largest_component <= fewest:
-            return []
+    def _candidates(self, length: int) -> Iterator[str]:
+        fewest = self._request.fewest
         self._solver.deadline.check()
-        self._words.read(length)
-        words, _, components = self._index.column(length)
-        sizes = Counter(components)
-        return [
-            word
-            for word, component in zip(words, components, strict=True)
-            if word in self._words.familiar
-            and not (self._changes_only and (component == ALONE or sizes[component] <= fewest))
-        ]
+        self._progress("Looking for words far enough apart", 0, None)
+        if self._changes_only and fewest >= _LONG:
+            from ladderdb._memory.analysis import spans
 
-    def _too_narrow(self, length: int) -> bool:
-        """Whether even the longest ladder of this length is too short."""
-        if not self._changes_only:
-            return False
-        from ladderdb._memory.analysis import farthest_pair
-
-        return farthest_pair(self._par, length, self._progress)[0] < self._request.fewest
+            if not spans(self._par, length, fewest):
+                return
+        if words := roomy(self._index, length, fewest if self._changes_only else 0).words:
+            self._words.read(length)
+            yield from filter(self._words.familiar.__contains__, words)
 
     def _partners(self, anchor: str) -> Iterator[_Partner]:
         """Every word that makes a puzzle with `anchor`: fewest flaws first, then by the seed."""

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from collections.abc import Set as AbstractSet
+from itertools import compress
 from typing import NamedTuple
 
 from ladderdb._errors import InvalidInputError
@@ -11,7 +13,7 @@ from ladderdb._rules import Rules
 from ladderdb._search import moves
 from ladderdb._search.bfs import Graph, Level
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.index import Entry, Index
+from ladderdb._search.index import ALONE, Column, Entry, Index
 from ladderdb._search.ranking import commonness
 
 # Unstored moves take long to find, so the clock is read between batches of this many words.
@@ -59,9 +61,12 @@ class Bars:
                 kept += [w for w, entry in entries.items() if commonness(entry[0]) >= self.floor]
         return sorted(kept)
 
-    def whole_length(self, length: int) -> list[str]:
-        """Every word of a length that may be offered, in order."""
-        column, floor = self._index.column(length), commonness(self.floor)
+    def whole_length(self, length: int, spanning: int = 0) -> list[str]:
+        """Every word of a length that may be offered, in order.
+
+        With `spanning`, only those whose component has room for a ladder of so many steps.
+        """
+        column, floor = roomy(self._index, length, spanning), commonness(self.floor)
         barred = self.avoid | self._index.hidden(length) if self.hidden_too else self.avoid
         return [
             word
@@ -157,6 +162,24 @@ class Remembered:
             self._asked |= new
         known = self._known
         return {word: known[word] for word in frontier if word in known}
+
+
+def roomy(index: Index, length: int, steps: int) -> Column:
+    """The words whose component is large enough to hold a ladder of so many changes."""
+    if steps <= 0:
+        return index.column(length)
+    known = index.lengths.get(length)
+    if known is None or (known.figures and known.figures.largest_component <= steps):
+        return Column((), (), ())
+    column = index.column(length)
+    large = {c for c, size in Counter(column.components).items() if size > steps} - {ALONE}
+    kept = [component in large for component in column.components]
+    words, frequencies, components = column
+    return Column(
+        list(compress(words, kept)),
+        list(compress(frequencies, kept)),
+        list(compress(components, kept)),
+    )
 
 
 def by_length(index: Index, words: Iterable[str]) -> dict[int, set[str]]:

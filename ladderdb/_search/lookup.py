@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from ladderdb._errors import InvalidInputError, UnknownWordError, quoted
@@ -57,11 +58,16 @@ def suggest(index: Index, word: str) -> list[str]:
         *moves.changes(index, length, word),
         *moves.resizes(index, length, [word]).get(word, ()),
     ]
+    likeliest.update(other for other in near if _unaccented(other) == _unaccented(word))
     listed = frequencies(index, likeliest.union(near) - {word})
     return sorted(
         Bars(index, CLASSIC).allowed(listed),
         key=lambda w: (w not in likeliest, -commonness(listed[w]), len(w) != len(word)),
     )[:SUGGESTIONS]
+
+
+def _unaccented(word: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 
 def match(index: Index, pattern: str, bars: Bars) -> Iterator[str]:

@@ -98,7 +98,7 @@ def _summary(report: LoadReport) -> Iterator[str]:
         where = [skip.source] * (len(report.sources) > 1) + [f"line {skip.line}"] * bool(skip.line)
         example = quoted(skip.example) + f" ({', '.join(where)})" * bool(where)
         cure = f"; keep with {skip.flag}" * bool(skip.flag)
-        yield f"{'':>12}{skip.count:,} {skip.reason}, such as {example}{cure}"
+        yield f"{'':>12}{skip.reason}: {skip.count:,}, such as {example}{cure}"
     if report.capitalized:
         advice = "; if they are names, --skip-capitalized leaves them out"
         yield f"{report.capitalized:>11,} capitalised{advice}"

@@ -96,6 +96,7 @@ def test_batch_keeps_order_and_reports_bad_lines_in_place(cli, make):
     ]
     assert (len(answers), answers[4]["steps"], result.code) == (5, 1, 0)
     assert json.loads(cli("batch -", stdin="cat dog\r\n".encode("utf-16")).out) == answers[0]
+    assert "error" in json.loads(cli("batch -", stdin=b"cat dog\xc3").out)
     assert (cli("batch missing.txt").code, cli("batch .").code) == (3, 2)
 
 

@@ -83,7 +83,7 @@ def _chunks(stream: BufferedReader) -> Iterator[tuple[int, list[tuple[int, list[
     rest, number, after_return, data = "", 0, False, b"."
     while data:
         data = stream.read1(_CHUNK)
-        text = decode(data, final=not data) if data else "\n"
+        text = decode(data) if data else decode(b"", final=True) + "\n"
         text, after_return = text.removeprefix("\n" * after_return), text.endswith("\r")
         *lines, rest = (rest + text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
         rest = rest[:_LONGEST_LINE]

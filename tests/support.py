@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+import typer
+
+from ladderdb._cli.app import app
 
 ROOT = Path(__file__).parents[1]
 LADDERDB = [sys.executable, "-m", "ladderdb"]
@@ -49,3 +52,17 @@ def spawn(*arguments, **options):
         [*LADDERDB, *map(str, arguments)], capture_output=True, encoding="utf-8", **options
     )
     return Result(done.returncode, done.stdout, done.stderr)
+
+
+def commands():
+    """Each command's name, and its flags."""
+
+    def walk(group, prefix):
+        for name, command in group.commands.items():
+            if hasattr(command, "commands"):
+                yield from walk(command, f"{name} ")
+            else:
+                flags = (flag for it in command.params for flag in (*it.opts, *it.secondary_opts))
+                yield prefix + name, sorted(flag for flag in flags if flag.startswith("-"))
+
+    return dict(walk(typer.main.get_command(app), ""))

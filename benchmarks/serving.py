@@ -3,8 +3,9 @@
     python benchmarks/serving.py [--seconds 30] [--clients 32] [--workers 1]
 
 The built-in list and a thinned copy take turns in the database. Each pair has a different ladder
-in the two, and each answer must be exactly one of them. `/healthz` is measured under the same
-replacements. Exits 1 on a failed or mixed answer, or if a version was never served.
+in the two, and each answer must be exactly one of them. The clients switch between `solve` and
+`/healthz` twice a second, so that both meet the same replacements and the same noise. Exits 1 on
+a failed or mixed answer, or if a version was never served.
 """
 
 import argparse
@@ -16,8 +17,10 @@ import re
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
@@ -27,7 +30,8 @@ import ladderdb
 LADDERDB = [sys.executable, "-m", "ladderdb"]
 PAIRS = 500
 PAUSE_BETWEEN_REPLACEMENTS = 3
-WARM_UP = 5
+WARM_UP = 3
+TURN = 0.5
 PATIENCE = 60
 
 
@@ -82,42 +86,66 @@ def serving(path, workers):
             print(log.read_text(), end="", file=sys.stderr)
 
 
-async def client(port, requests, until, latencies, outcomes):
-    """Speaks HTTP by hand: a client library would take more processor time than the server."""
-    reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    while (began := time.perf_counter()) < until:
-        target, right = next(requests)
-        writer.write(f"GET {target} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
-        head = await reader.readuntil(b"\r\n\r\n")
-        body = await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
-        latencies.append(time.perf_counter() - began)
-        if not head.startswith(b"HTTP/1.1 200"):
-            outcomes["failed"] += 1
-        else:
-            answer = json.loads(body)
-            outcomes[right.index(answer) if answer in right else "mixed"] += 1
-    writer.close()
+class Route:
+    """Requests with their right answers, and what came of sending them."""
 
+    def __init__(self, requests):
+        self.requests = itertools.cycle(requests.items())
+        self.seconds = 0.0
+        self.latencies = []
+        self.outcomes = Counter()
 
-async def replace(path, files, until, outcomes):
-    while time.perf_counter() + PAUSE_BETWEEN_REPLACEMENTS < until:
-        arguments = ["load", next(files), "--replace", "--db", path]
-        await asyncio.to_thread(
-            subprocess.run, [*LADDERDB, *arguments], check=True, capture_output=True
+    async def take_turn(self, connections):
+        began = time.perf_counter()
+        clients = (self.client(*connection, began + TURN) for connection in connections)
+        await asyncio.wait_for(asyncio.gather(*clients), PATIENCE)
+        self.seconds += time.perf_counter() - began
+
+    async def client(self, reader, writer, until):
+        """Speaks HTTP by hand: a library would take more processor time than the server."""
+        while (began := time.perf_counter()) < until:
+            target, right = next(self.requests)
+            writer.write(f"GET {target} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
+            head = await reader.readuntil(b"\r\n\r\n")
+            body = await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
+            self.latencies.append(time.perf_counter() - began)
+            if not head.startswith(b"HTTP/1.1 200"):
+                self.outcomes["failed"] += 1
+            else:
+                answer = json.loads(body)
+                self.outcomes[right.index(answer) if answer in right else "mixed"] += 1
+
+    @property
+    def rate(self):
+        return len(self.latencies) / self.seconds
+
+    def __str__(self):
+        ordered = sorted(self.latencies)
+        median, tail = (1000 * ordered[int(len(ordered) * share)] for share in (0.5, 0.99))
+        return (
+            f"{self.rate:6,.0f} requests/s, median {median:.1f} ms, 99th percentile {tail:.1f} ms, "
+            f"{self.outcomes['failed']} failed, {self.outcomes['mixed']} mixed"
         )
-        outcomes["replacements"] += 1
-        await asyncio.sleep(min(PAUSE_BETWEEN_REPLACEMENTS, until - time.perf_counter()))
 
 
-async def measure(port, requests, clients, seconds, path=None, files=None):
-    """Requests a second, their sorted latencies, and a count of each outcome."""
-    latencies, outcomes = [], Counter()
-    turns, until = itertools.cycle(requests.items()), time.perf_counter() + seconds
-    jobs = [client(port, turns, until, latencies, outcomes) for _ in range(clients)]
-    if files:
-        jobs.append(replace(path, files, until, outcomes))
-    await asyncio.wait_for(asyncio.gather(*jobs), seconds + PATIENCE)
-    return len(latencies) / seconds, sorted(latencies), outcomes
+async def load(port, routes, clients, seconds):
+    connections = [await asyncio.open_connection("127.0.0.1", port) for _ in range(clients)]
+    while any(route.seconds < seconds for route in routes):
+        for route in routes:
+            await route.take_turn(connections)
+    for _, writer in connections:
+        writer.close()
+
+
+def keep_replacing(path, files, stop):
+    """Give the number of replacements."""
+    done = 0
+    while not stop.is_set():
+        command = [*LADDERDB, "load", files[done % 2], "--replace", "--db", path]
+        subprocess.run(command, check=True, capture_output=True)
+        done += 1
+        stop.wait(PAUSE_BETWEEN_REPLACEMENTS)
+    return done
 
 
 def main():
@@ -126,28 +154,23 @@ def main():
     parser.add_argument("--clients", type=int, default=32)
     parser.add_argument("--workers", type=int, default=1)
     options = parser.parse_args()
-    rates, faults = {}, []
     with tempfile.TemporaryDirectory() as folder:
-        path, files, solves = prepare(Path(folder))
-        in_turn = itertools.cycle(files)
-        with serving(path, options.workers) as port:
-            asyncio.run(measure(port, solves, options.clients, WARM_UP))
-            for route, requests in ("healthz", {"/healthz": [{"ok": True}]}), ("solve", solves):
-                rates[route], latencies, outcomes = asyncio.run(
-                    measure(port, requests, options.clients, options.seconds, path, in_turn)
-                )
-                median, tail = (1000 * latencies[int(len(latencies) * p)] for p in (0.5, 0.99))
-                print(
-                    f"{route:8}{rates[route]:7,.0f} requests/s, median {median:.1f} ms, "
-                    f"99th percentile {tail:.1f} ms; {outcomes['replacements']} replacements, "
-                    f"{outcomes['failed']} failed, {outcomes['mixed']} mixed"
-                )
-                if outcomes["failed"] or outcomes["mixed"]:
-                    faults.append(f"Some answers of {route} were wrong.")
-    if not (outcomes[0] and outcomes[1]):
-        faults.append("Only one version of the dictionary was served.")
-    print(f"solve keeps {rates['solve'] / rates['healthz']:.2f} of the rate of /healthz (goal 0.5)")
-    sys.exit(" ".join(faults) or None)
+        path, files, requests = prepare(Path(folder))
+        health, solve = Route({"/healthz": [{"ok": True}]}), Route(requests)
+        with serving(path, options.workers) as port, ThreadPoolExecutor() as background:
+            asyncio.run(load(port, [Route(requests)], options.clients, WARM_UP))
+            stop = threading.Event()
+            replacements = background.submit(keep_replacing, path, files, stop)
+            try:
+                asyncio.run(load(port, [health, solve], options.clients, options.seconds))
+            finally:
+                stop.set()
+    print(f"/healthz {health}\nsolve    {solve}\n{replacements.result()} replacements")
+    print(f"solve keeps {solve.rate / health.rate:.2f} of the rate of /healthz; the goal is 0.5")
+    if any(route.outcomes[fault] for route in (health, solve) for fault in ("failed", "mixed")):
+        sys.exit("Some answers were wrong.")
+    if not (solve.outcomes[0] and solve.outcomes[1]):
+        sys.exit("Only one version of the dictionary was served.")
 
 
 if __name__ == "__main__":

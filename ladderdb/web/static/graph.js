@@ -70,7 +70,9 @@ export function drawing({ levels, edges, start, end }, chosen, avoid) {
     return element;
   }
 
-  const rows = untangled(levels, above, below).map((row) => h("div", { class: "level" }, row.map(node)));
+  const rows = untangled(levels, above, below).map((row) =>
+    h("div", { class: "level", "--words": row.length }, row.map(node)),
+  );
   const graph = h("div", { class: "graph" }, svg("svg", { "aria-hidden": "true" }, paths), rows);
   const frame = h("div", { class: "graph-frame", role: "group", "aria-label": "All shortest ladders" }, graph);
   // The browser lays out the words, in whatever script, and the curves follow.

@@ -93,8 +93,9 @@ def printable(text: str) -> str:
 def quoted(text: object, limit: int = 60) -> str:
     """Show a user's text inside a message: quoted, printable and short."""
     # Before it is cut short, or a password could lose the @ that marks it as one.
-    shown = redacted(str(text))
-    return f"'{printable(shown[:limit])}{'...' if len(shown) > limit else ''}'"
+    shown = redacted(str(text)[:2000])
+    mark = '"' if "'" in shown[:limit] and '"' not in shown[:limit] else "'"
+    return f"{mark}{printable(shown[:limit])}{'...' if len(shown) > limit else ''}{mark}"
 
 
 def redacted(text: str) -> str:

@@ -51,7 +51,7 @@ def test_the_report_says_what_was_skipped_and_how_to_keep_it(cli):
     assert "2 kept" in result.out
     assert "1 duplicates" in result.out
     assert "3 skipped" in result.out
-    assert "'cat's' (line 4)" in result.out
+    assert '"cat\'s" (line 4)' in result.out
     assert "--allow" in result.out
     assert "1 capitalised" in result.out
     assert "\x1b" not in result.out

@@ -86,6 +86,11 @@ def shortest_moves(
     return moves
 
 
+def is_loaded() -> bool:
+    """Whether `compiled` has nothing left to pay for."""
+    return compiled.cache_info().currsize > 0
+
+
 @cache
 def compiled() -> Callable[..., list[int]] | None:
     """The kernel as machine code, if the extra `fast` is installed and not switched off."""

@@ -101,9 +101,13 @@ class Backend(ABC):
 
     @abstractmethod
     def insert_many(
-        self, connection: Connection, table: Table, columns: dict[str, Iterable[Any]]
+        self,
+        connection: Connection,
+        table: Table,
+        same: dict[str, int],
+        columns: dict[str, Iterable[Any]],
     ) -> None:
-        """Insert rows, given column by column, in the quickest way there is."""
+        """Insert rows in the quickest way there is. They share `same`, and differ in `columns`."""
 
     def before_migration(self, driver: Driver) -> None:  # noqa: B027
         """Prepare a new connection, before it takes the lock, to change the schema."""

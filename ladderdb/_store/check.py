@@ -121,7 +121,8 @@ def _disagreements(index: SqlIndex, length: int, column: Column) -> Iterator[str
         return
     layer = Layer(words, length, index.letters)
     rows = LengthRows(layer, index.letters)
-    if stored("pattern, members", "patterns", "ORDER BY pattern") != rows.shared:
+    shared = list(zip(rows.shared, rows.members, strict=True))
+    if stored("pattern, members", "patterns", "ORDER BY pattern") != shared:
         yield "the patterns disagree with the words"
     links = list(zip(rows.neighbors, rows.patterns, strict=True))
     if stored("neighbors, patterns", "words", "ORDER BY word") != links:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
@@ -129,11 +130,16 @@ class PostgreSQL(Backend):
         return bool(driver.execute(lock).fetchone()[0])
 
     def insert_many(
-        self, connection: Connection, table: Table, columns: dict[str, Iterable[Any]]
+        self,
+        connection: Connection,
+        table: Table,
+        same: dict[str, int],
+        columns: dict[str, Iterable[Any]],
     ) -> None:
         driver: Any = connection.connection.driver_connection
-        with driver.cursor().copy(f"COPY {table.name} ({', '.join(columns)}) FROM STDIN") as copy:
-            for row in zip(*columns.values(), strict=False):
+        names = ", ".join([*same, *columns])
+        with driver.cursor().copy(f"COPY {table.name} ({names}) FROM STDIN") as copy:
+            for row in zip(*map(repeat, same.values()), *columns.values(), strict=False):
                 copy.write_row(row)
 
     def after_bulk_load(self, driver: Driver) -> None:

@@ -51,7 +51,9 @@ class LengthRows:
             else:
                 keys.append("".join([*split[:place], BLANK, *split[place + 1 :]]))
         # In the order of the primary key, which fills SQLite's pages.
-        self.shared = sorted(zip(keys, _joined(layer.members, words), strict=True))
+        order = sorted(range(len(keys)), key=keys.__getitem__)
+        self.shared = [keys[at] for at in order]
+        self.members = list(map(_joined(layer.members, words).__getitem__, order))
 
         crowded = np.zeros(len(words), dtype=bool)
         crowded[layer.members.gather(np.flatnonzero(layer.members.sizes() > CROWD))] = True

@@ -13,7 +13,6 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any
-from weakref import WeakSet, ref
 
 from ladderdb._errors import (
     LadderDBError,
@@ -23,6 +22,7 @@ from ladderdb._errors import (
     redacted,
 )
 from ladderdb._store.backend import Backend, Driver
+from ladderdb._store.sqlite_connection import TrackedConnection, open_at_fork
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection, Table
@@ -45,41 +45,6 @@ _SIGNS_OF_DAMAGE = (
 )
 
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
-
-
-class _Connection(sqlite3.Connection):
-    """Knows its file and its cursors, which `sqlite3` does not tell."""
-
-    path: str
-    # Not a WeakSet: Python discards a Ctrl-C that lands in its callback.
-    cursors: list[ref[sqlite3.Cursor]]
-
-    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
-        cursor = super().execute(sql, parameters)
-        if self.cursors and self.cursors[-1]() is None:
-            self.cursors.pop()
-        self.cursors.append(ref(cursor))
-        return cursor
-
-    def close_cursors(self) -> None:
-        """A half-read one keeps its snapshot past COMMIT, for as long as a traceback holds it."""
-        while self.cursors:
-            if cursor := self.cursors.pop()():
-                cursor.close()
-
-    def close(self) -> None:
-        self.close_cursors()
-        super().close()
-        _connections.discard(self)
-
-
-_connections: WeakSet[_Connection] = WeakSet()
-# Those that were open when this process was forked. SQLite believes that it holds their locks,
-# which stayed with the parent, so it would take none for a new connection to the same file.
-_inherited: list[_Connection] = []
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=lambda: _inherited.extend(_connections))
 
 
 class SQLite(Backend):
@@ -128,7 +93,7 @@ class SQLite(Backend):
         return False
 
     def connect(self, *, write: bool = False, create: bool = False) -> sqlite3.Connection:
-        if any(self.owns(connection.path) for connection in _inherited):
+        if any(map(self.owns, open_at_fork())):
             raise StorageError(
                 f"This process was forked in the middle of a call on {self.label}, so SQLite "
                 "cannot lock it safely. Fork between calls, or use the start method `spawn`."
@@ -157,10 +122,9 @@ class SQLite(Backend):
             timeout=_READER_WAIT,
             isolation_level=None,
             check_same_thread=False,
-            factory=_Connection,
+            factory=TrackedConnection,
         )
-        driver.path, driver.cursors = self.path, []
-        _connections.add(driver)
+        driver.track(self.path)
         if write:
             driver.execute("PRAGMA foreign_keys = ON")
             # `after_write` checkpoints instead, in a mode that asks for the write lock. The
@@ -225,11 +189,19 @@ class SQLite(Backend):
         return True
 
     def insert_many(
-        self, connection: Connection, table: Table, columns: dict[str, Iterable[Any]]
+        self,
+        connection: Connection,
+        table: Table,
+        same: dict[str, int],
+        columns: dict[str, Iterable[Any]],
     ) -> None:
+        from sqlalchemy import literal_column
+
+        # Binding is most of the cost, so what every row shares is written into the statement.
+        shared = table.insert().values({k: literal_column(f"{n:d}") for k, n in same.items()})
+        insert = shared.compile(connection, column_keys=list(columns))
         # Tuples go straight to the driver, where dicts would be converted one by one.
-        insert = table.insert().compile(connection, column_keys=list(columns))
-        rows = zip(*(columns[name] for name in insert.positiontup or ()), strict=False)
+        rows = zip(*(columns[name] for name in insert.positiontup or ()), strict=True)
         while batch := list(islice(rows, _INSERT_BATCH)):
             connection.exec_driver_sql(str(insert), batch)
 

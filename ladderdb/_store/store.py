@@ -33,7 +33,7 @@ _stores: WeakSet[Store] = WeakSet()
 
 
 def _before_fork() -> None:
-    """A child must start without connections: see `sqlite._inherited`. Both sides reconnect."""
+    """A child must start without connections: see `sqlite_connection`. Both sides reconnect."""
     for store in list(_stores):
         store.close_idle()
 

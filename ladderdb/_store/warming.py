@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ladderdb._memory import kernel
 from ladderdb._search.index import Column, Entry, Index, Shortcut, T
 from ladderdb._search.ranking import Ranking
 from ladderdb._store.reads import SqlIndex
@@ -44,7 +45,7 @@ class WarmingIndex(Index):
     def shortcut(self, length: int) -> Shortcut | None:
         self._searches[0] += 1
         shelf = self._shelf(length) or self._shelve_if_it_pays(length)
-        compile_it = self._searches[0] + self._expected >= _NUMBA_COST
+        compile_it = kernel.is_loaded() or self._searches[0] + self._expected >= _NUMBA_COST
         return partial(shelf.search, compile_it) if shelf else None
 
     def _shelve_if_it_pays(self, length: int) -> Shelf | None:

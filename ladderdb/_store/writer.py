@@ -6,7 +6,6 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
-from itertools import repeat
 from typing import Any
 
 import sqlalchemy as sa
@@ -72,8 +71,8 @@ class Writer:
         self.connection.execute(table.update().where(table.c.id == self.head.id).values(columns))
 
     def insert(self, table: sa.Table, length: int, **columns: Iterable[Any]) -> None:
-        columns = {"dictionary_id": repeat(self.head.id), "length": repeat(length), **columns}
-        self.reader.backend.insert_many(self.connection, table, columns)
+        same = {"dictionary_id": self.head.id, "length": length}
+        self.reader.backend.insert_many(self.connection, table, same, columns)
 
     def delete(self, table: sa.Table, length: int, keys: Collection[str]) -> None:
         if keys:
@@ -149,8 +148,8 @@ class Writer:
         self.insert(
             schema.patterns,
             length,
-            pattern=[pattern for pattern, _ in rows.shared],
-            members=[members for _, members in rows.shared],
+            pattern=rows.shared,
+            members=rows.members,
         )
         self.connection.execute(
             schema.lengths.insert().values(

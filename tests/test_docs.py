@@ -41,7 +41,7 @@ def run_console(block):
             assert same, (command, done.stdout, done.stderr)
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_examples(page):
     names = {}
     for kind, block in examples(page):

@@ -219,7 +219,7 @@ def test_a_game_from_the_command_line(cli, make):
         b'{"puzzles": [{"start": 1, "end": 2, "steps": 3}]}',
         b"[" * 10**5,
     ],
-    ids=range(7),
+    ids=list("abcdefg"),
 )
 def test_audit_refuses_other_files(run, content):
     run("add cat --db words.db")

@@ -7,11 +7,11 @@ import sys
 from urllib.parse import parse_qsl
 
 import pytest
-from web_server import WORDS, diamonds, load, ranked, serving
 
 import ladderdb
 
 from support import need
+from web_server import WORDS, diamonds, load, ranked, serving
 
 ODD_NAMES = ["a/b", "a/solve", "puzzle", "/", "50% ?#&+", "żółw", "../up"]
 ARGUMENTS = ("start", "end", "word", "pattern", "current")

@@ -4,6 +4,7 @@ import itertools
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
+
 from web_server import load, serving
 
 CUBE = ["".join(letters) for letters in itertools.product("ab", repeat=10)]

@@ -6,11 +6,11 @@ import shutil
 from urllib.parse import urlencode
 
 import pytest
-from web_server import WORDS, diamonds, load, ranked, serving
 
 import ladderdb
 
 from support import need
+from web_server import WORDS, diamonds, load, ranked, serving
 
 MARKUP = '"><img src=x>/'
 QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking"

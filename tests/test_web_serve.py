@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from web_server import load, serving
 
 import ladderdb
 
 from support import need, spawn
+from web_server import load, serving
 
 SOLVE = "solve?start=cat&end=dog"
 ONE_WAY, OTHER_WAY = ["cat", "cot", "cog", "dog"], ["cat", "dat", "dag", "dog"]

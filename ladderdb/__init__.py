@@ -6,6 +6,7 @@ textbook function, for a list in memory.
 
 from ladderdb._api.database import Database, migrate
 from ladderdb._api.dictionary import Dictionary
+from ladderdb._api.ladders import Ladders
 from ladderdb._api.snapshot import Snapshot
 from ladderdb._errors import (
     GaveUpError,
@@ -25,8 +26,11 @@ from ladderdb._reports import (
     EditReport,
     LoadReport,
     Migration,
+    Skipped,
+    SourceReport,
 )
 from ladderdb._results import (
+    Figures,
     Hint,
     Hub,
     Ladder,
@@ -50,6 +54,7 @@ __all__ = [
     "DictionaryInfo",
     "Diff",
     "EditReport",
+    "Figures",
     "GaveUpError",
     "Hint",
     "Hub",
@@ -57,6 +62,7 @@ __all__ = [
     "Ladder",
     "LadderDBError",
     "LadderGraph",
+    "Ladders",
     "LoadReport",
     "Migration",
     "NoLadderError",
@@ -65,7 +71,9 @@ __all__ = [
     "PuzzleChange",
     "Rules",
     "SchemaError",
+    "Skipped",
     "Snapshot",
+    "SourceReport",
     "Stats",
     "StorageError",
     "UnknownWordError",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 import sys
 import unicodedata
 from collections.abc import Collection, Iterable
@@ -14,11 +15,15 @@ MAX_NAME = 100
 
 def whole_number(name: str, value: object, least: int) -> int:
     """Accept any integer type, NumPy's too, but not a bool."""
-    if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < least:
+    try:
+        number = None if isinstance(value, bool) else operator.index(value)  # type: ignore[arg-type]
+    except TypeError:
+        number = None
+    if number is None or number < least:
         raise InvalidInputError(
             f"{name} must be a whole number, {least} or more, not {quoted(value)}."
         )
-    return int(value.__index__())
+    return number
 
 
 def optional_whole_number(name: str, value: object, least: int) -> int | None:
@@ -36,7 +41,7 @@ def finite_number(name: str, value: object) -> float:
             number = float(value.__float__())
             if math.isfinite(number):
                 return number
-    except OverflowError:
+    except (OverflowError, TypeError, ValueError):
         pass
     raise InvalidInputError(f"{name} must be a finite number, not {quoted(value)}.")
 
@@ -59,6 +64,20 @@ def strings(name: str, values: object) -> tuple[str, ...]:
         if not isinstance(value, str):
             raise InvalidInputError(f"{name} takes strings, but holds {quoted(repr(value))}.")
     return checked
+
+
+def in_order(name: str, values: object) -> tuple[str, ...]:
+    """Accept strings whose order matters."""
+    if isinstance(values, set | frozenset):
+        raise InvalidInputError(f"{name} needs its words in order. Give a list, not a set.")
+    return strings(name, values)
+
+
+def switches(**given: object) -> None:
+    """Refuse a string such as "no", which would count as true."""
+    for name, value in given.items():
+        if isinstance(value, str) or value not in (None, False, True):
+            raise InvalidInputError(f"{name} takes True or False, not {quoted(value)}.")
 
 
 def dictionary_name(name: object) -> str:

@@ -25,11 +25,13 @@ _json = json.JSONEncoder(ensure_ascii=False).encode
 
 def chosen_format(asked: str | None, file: object, formats: Collection[str]) -> str:
     """The one asked for, else the one that the file's ending names, else the first."""
-    if not isinstance(file, str | os.PathLike) and not hasattr(file, "writelines"):
-        raise InvalidInputError("Give a path to write to, or a file open for text.")
+    ending = os.path.splitext(file)[1][1:].lower() if isinstance(file, str | os.PathLike) else ""
+    if ending in ("gz", "bz2", "xz", "zip", "xlsx"):
+        raise InvalidInputError(
+            f"An export is plain text, not .{ending}. Choose another name, or pipe it to gzip."
+        )
     if asked is not None:
         return choice("--format", asked, formats)
-    ending = os.path.splitext(file)[1][1:].lower() if isinstance(file, str | os.PathLike) else ""
     return ending if ending in formats else next(iter(formats))
 
 

@@ -1,4 +1,4 @@
-"""Writing a file so that it is either whole or as it was."""
+"""Users' files: opening one with a clear error, and writing one whole or not at all."""
 
 from __future__ import annotations
 
@@ -7,11 +7,26 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from io import BufferedReader
 from typing import IO
 
-from ladderdb._errors import InvalidInputError, NotFoundError, StorageError, printable
+from ladderdb._errors import InvalidInputError, NotFoundError, StorageError, printable, quoted
 
 Destination = str | os.PathLike[str] | IO[str]
+
+
+def opened(path: str | os.PathLike[str]) -> BufferedReader:
+    name = quoted(os.fsdecode(path), 500)
+    try:
+        return open(path, "rb")
+    except (FileNotFoundError, NotADirectoryError):
+        cure = "Download it first." if "://" in name else "Check the path."
+        raise NotFoundError(f"There is no file {name}. {cure}") from None
+    except IsADirectoryError:
+        raise InvalidInputError(f"{name} is a folder. Name the files in it.") from None
+    except (OSError, ValueError) as error:
+        cause = printable(getattr(error, "strerror", None) or str(error))
+        raise InvalidInputError(f"{name} cannot be read: {cause}. Check its permissions.") from None
 
 
 @contextmanager
@@ -55,7 +70,15 @@ def _sync_folder(folder: str) -> None:
 def write_lines(destination: Destination, lines: Iterable[str]) -> None:
     """Write UTF-8 text to an open file, or to a path."""
     if not isinstance(destination, str | os.PathLike):
+        try:
+            destination.write("")
+        except (AttributeError, TypeError, ValueError):
+            raise InvalidInputError(
+                "Give a path, or a file that is open for writing text."
+            ) from None
         destination.writelines(lines)
+    elif not os.fspath(destination) or "\0" in os.fspath(destination):
+        raise InvalidInputError(f"{quoted(destination)} is not a path. Name a file to write.")
     elif _is_stream(os.fspath(destination)):
         with _explained(destination):
             _write(destination, lines)

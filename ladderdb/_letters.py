@@ -164,7 +164,7 @@ def _checked_allow(allow: object, casing: Letters) -> str:
 
 def _checked_sequences(sequences: object, casing: Letters) -> tuple[str, ...]:
     if isinstance(sequences, str):
-        sequences = [part for part in sequences.split(",") if part.strip()]
+        sequences = sequences.replace(",", " ").split()
     if not isinstance(sequences, Iterable):
         raise InvalidInputError("--letters takes sequences such as ch,ll.")
     checked = sorted({casing.word(sequence) for sequence in sequences})

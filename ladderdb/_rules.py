@@ -42,18 +42,24 @@ class Rules:
         moves = {_checks.choice("--move", m, MOVES) for m in _checks.strings("moves", self.moves)}
         if not moves:
             raise InvalidInputError(f"Allow at least one move: {', '.join(MOVES)}.")
-        if self.min_frequency is not None:
-            _checks.finite_number("--min-frequency", self.min_frequency)
-        if self.timeout is not None and _checks.finite_number("--timeout", self.timeout) < 0:
+        _checks.switches(include_hidden=self.include_hidden)
+        timeout = _number("--timeout", self.timeout)
+        if timeout is not None and timeout < 0:
             raise InvalidInputError("--timeout cannot be negative. Give it in seconds.")
         # Copies, so that the rules stay frozen and equal rules compare equal.
         for field, value in {
             "moves": tuple(move for move in MOVES if move in moves),
             "avoid": tuple(sorted(set(_checks.strings("avoid", self.avoid)))),
+            "min_frequency": _number("--min-frequency", self.min_frequency),
+            "timeout": timeout,
             "top": _checks.optional_whole_number("--top", self.top, 1),
             "max_steps": _checks.optional_whole_number("--max-steps", self.max_steps, 0),
         }.items():
             object.__setattr__(self, field, value)
+
+
+def _number(flag: str, value: object) -> float | None:
+    return None if value is None else _checks.finite_number(flag, value)
 
 
 CLASSIC = Rules()

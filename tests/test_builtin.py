@@ -75,3 +75,7 @@ def test_the_list_is_clean_and_carries_its_notice():
     assert (rows["cold"], rows["colour"], rows["color"]) == ("90", "90", "90")
     assert rows.keys().isdisjoint({"cs", "ts", "b", "London", "london", "cat's"})
     assert "Kevin Atkinson" in word_list("english").with_name("SCOWL-COPYRIGHT.txt").read_text()
+
+
+def test_a_load_into_english_merges_with_it_even_before_the_first_query(run):
+    assert run("load - --dict english --json", stdin=b"blorp").json["words"] > 75_000

@@ -152,3 +152,14 @@ def test_the_shell_reads_a_script_and_outlives_mistakes(run, words):
     result = run("shell --max-steps 9", stdin=f"{script}:count hit cog\nquit\nhot\n".encode())
     assert result.lines == ["hit hot dot dog cog", "hit hot lot log cog", "hit", "lot", "1", "2"]
     assert (result.code, result.err.count("Error:")) == (0, 3)
+
+
+def test_the_shells_rules_also_hold_for_match(run, words):
+    assert run("shell --avoid dot --max-steps 3", stdin=b":match ?ot").lines == ["hot", "lot"]
+
+
+@pytest.mark.parametrize(
+    ("line", "code"), [("load - <&-", 2), ("solve hit cog >&-", 0), ("solve hit cgo 2>&-", 3)]
+)
+def test_a_closed_stream_does_not_change_the_answer(words, line, code):
+    assert subprocess.run(["sh", "-c", f'"$@" {line}', "sh", *LADDERDB]).returncode == code

@@ -106,3 +106,11 @@ def test_a_name_is_only_text(db, name):
 def test_a_bad_name_is_refused(db, name):
     with pytest.raises(ladderdb.InvalidInputError, match="cannot name a dictionary"):
         db.dictionary(name, create=True)
+
+
+def test_a_file_that_cannot_take_text_is_refused(make):
+    words, closed = make("cat"), io.StringIO()
+    closed.close()
+    for file in (io.BytesIO(), closed, None, "a\0b", "", "words.json.gz"):
+        with pytest.raises(ladderdb.InvalidInputError):
+            words.export(file)

@@ -152,3 +152,23 @@ def test_progress_is_reported(make):
     calls = []
     make("cat warm", progress=lambda *call: calls.append(call))
     assert ("Indexing", 1, 2) in calls
+
+
+def test_a_hidden_mark_follows_its_word_when_case_comes_to_be_kept(make):
+    words = make("CAT COT")
+    words.hide(["COT"])
+    words.load(["CAT", "COT", "cOt"], replace=True, keep_case=True)
+    assert words.match("???") == ["CAT"]
+
+
+def test_letter_flags_add_up(cli):
+    loaded(cli, "cat", "--letters ch --letters ll,rr --allow - --allow +")
+    [info] = cli("list --json").json["dictionaries"]
+    assert (info["letters"], info["allow"]) == (["ch", "ll", "rr"], "+-")
+
+
+def test_a_string_is_not_taken_for_true(make):
+    words = make("cat", progress=None)
+    with pytest.raises(ladderdb.InvalidInputError, match="True or False"):
+        words.load(["dog"], replace="no")
+    assert "cat" in words

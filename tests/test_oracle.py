@@ -190,7 +190,11 @@ def test_alphabet_cost(worlds):
     for world in worlds(2):
         for _ in range(40):
             start, end, rules, graph = world.question(["change"])
-            if any(x != y and "é" in x + y for x, y in zip(start, end, strict=True)):
+            needs_accent = any(x != y and "é" in x + y for x, y in zip(start, end, strict=True))
+            if needs_accent or (
+                oracle.shortest(graph, start, end, rules.max_steps)
+                and cheapest(graph, start, end, rules.max_steps, alphabet_price) is None
+            ):
                 with pytest.raises(ladderdb.InvalidInputError, match="a to z"):
                     world.words.solve(start, end, rules=rules, cost="alphabet")
             else:

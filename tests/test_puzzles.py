@@ -224,3 +224,11 @@ def test_a_game_from_the_command_line(cli, make):
 def test_audit_refuses_other_files(run, content):
     run("add cat --db words.db")
     assert run("puzzle audit - --db words.db", stdin=content).code == 2
+
+
+def test_audit_looks_at_the_dictionary_that_the_puzzles_were_set_on(cli, make):
+    _, other = make("cat cot cog"), make("cat cot cog")
+    Path("week.json").write_text(cli("puzzle new --steps 2 --json --dict", other.name).out)
+    other.remove(["cot"])
+    assert cli("puzzle audit week.json").code == 1
+    assert cli("puzzle audit week.json --dict default").code == 0

@@ -52,6 +52,8 @@ def test_a_via_word_may_recur(make):
         ({"via": ["cot"], "steps": 3}, "exclude one another"),
         ({"cost": "alphabet", "steps": 3}, "exclude one another"),
         ({"via": "cot"}, "collection"),
+        ({"via": {"cot"}}, "not a set"),
+        ({"rules": Rules(avoid=["cot dog"])}, "Use commas"),
         ({"cost": "cheap"}, "steps, rarity, alphabet"),
         ({"cost": "rarity"}, "needs frequencies"),
         ({"cost": "alphabet", "rules": Rules(moves=["change", "resize"])}, "changes only"),
@@ -77,6 +79,7 @@ def test_bad_questions_are_refused(make, options, says):
         {"avoid": "cord"},
         {"avoid": [3]},
         {"top": 0},
+        {"include_hidden": "false"},
         {"top": True},
         {"max_steps": 1.5},
         {"min_frequency": float("nan")},
@@ -138,3 +141,13 @@ def test_match(make, pattern, found):
 def test_a_bad_pattern_is_refused(make, pattern):
     with pytest.raises(ladderdb.InvalidInputError, match="pattern"):
         make("cat").match(pattern)
+
+
+def test_a_capital_sigma_matches_both_small_ones(make):
+    words = make("ΟΔΟΣ ΜΑΣΑ ΜΑΖΑ")
+    assert (words.match("ΜΑΣ?"), words.match("???Σ")) == (["μασα"], ["οδος"])
+
+
+def test_an_alphabet_cost_cannot_price_a_way_through_other_letters(make):
+    with pytest.raises(ladderdb.InvalidInputError, match="a to z"):
+        make("aa äa äb bb").solve("aa", "bb", cost="alphabet")

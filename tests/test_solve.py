@@ -167,3 +167,9 @@ def test_leetcode(make):
         else:
             with pytest.raises(ladderdb.UnknownWordError):
                 words.count(start, end)
+
+
+def test_an_unlisted_start_must_be_made_of_letters(make):
+    with pytest.raises(ladderdb.UnknownWordError, match="'0' is not one of its letters") as error:
+        make("cold cord").solve("c0ld", "cord")
+    assert error.value.suggestions == ["cold"]

@@ -42,23 +42,35 @@ class Database:
         readonly: bool = False,
         busy_timeout: float | None = None,
         cache_mb: int = CACHE_MB,
-        notify: Notify = log,
+        notify: Notify | None = None,
     ) -> None:
+        _checks.switches(create=create, readonly=readonly)
         if create and readonly:
             raise InvalidInputError("A database cannot be created read-only. Give one of the two.")
         self._store = _store(location, readonly, busy_timeout, cache_mb, notify)
         try:
-            self._store.open(create=create, required=not self._store.backend.is_default)
+            self._open(create=create)
         except BaseException:
             self.close()
             raise
 
     @classmethod
-    def _unopened(cls, location: Location, notify: Notify) -> Self:
-        """For commands that create or replace a database only once their input has proved good."""
+    def _unopened(
+        cls,
+        location: Location,
+        notify: Notify | None,
+        *,
+        readonly: bool = False,
+        cache_mb: int = CACHE_MB,
+    ) -> Self:
+        """One that is not touched until it is used, so it may still be missing or damaged."""
         database = cls.__new__(cls)
-        database._store = _store(location, False, None, CACHE_MB, notify)
+        database._store = _store(location, readonly, None, cache_mb, notify)
         return database
+
+    def _open(self, *, create: bool = False) -> bool:
+        """Whether it is there. Only the default database may be missing."""
+        return self._store.open(create=create, required=not self._store.backend.is_default)
 
     def close(self) -> None:
         """Let go of its connections. Snapshots live on."""
@@ -93,15 +105,20 @@ class Database:
             naming.create(self._store, name)
         return Dictionary(self._store, name)
 
-    def _deferred(self, name: str | None, *, as_queries_do: bool) -> Dictionary:
-        """A dictionary that its first successful load or add will create."""
-        name = self._stand_in(name, unnamed_too=True) if as_queries_do else _named(name) or DEFAULT
+    def _deferred(self, name: str | None, *, merges: bool, as_queries_do: bool) -> Dictionary:
+        """A dictionary that its first successful load or add will create.
+
+        What `merges` into `english` finds the built-in words there, queried before or not.
+        """
+        name = (
+            self._stand_in(name, unnamed_too=as_queries_do) if merges else _named(name) or DEFAULT
+        )
         return Dictionary(self._store, name, create=True)
 
     def _warm(self, name: str) -> Dictionary:
         """A dictionary for a server: its busy lengths move into memory."""
         name = _checks.dictionary_name(name)
-        if not self._store.open(required=False):
+        if not self._open():
             raise unknown_dictionary(name, [])
         return Dictionary(self._store, name, warm=True)
 
@@ -125,7 +142,7 @@ class Database:
 
     def dictionaries(self) -> list[DictionaryInfo]:
         """Each dictionary's name, size and settings, in order of name."""
-        if not self._store.open(required=False):
+        if not self._open():
             return []
         with self._store.transaction() as reader:
             self._store.require_current(reader.head("")[0])
@@ -181,14 +198,14 @@ class Database:
             words=sum(sizes),
         )
 
-    def check(self, *, progress: Progress = silent) -> CheckReport:
+    def check(self, *, progress: Progress | None = None) -> CheckReport:
         """Run the engine's own check, then derive the index anew and compare. Changes nothing."""
         from ladderdb._store.check import problems
 
-        found = problems(self._store, progress)
+        found = problems(self._store, progress or silent)
         return CheckReport(ok=not found, problems=tuple(found))
 
-    def reindex(self, name: str | None = None, *, progress: Progress = silent) -> None:
+    def reindex(self, name: str | None = None, *, progress: Progress | None = None) -> None:
         """Rebuild the index of one dictionary, or of each, from its words."""
         from ladderdb._changes.reindexing import reindex
         from ladderdb._store.check import mend
@@ -197,7 +214,7 @@ class Database:
         names = self._names() if name is None else [self._existing(name)]
         mend(self._store)
         for each in names:
-            reindex(self._store, each, progress)
+            reindex(self._store, each, progress or silent)
 
     def vacuum(self) -> None:
         """Give back the space of dropped and replaced words."""
@@ -211,16 +228,17 @@ class Database:
         """
         from ladderdb._store.backups import back_up
 
+        _checks.switches(force=force)
         back_up(self._store, _path(path), overwrite=force)
 
-    def restore(self, path: str | os.PathLike[str], *, progress: Progress = silent) -> None:
+    def restore(self, path: str | os.PathLike[str], *, progress: Progress | None = None) -> None:
         """Check a backup, then put it in place of all that a SQLite database holds."""
         from ladderdb._store.backups import restore
 
-        restore(self._store, _path(path), progress)
+        restore(self._store, _path(path), progress or silent)
 
 
-def migrate(location: Location = None, *, notify: Notify = log) -> Migration:
+def migrate(location: Location = None, *, notify: Notify | None = None) -> Migration:
     """Create a database's schema, or bring it up to date, all or nothing."""
     from ladderdb._store.migrate import upgrade
 
@@ -247,7 +265,11 @@ def _path(path: object) -> str:
 
 
 def _store(
-    location: Location, readonly: bool, busy_timeout: float | None, cache_mb: int, notify: Notify
+    location: Location,
+    readonly: bool,
+    busy_timeout: float | None,
+    cache_mb: int,
+    notify: Notify | None,
 ) -> Store:
     if busy_timeout is None:
         text = os.environ.get("LADDERDB_BUSY_TIMEOUT")
@@ -262,7 +284,7 @@ def _store(
     return Store(
         backend_for(location, readonly=readonly),
         readonly=readonly,
-        notify=notify,
+        notify=notify or log,
         busy_timeout=_checks.finite_number("busy_timeout", busy_timeout),
         memory=_checks.whole_number("cache_mb", cache_mb, 0) * 1_000_000,
     )

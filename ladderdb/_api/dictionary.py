@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ladderdb import _checks
@@ -44,18 +43,12 @@ class Dictionary(Queries):
             if expected is None and not self._warm:
                 yield index
             else:
-                from ladderdb._store.warming import WarmingIndex
+                from ladderdb._warming import WarmingIndex
 
                 yield WarmingIndex(index, expected or 0)
 
     def _refuse_own_file(self, file: object) -> None:
-        if hasattr(file, "fileno"):
-            with suppress(OSError, ValueError):
-                file = file.fileno()
-        if isinstance(file, str | os.PathLike | int) and self._store.backend.owns(file):
-            raise InvalidInputError(
-                f"{self._store.backend.label} is the database itself. Name another file."
-            )
+        self._store.refuse_own_file(file)
 
     def _completions(self, prefix: str, limit: int) -> list[str]:
         with self._store.transaction() as reader:
@@ -102,7 +95,7 @@ class Dictionary(Queries):
         locale: str | None = None,
         allow: str | None = None,
         letters: str | Iterable[str] | None = None,
-        progress: Progress = silent,
+        progress: Progress | None = None,
     ) -> LoadReport:
         """Merge word lists into the dictionary, all or nothing.
 
@@ -113,6 +106,15 @@ class Dictionary(Queries):
         from ladderdb._changes.loading import Load
         from ladderdb._wordlists import ReadOptions
 
+        _checks.switches(
+            replace=replace,
+            dry_run=dry_run,
+            strict=strict,
+            frequencies_only=frequencies_only,
+            ranked=ranked,
+            skip_capitalized=skip_capitalized,
+            keep_case=keep_case,
+        )
         for source in sources:
             self._refuse_own_file(source)
         load = Load(
@@ -124,7 +126,7 @@ class Dictionary(Queries):
             settle=lambda inherited: inherited.overridden(
                 keep_case=keep_case, locale=locale, allow=allow, sequences=letters
             ),
-            progress=progress,
+            progress=progress or silent,
         )
         options = ReadOptions(
             format=format,
@@ -155,6 +157,7 @@ class Dictionary(Queries):
         """
         from ladderdb._changes import editing
 
+        _checks.switches(builtin=builtin)
         given = _checks.strings("words", words)
         return editing.mark(self._store, self.name, given, hidden=True, builtin=builtin)
 

@@ -29,7 +29,7 @@ class GameQueries(Queryable):
         end: str | None = None,
         unique: bool = False,
         rules: Rules | None = None,
-        progress: Progress = silent,
+        progress: Progress | None = None,
     ) -> list[Puzzle]:
         """Choose `count` different puzzles whose par is `steps`: 5, (4, 6) or "4-6".
 
@@ -48,6 +48,7 @@ class GameQueries(Queryable):
         from ladderdb._puzzles.request import Request, seed_text, step_range
         from ladderdb._puzzles.setting import Setter
 
+        _checks.switches(unique=unique)
         request = Request(
             *step_range(steps),
             _checks.optional_whole_number("--length", length, 1),
@@ -58,7 +59,9 @@ class GameQueries(Queryable):
             unique,
         )
         with self._reading() as index:
-            return Setter(Solver(index, checked_rules(rules)), request, progress).puzzles()
+            return Setter(
+                Solver(index, checked_rules(rules)), request, progress or silent
+            ).puzzles()
 
     def hint(self, current: str, end: str, *, rules: Rules | None = None) -> Hint:
         """The next word of the best ladder from wherever the player stands."""
@@ -67,7 +70,7 @@ class GameQueries(Queryable):
 
     def verify(self, words: Iterable[str], *, rules: Rules | None = None) -> Verdict:
         """Judge a player's ladder. Of the rules, only `moves` and `avoid` bear on it."""
-        typed, given = _checks.strings("words", words), checked_rules(rules)
+        typed, given = _checks.in_order("verify", words), checked_rules(rules)
         bearing = Rules(moves=given.moves, avoid=given.avoid, timeout=given.timeout)
         with self._reading() as index:
             return play.verify(Solver(index, bearing), typed)

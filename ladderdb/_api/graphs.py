@@ -42,7 +42,11 @@ class GraphQueries(Queryable):
         )
 
     def longest(
-        self, *, length: int | None = None, rules: Rules | None = None, progress: Progress = silent
+        self,
+        *,
+        length: int | None = None,
+        rules: Rules | None = None,
+        progress: Progress | None = None,
     ) -> Ladder:
         """A longest shortest ladder: the two words farthest apart, and the way between them."""
         from ladderdb._memory.analysis import farthest_pair
@@ -50,7 +54,7 @@ class GraphQueries(Queryable):
         length = _checks.optional_whole_number("--length", length, 1)
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
-            _, start, end = farthest_pair(solver, length, progress)
+            _, start, end = farthest_pair(solver, length, progress or silent)
             return solver.solve(solver.place(start, "listed"), solver.place(end, "listed"))
 
     def components(
@@ -59,7 +63,7 @@ class GraphQueries(Queryable):
         length: int | None = None,
         limit: int | None = None,
         rules: Rules | None = None,
-        progress: Progress = silent,
+        progress: Progress | None = None,
     ) -> list[list[str]]:
         """The groups of words that ladders join, largest first."""
         from ladderdb._memory.analysis import components
@@ -73,7 +77,7 @@ class GraphQueries(Queryable):
         length: int | None = None,
         limit: int | None = None,
         rules: Rules | None = None,
-        progress: Progress = silent,
+        progress: Progress | None = None,
     ) -> list[str]:
         """The words without a neighbour, in order."""
         from ladderdb._memory.analysis import isolated
@@ -87,7 +91,7 @@ class GraphQueries(Queryable):
         length: int | None = None,
         limit: int | None = HUBS,
         rules: Rules | None = None,
-        progress: Progress = silent,
+        progress: Progress | None = None,
     ) -> list[Hub]:
         """The words with the most neighbours, and among equals in order."""
         from ladderdb._memory.analysis import hubs
@@ -121,7 +125,7 @@ class GraphQueries(Queryable):
         format: str | None = None,
         length: int | None = None,
         rules: Rules | None = None,
-        progress: Progress = silent,
+        progress: Progress | None = None,
     ) -> None:
         """Write the graph to a path or an open text file, as `edgelist`, `graphml` or `dot`.
 
@@ -138,13 +142,13 @@ class GraphQueries(Queryable):
 
     @contextmanager
     def _layers(
-        self, length: int | None, rules: Rules | None, progress: Progress
+        self, length: int | None, rules: Rules | None, progress: Progress | None
     ) -> Iterator[Iterator[Layer]]:
         from ladderdb._memory.analysis import layers
 
         length = _checks.optional_whole_number("--length", length, 1)
         with self._reading() as index:
-            yield layers(Solver(index, checked_rules(rules)), length, progress)
+            yield layers(Solver(index, checked_rules(rules)), length, progress or silent)
 
 
 def _figures(index: Index, length: int) -> Figures:

@@ -16,9 +16,11 @@ from ladderdb._search.solver import Solver
 class Ladders(Iterator[Ladder]):
     """The ladders of `solve_all`, made one at a time.
 
-    `steps` is `None` and `count` 0 if there are none. `count` is `None` if `steps=` was asked
-    for, since only going through those ladders can tell.
+    For shortest ladders, `steps` is `None` and `count` 0 if there are none. With `steps=`,
+    `count` is always `None`, since only going through those ladders can tell.
     """
+
+    __slots__ = ("_ladders", "count", "end", "start", "steps")
 
     def __init__(
         self, start: str, end: str, steps: int | None, count: int | None, ladders: Iterator[Ladder]
@@ -58,7 +60,7 @@ class LadderQueries(Queryable):
             UnknownWordError: A word that the rules require is not listed.
             NoLadderError: There is none; its `reason` says why.
         """
-        stops = _checks.strings("via", via)
+        stops = _checks.in_order("via", via)
         _checks.choice("--cost", cost, COSTS)
         steps = _checks.optional_whole_number("--steps", steps, 0)
         if bool(stops) + (cost != "steps") + (steps is not None) > 1:
@@ -170,7 +172,7 @@ class LadderQueries(Queryable):
 
 
 def _pair(pair: Sequence[str]) -> Sequence[str]:
-    words = _checks.strings("A pair", pair)
+    words = _checks.in_order("A pair", pair)
     if len(words) != 2:
         raise InvalidInputError(
             f"{quoted(' '.join(words))} is not a pair. Give two words, such as: cold warm"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Collection, Iterable, Mapping
 from itertools import repeat
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ from ladderdb._changes.builtin import hidden_words
 from ladderdb._errors import InvalidInputError, quoted
 from ladderdb._letters import Letters
 from ladderdb._reports import EditReport, Skipped
-from ladderdb._search.graph import by_length, frequencies
+from ladderdb._search.batches import by_length, frequencies
 from ladderdb._store import edits
 from ladderdb._store.store import Store
 from ladderdb._store.writer import Writer, writing
@@ -31,7 +32,13 @@ def words_in(
         with store.transaction() as reader:
             if index := store.find(reader, name):
                 letters = index.letters
-    listed = read([source], ReadOptions(), lambda declared: letters)
+    try:
+        listed = read([source], ReadOptions(), lambda declared: letters)
+    except InvalidInputError as error:
+        flags = " Only `load` has such flags: an edit needs a plain UTF-8 list." * (
+            "--" in str(error)
+        )
+        raise InvalidInputError(f"{error}{flags}") from None
     found: dict[str, float | None] = {}
     for length in listed.lengths():
         words, given = listed.take(length)
@@ -66,9 +73,9 @@ def _spelled(given: Mapping[str, float | None], letters: Letters) -> dict[str, f
         word = letters.word(text)
         if strays := letters.strays(word):
             raise InvalidInputError(
-                f"{quoted(word)} holds {quoted(strays)}, which this dictionary does not count as "
-                f"a letter, so nothing was added. To change that, load it with --replace "
-                f"--allow {quoted(letters.allow + strays)}."
+                f"{quoted(word)} holds {quoted(strays)}, which is not a letter of this dictionary, "
+                "so nothing was added. Give each word on its own, or make it a letter by loading "
+                f"the dictionary with --replace --allow {shlex.quote(letters.allow + strays)}."
             )
         known = [f for f in (frequency, spelled.get(word)) if f is not None]
         spelled[word] = max(known, default=None)

@@ -139,6 +139,7 @@ class Load:
     def _write(self, writer: Writer, words: WordList) -> int:
         """Store the list, and count those of its words that were there already."""
         old = writer.index()
+        old_marks: set[str] = set()
         if words.letters != old.letters:
             if old.total() and not self.replace:
                 raise StorageError(
@@ -146,12 +147,16 @@ class Load:
                     "list was being read. Nothing was changed: run the load again.",
                     code="busy",
                 )
+            old_marks.update(old.all_hidden())
             writer.set_letters(words.letters)
         known = 0
         if self.replace:
             for length in old.lengths.keys() - words.lengths():
                 writer.clear(length)
         for length, batch, frequencies in self._batches(words):
+            if old_marks:
+                # What the old settings would have hidden stays so: COT, once case is kept.
+                words.hidden.update(w for w in batch if old.letters.normalize(w) in old_marks)
             if self.replace or not (old.size(length) or self.frequencies_only):
                 known += _known(old, length, batch)
                 writer.rebuild(length, batch, frequencies)

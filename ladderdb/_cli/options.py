@@ -118,10 +118,11 @@ def _rules(flags: dict[str, Any]) -> Rules:
     return Rules(**flags)
 
 
-def flags_of(rules: Rules) -> list[str]:
-    """The flags that would give these rules."""
+def flags_of(rules: Rules, names: Iterable[str]) -> list[str]:
+    """The flags that would give some of these rules."""
     flags = []
-    for name, flag in RULE_FLAGS.items():
+    for name in names:
+        flag = RULE_FLAGS[name]
         if (value := getattr(rules, name)) != getattr(CLASSIC, name):
             text = ",".join(value) if isinstance(value, tuple) else value
             flags.append(flag if value is True else f"{flag}={text}")

@@ -10,6 +10,8 @@ from ladderdb._api.database import Database
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._cli import terminal
 
+NOW_DEFAULT = "Queries that name no dictionary will now use 'default'."
+
 
 class Target:
     def __init__(self, db: str | None, name: str | None, as_json: bool) -> None:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from typing import IO, Any
 
 from ladderdb._checks import strings, whole_number
-from ladderdb._errors import InvalidInputError, NotFoundError, printable
+from ladderdb._errors import InvalidInputError, printable
+from ladderdb._files import opened
 from ladderdb._puzzles.play import at_par, first_fault
 from ladderdb._results import Puzzle, PuzzleChange
 from ladderdb._rules import Rules
@@ -24,27 +26,23 @@ def published_puzzles(source: Published) -> list[Puzzle]:
     if isinstance(source, Mapping):
         return _from_json(source)
     if isinstance(source, str | os.PathLike) or hasattr(source, "read"):
-        return _from_json(_parse(source))
+        return _from_json(parsed(source))
     puzzles = list(source) if isinstance(source, Iterable) else [None]
     if not all(isinstance(puzzle, Puzzle) for puzzle in puzzles):
         raise InvalidInputError("audit takes a list of puzzles, or the JSON of `puzzle new`.")
     return [puzzle for puzzle in puzzles if isinstance(puzzle, Puzzle)]
 
 
-def _parse(source: Any) -> Any:
-    try:
-        if hasattr(source, "read"):
-            return json.load(source)
-        with open(source, "rb") as file:
-            return json.load(file)
-    except FileNotFoundError:
-        raise NotFoundError(f"There is no file {printable(str(source))}. Check the path.") from None
-    except OSError as error:
-        raise InvalidInputError(
-            f"Cannot read {printable(str(source))}: {error.strerror}. Name a file of puzzles."
-        ) from None
-    except (ValueError, RecursionError) as error:
-        raise _not_puzzles(printable(str(error))) from None
+def parsed(source: Any) -> Mapping[str, Any]:
+    """The JSON object in an open file, or at a path."""
+    with nullcontext(source) if hasattr(source, "read") else opened(source) as file:
+        try:
+            document = json.load(file)
+        except (OSError, ValueError, RecursionError) as error:
+            raise _not_puzzles(printable(str(error))) from None
+    if not isinstance(document, dict):
+        raise _not_puzzles("it is not a JSON object")
+    return document
 
 
 def _from_json(document: Any) -> list[Puzzle]:

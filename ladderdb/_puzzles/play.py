@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ladderdb._errors import InvalidInputError, quoted
 from ladderdb._results import Hint, Verdict
 from ladderdb._rules import Rules
-from ladderdb._search.graph import frequencies
+from ladderdb._search.batches import frequencies
 from ladderdb._search.lookup import find
 from ladderdb._search.moves import move_between
 from ladderdb._search.solver import Solver

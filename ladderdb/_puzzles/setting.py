@@ -17,13 +17,14 @@ from operator import itemgetter
 from ladderdb._errors import InvalidInputError, NoLadderError
 from ladderdb._progress import Progress
 from ladderdb._puzzles.flood import Flood
-from ladderdb._puzzles.play import at_par
+from ladderdb._puzzles.play import at_par, par
 from ladderdb._puzzles.request import Request
 from ladderdb._puzzles.taste import Vocabulary, difficulty, well_matched
 from ladderdb._results import Puzzle
 from ladderdb._rules import CHANGE_ONLY
+from ladderdb._search.batches import by_length, roomy
 from ladderdb._search.bfs import Level
-from ladderdb._search.graph import Remembered, by_length, roomy
+from ladderdb._search.graph import Remembered
 from ladderdb._search.solver import Solver
 
 # The lengths that players like best come first. Any others follow, shortest first.
@@ -72,11 +73,16 @@ class Setter:
         found = (
             f"Only {len(pairs):,} of the {wanted:,} puzzles exist" if pairs else "No puzzle fits"
         )
-        raise NoLadderError(
-            f"{found}. Try other --steps or --length, fewer rules, or a large --top to allow "
-            "less familiar ends.",
-            code="no_puzzle",
-        )
+        raise NoLadderError(f"{found}. {self._advice()}", code="no_puzzle")
+
+    def _advice(self) -> str:
+        if self._start and self._end:
+            steps = par(self._par, self._start.word, self._end.word)
+            if steps is None:
+                return "No ladder joins those ends. Choose others."
+            return f"Their par is {steps}. Ask for those --steps, with fewer rules or no --unique."
+        wider = ", or a large --top to allow less familiar ends" * self._index.has_frequencies
+        return f"Try other --steps or --length, or fewer rules{wider}."
 
     def _length_groups(self) -> list[Sequence[int]]:
         if self._most < self._request.fewest:

@@ -6,7 +6,8 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from ladderdb._search.graph import Bars, frequencies
+from ladderdb._search.bars import Bars
+from ladderdb._search.batches import frequencies
 from ladderdb._search.index import ALONE, Index
 from ladderdb._search.ranking import commonness
 
@@ -57,7 +58,8 @@ class Vocabulary:
 
         A last letter is an ending if it is common, and most words with it are words without it.
         """
-        shorter = self._index.entries(length - 1, {word[:-1] for word in words})
+        stems = self._index.entries(length - 1, {word[:-1] for word in words})
+        shorter = {stem for stem, (_, component) in stems.items() if component != ALONE}
         longer = [word for word in words if word[:-1] in shorter]
         ends_in = Counter(word[-1] for word in words)
         for ending, count in Counter(word[-1] for word in longer).items():

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from collections.abc import Set as AbstractSet
-from itertools import compress
 from typing import NamedTuple
 
-from ladderdb._errors import InvalidInputError
-from ladderdb._rules import Rules
 from ladderdb._search import moves
+from ladderdb._search.bars import Bars
+from ladderdb._search.batches import by_length
 from ladderdb._search.bfs import Graph, Level
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.index import ALONE, Column, Entry, Index
-from ladderdb._search.ranking import commonness
+from ladderdb._search.index import Entry, Index
 
 # Unstored moves take long to find, so the clock is read between batches of this many words.
 _BATCH = 20_000
@@ -26,53 +23,6 @@ class End(NamedTuple):
     word: str
     length: int
     entry: Entry | None
-
-
-class Bars:
-    """Which listed words the rules keep a ladder off."""
-
-    def __init__(self, index: Index, rules: Rules) -> None:
-        self._index = index
-        self.avoid = frozenset(map(index.letters.word, rules.avoid))
-        self.hidden_too = not rules.include_hidden
-        self.floor: float | None = None
-        if rules.top is not None or rules.min_frequency is not None:
-            require_frequencies(index, "--top" if rules.top else "--min-frequency")
-            floors = [rules.min_frequency, rules.top and index.ranking().floor(rules.top)]
-            self.floor = max((float(f) for f in floors if f is not None), default=None)
-
-    def unbarred(self, length: int, words: AbstractSet[str]) -> AbstractSet[str]:
-        """Drop the avoided and the hidden words. The floor needs a look at each word's row."""
-        if self.avoid:
-            words = words - self.avoid
-        if self.hidden_too and (hidden := self._index.hidden(length)):
-            words = words - hidden
-        return words
-
-    def allowed(self, words: Iterable[str]) -> list[str]:
-        """Those of some listed words that may be offered, in order."""
-        kept: list[str] = []
-        for length, group in by_length(self._index, words).items():
-            unbarred = self.unbarred(length, group)
-            if self.floor is None:
-                kept += unbarred
-            else:
-                entries = self._index.entries(length, unbarred)
-                kept += [w for w, entry in entries.items() if commonness(entry[0]) >= self.floor]
-        return sorted(kept)
-
-    def whole_length(self, length: int, spanning: int = 0) -> list[str]:
-        """Every word of a length that may be offered, in order.
-
-        With `spanning`, only those whose component has room for a ladder of so many steps.
-        """
-        column, floor = roomy(self._index, length, spanning), commonness(self.floor)
-        barred = self.avoid | self._index.hidden(length) if self.hidden_too else self.avoid
-        return [
-            word
-            for word, frequency in zip(column.words, column.frequencies, strict=True)
-            if word not in barred and commonness(frequency) >= floor
-        ]
 
 
 class RuledGraph:
@@ -162,45 +112,3 @@ class Remembered:
             self._asked |= new
         known = self._known
         return {word: known[word] for word in frontier if word in known}
-
-
-def roomy(index: Index, length: int, steps: int) -> Column:
-    """The words whose component is large enough to hold a ladder of so many changes."""
-    if steps <= 0:
-        return index.column(length)
-    known = index.lengths.get(length)
-    if known is None or (known.figures and known.figures.largest_component <= steps):
-        return Column((), (), ())
-    column = index.column(length)
-    large = {c for c, size in Counter(column.components).items() if size > steps} - {ALONE}
-    kept = [component in large for component in column.components]
-    words, frequencies, components = column
-    return Column(
-        list(compress(words, kept)),
-        list(compress(frequencies, kept)),
-        list(compress(components, kept)),
-    )
-
-
-def by_length(index: Index, words: Iterable[str]) -> dict[int, set[str]]:
-    groups: dict[int, set[str]] = {}
-    for word in words:
-        groups.setdefault(len(index.letters.split(word)), set()).add(word)
-    return groups
-
-
-def frequencies(index: Index, words: Iterable[str]) -> dict[str, float | None]:
-    """The frequency of each listed word of `words`, whatever their lengths."""
-    return {
-        word: entry[0]
-        for length, group in by_length(index, words).items()
-        for word, entry in index.entries(length, group).items()
-    }
-
-
-def require_frequencies(index: Index, flag: str) -> None:
-    if not index.has_frequencies:
-        raise InvalidInputError(
-            f"{flag} needs frequencies, and this dictionary has none. Load a list with counts "
-            "(add --frequencies-only to keep its words out), or one sorted by use with --ranked."
-        )

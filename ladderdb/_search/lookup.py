@@ -10,7 +10,9 @@ from ladderdb._letters import can_be_stored
 from ladderdb._results import Word
 from ladderdb._rules import CLASSIC
 from ladderdb._search import moves
-from ladderdb._search.graph import Bars, End, frequencies
+from ladderdb._search.bars import Bars
+from ladderdb._search.batches import frequencies
+from ladderdb._search.graph import End
 from ladderdb._search.index import Index
 from ladderdb._search.ranking import as_given, commonness
 
@@ -107,5 +109,8 @@ def _places(index: Index, pattern: str) -> list[frozenset[str] | None]:
                 f"{quoted(stray[0])} in the pattern {quoted(pattern)} is not a letter of this "
                 "dictionary. Use ? for any one letter, and [abc] for a choice."
             )
+        if not index.letters.keep_case and {"σ", "ς"} & {*choices}:
+            # Which of the two Σ becomes depends on its neighbours, and here they may be signs.
+            choices += "σς"
         places.append(None if letter == "?" else frozenset(choices))
     return places

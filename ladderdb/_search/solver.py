@@ -10,9 +10,11 @@ from ladderdb._errors import InvalidInputError, NoLadderError, quoted
 from ladderdb._results import Ladder
 from ladderdb._rules import CHANGE_ONLY, Rules
 from ladderdb._search import bfs, lookup
+from ladderdb._search.bars import Bars
+from ladderdb._search.batches import frequencies
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.exact import ExactLadders
-from ladderdb._search.graph import Bars, End, RuledGraph, frequencies
+from ladderdb._search.graph import End, RuledGraph
 from ladderdb._search.index import ALONE, Index
 from ladderdb._search.ladders import ShortestLadders
 from ladderdb._search.moves import move_between
@@ -47,6 +49,10 @@ class Solver:
         end = lookup.find(self.index, text)
         if end.entry is None:
             excused_by, cure = _ROLES[role]
+            if strays := self.index.letters.strays(end.word):
+                raise lookup.unknown_word(
+                    self.index, end.word, f"{quoted(strays[0])} is not one of its letters."
+                )
             if self.rules.unlisted not in excused_by:
                 raise lookup.unknown_word(self.index, end.word, cure)
         if end.word in self.bars.avoid:
@@ -116,7 +122,10 @@ class Solver:
             self.graph(start, end), costs, start.word, end.word, self.rules.max_steps, self.deadline
         )
         if found is None:
-            raise _barred(start, end, "every ladder changes a letter outside a to z")
+            raise InvalidInputError(
+                "--cost alphabet covers changes between a to z only, and every such ladder changes "
+                "another letter. Use --cost steps or --cost rarity."
+            )
         return replace(self.ladder(found[1], start, end), cost=found[0])
 
     def exactly(self, start: End, end: End, steps: int) -> Iterator[tuple[str, ...]]:
@@ -153,6 +162,8 @@ class Solver:
             )
         rules = self.rules
         free = Rules(moves=rules.moves, include_hidden=rules.include_hidden)
+        if steps is not None and rules.max_steps is not None and steps > rules.max_steps:
+            return _barred(start, end, f"--steps {steps} is more than --max-steps allows")
         if steps is not None and (found := self.shortest(start, end)):
             return _barred(
                 start,

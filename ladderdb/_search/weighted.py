@@ -7,9 +7,10 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Protocol
 
 from ladderdb._errors import InvalidInputError, quoted
+from ladderdb._search.bars import require_frequencies
+from ladderdb._search.batches import frequencies
 from ladderdb._search.bfs import Graph
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.graph import frequencies, require_frequencies
 from ladderdb._search.index import Index
 
 # The rarest word costs as much as this many of the commonest.

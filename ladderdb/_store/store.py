@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from ladderdb._cache import Cache
-from ladderdb._errors import LadderDBError, NotFoundError, SchemaError, StorageError, quoted
+from ladderdb._errors import (
+    InvalidInputError,
+    LadderDBError,
+    NotFoundError,
+    SchemaError,
+    StorageError,
+    quoted,
+)
 from ladderdb._progress import Notify, log
 from ladderdb._store.backend import Backend, Driver
 from ladderdb._store.reads import Reader, SqlIndex
@@ -225,6 +232,17 @@ class Store:
         with self.translated(), closing(self.backend.connect(write=True)) as driver:
             self.wait_for(lambda: self.backend.vacuum(driver))
 
+    def refuse_own_file(self, file: object) -> None:
+        """Opening it as anything but a database would drop its locks, or overwrite it."""
+        handle = file if isinstance(file, str | os.PathLike) else None
+        if hasattr(file, "fileno"):
+            with suppress(OSError, ValueError):
+                handle = file.fileno()
+        if handle is not None and self.backend.owns(handle):
+            raise InvalidInputError(
+                f"{self.backend.label} is the database itself. Name another file."
+            )
+
     def require_writable(self) -> None:
         self._require_open()
         if self.readonly:
@@ -280,7 +298,7 @@ def driver_of(connection: Connection) -> Driver:
 
 def unknown_dictionary(name: str, names: list[str]) -> NotFoundError:
     there = (
-        f"Choose one with --dict: {', '.join(map(quoted, names))}."
+        f"The dictionaries are: {', '.join(map(quoted, names))}."
         if names
         else "There are none yet; `ladderdb load` makes one."
     )

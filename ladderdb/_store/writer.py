@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from ladderdb._letters import Letters
-from ladderdb._search.graph import by_length
+from ladderdb._search.batches import by_length
 from ladderdb._store import schema
 from ladderdb._store.reads import Head, Reader, SqlIndex
 from ladderdb._store.rows import LengthRows

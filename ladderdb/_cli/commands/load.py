@@ -9,9 +9,9 @@ from typer import Argument, Option
 from ladderdb import _answers
 from ladderdb._api.database import DEFAULT
 from ladderdb._cli.options import Output, command, new_app
-from ladderdb._cli.target import Target
+from ladderdb._cli.target import NOW_DEFAULT, Target
 from ladderdb._cli.terminal import counted, note, progress_bar
-from ladderdb._errors import printable, quoted
+from ladderdb._errors import InvalidInputError, printable, quoted
 from ladderdb._reports import LoadReport
 
 app = new_app()
@@ -51,10 +51,10 @@ def load(
     ] = None,
     locale: Annotated[str | None, Option(metavar="tr", help="Turkish dotless i.")] = None,
     allow: Annotated[
-        str | None, Option(metavar="CHARS", help="Further characters that count as letters.")
+        list[str] | None, Option(metavar="CHARS", help="Further characters that count as letters.")
     ] = None,
     letters: Annotated[
-        str | None, Option(metavar="ch,ll", help="Sequences that count as one letter.")
+        list[str] | None, Option(metavar="ch,ll", help="Sequences that count as one letter.")
     ] = None,
 ) -> None:
     """Load word lists into a dictionary, all or nothing.
@@ -62,7 +62,8 @@ def load(
     The format is told from the content. The last four load flags are stored with the dictionary,
     and later loads inherit them.
     """
-    words = target.unopened()._deferred(target.name, as_queries_do=False)
+    merges = not (replace or builtin)
+    words = target.unopened()._deferred(target.name, merges=merges, as_queries_do=frequencies_only)
     with progress_bar(shown=not ("-" in (files or ()) and sys.stdin.isatty())) as progress:
         report = words.load(
             *(sys.stdin.buffer if file == "-" else file for file in files or ()),
@@ -78,13 +79,13 @@ def load(
             skip_capitalized=skip_capitalized,
             keep_case=keep_case,
             locale=locale,
-            allow=allow,
-            letters=letters,
+            allow="".join(allow) if allow else None,
+            letters=",".join(letters) if letters else None,
             progress=progress,
         )
     target.answer(_answers.about(words, report), lambda _: map(printable, _summary(report)))
     if report.created and report.dictionary == DEFAULT and not dry_run:
-        note(f"Queries that name no dictionary will now use {quoted(DEFAULT)}.")
+        note(NOW_DEFAULT)
 
 
 def _summary(report: LoadReport) -> Iterator[str]:
@@ -122,6 +123,8 @@ def export(
     """Write a dictionary's words. JSON loads back whole."""
     words = target.dictionary()
     if output in (None, "-"):
+        if target.as_json and format not in (None, "json"):
+            raise InvalidInputError("That format is not JSON. Add -o FILE, or leave out --json.")
         words.export(sys.stdout, format=format or ("json" if target.as_json else None))
     else:
         count = words.export(str(output), format=format)

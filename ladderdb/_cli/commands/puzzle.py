@@ -13,6 +13,7 @@ from ladderdb._cli.options import ALL_RULES, End, Length, command, new_app
 from ladderdb._cli.solving import one_line
 from ladderdb._cli.target import Target
 from ladderdb._cli.terminal import counted, interactive, note, progress_bar, styled
+from ladderdb._puzzles.audit import parsed
 from ladderdb._rules import Rules
 
 app = new_app("Set puzzles, give hints, judge answers.")
@@ -109,9 +110,15 @@ def audit(
         str, Argument(metavar="FILE", help="The JSON of `puzzle new`; - is standard input.")
     ],
 ) -> int:
-    """Report the published puzzles that edits have changed or broken."""
-    words = target.dictionary()
-    changes = [asdict(it) for it in words.audit(sys.stdin.buffer if file == "-" else file)]
+    """Report the puzzles that edits have changed or broken.
+
+    Unless --dict names another, the dictionary is the one that they were set on.
+    """
+    database, source = target.database(), sys.stdin.buffer if file == "-" else file
+    database._store.refuse_own_file(source)
+    published = parsed(source)
+    words = database.dictionary(target.name or published.get("dictionary"))
+    changes = [asdict(it) for it in words.audit(published)]
     target.answer(_answers.about(words, puzzles=changes), _show_changes)
     return 1 if changes else 0
 

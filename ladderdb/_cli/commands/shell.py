@@ -10,7 +10,7 @@ import typer
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._cli import terminal
 from ladderdb._cli.commands import ladders, words
-from ladderdb._cli.options import ALL_RULES, command, flags_of, new_app
+from ladderdb._cli.options import ALL_RULES, WORD_RULES, command, flags_of, new_app
 from ladderdb._cli.running import run_app
 from ladderdb._cli.target import Target
 from ladderdb._errors import InvalidInputError, LadderDBError, quoted
@@ -25,8 +25,13 @@ cold                 its neighbours
 :rules --top 5000    rules for every later line; :rules alone clears them
 :help  :quit         Tab completes words, and the arrow keys go through history"""
 
-_RULED = ("solve", "solve-all", "solve-graph", "count", "neighbors")
-_UNRULED = ("lookup", "match")
+# Each command, and the standing rules that it takes.
+_COMMANDS = {
+    **dict.fromkeys(("solve", "solve-all", "solve-graph", "count", "neighbors"), ALL_RULES),
+    "match": WORD_RULES,
+    "lookup": (),
+    "rules": (),
+}
 
 
 @command(app, "shell", ALL_RULES)
@@ -35,7 +40,7 @@ def shell(target: Target, rules: Rules) -> None:
     dictionary = target.dictionary()
     where = [f"--dict={dictionary.name}", *["--json"] * target.as_json]
     where += [] if target.db is None else [f"--db={target.db}"]
-    session = _Session(where, flags_of(rules))
+    session = _Session(where, rules)
     for line in _lines(dictionary):
         if line.strip() in (":quit", ":q", "quit", "exit"):
             break
@@ -51,7 +56,7 @@ def shell(target: Target, rules: Rules) -> None:
 class _Session:
     """Runs each line as the command that it is short for."""
 
-    def __init__(self, where: list[str], standing: list[str]) -> None:
+    def __init__(self, where: list[str], standing: Rules) -> None:
         self._where = where
         self._standing = standing
         self._app = new_app()
@@ -61,8 +66,8 @@ class _Session:
         self._commands = typer.main.get_command(self._app)
 
     def _set_rules(self, target: Target, rules: Rules) -> None:
-        self._standing = flags_of(rules)
-        terminal.note(f"Rules: {' '.join(self._standing) or 'the classic ones'}")
+        self._standing = rules
+        terminal.note(f"Rules: {' '.join(flags_of(rules, ALL_RULES)) or 'the classic ones'}")
 
     def run(self, typed: list[str]) -> None:
         if not typed:
@@ -74,9 +79,9 @@ class _Session:
             name = typed.pop(0)[1:]
         else:
             name = "solve" if typed[1:] and not typed[1].startswith("--") else "neighbors"
-        if name not in (*_RULED, *_UNRULED, "rules"):
+        if name not in _COMMANDS:
             raise InvalidInputError(f"There is no command {quoted(':' + name)}. Try :help.")
-        standing = self._standing if name in _RULED else []
+        standing = flags_of(self._standing, _COMMANDS[name])
         run_app(self._commands, [name, *self._where, *standing, *typed])
 
 
@@ -96,6 +101,4 @@ def _lines(dictionary: Dictionary) -> Iterator[str]:
     from ladderdb._cli.prompt import typed_lines
 
     terminal.note(f"Type two words, or :help. The dictionary is {quoted(dictionary.name)}.")
-    return typed_lines(
-        dictionary, [f":{name}" for name in (*_RULED, *_UNRULED, "rules", "help", "quit")]
-    )
+    return typed_lines(dictionary, [f":{name}" for name in (*_COMMANDS, "help", "quit")])

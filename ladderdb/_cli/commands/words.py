@@ -8,9 +8,10 @@ from typer import Argument, Option
 
 from ladderdb import _answers
 from ladderdb._answers import Answer
+from ladderdb._api.database import DEFAULT
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._cli.options import ALL_RULES, WORD_RULES, Limit, OneWord, command, new_app
-from ladderdb._cli.target import Target
+from ladderdb._cli.target import NOW_DEFAULT, Target
 from ladderdb._cli.terminal import counted, note, word_list
 from ladderdb._errors import InvalidInputError, quoted
 from ladderdb._reports import EditReport
@@ -20,7 +21,8 @@ app = new_app()
 
 Words = Annotated[list[str] | None, Argument(metavar="WORD...", show_default=False)]
 File = Annotated[
-    str | None, Option(metavar="F", help="Take the words from a word list; - is standard input.")
+    list[str] | None,
+    Option(metavar="F", help="Take the words from a word list; - is standard input."),
 ]
 
 
@@ -59,8 +61,12 @@ def match(
 def add(target: Target, words: Words = None, file: File = None) -> None:
     """Add words, in place."""
     _require_words(words or file)
-    dictionary = target.unopened()._deferred(target.name, as_queries_do=True)
+    database = target.unopened()
+    dictionary = database._deferred(target.name, merges=True, as_queries_do=True)
+    stood_in = database._store.backend.is_default and DEFAULT not in database._names()
     _edit(target, dictionary, dictionary.add, words, file, "Added")
+    if stood_in and dictionary.name == DEFAULT:
+        note(NOW_DEFAULT)
 
 
 @command(app, "remove")
@@ -104,11 +110,11 @@ def _edit(
     dictionary: Dictionary,
     edit: Callable[[dict[str, float | None]], EditReport],
     words: list[str] | None,
-    file: str | None,
+    files: list[str] | None,
     did: str,
 ) -> None:
     given: dict[str, float | None] = dict.fromkeys(words or ())
-    if file is not None:
+    for file in files or ():
         listed, skips = dictionary._words_in(sys.stdin.buffer if file == "-" else file)
         given.update(listed)
         for skip in skips:

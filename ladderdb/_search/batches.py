@@ -1,0 +1,43 @@
+"""Reading many words of an index at once."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import compress
+
+from ladderdb._search.index import ALONE, Column, Index
+
+
+def roomy(index: Index, length: int, steps: int) -> Column:
+    """The words whose component is large enough to hold a ladder of so many changes."""
+    if steps <= 0:
+        return index.column(length)
+    known = index.lengths.get(length)
+    if known is None or (known.figures and known.figures.largest_component <= steps):
+        return Column((), (), ())
+    column = index.column(length)
+    large = {c for c, size in Counter(column.components).items() if size > steps} - {ALONE}
+    kept = [component in large for component in column.components]
+    words, frequencies, components = column
+    return Column(
+        list(compress(words, kept)),
+        list(compress(frequencies, kept)),
+        list(compress(components, kept)),
+    )
+
+
+def by_length(index: Index, words: Iterable[str]) -> dict[int, set[str]]:
+    groups: dict[int, set[str]] = {}
+    for word in words:
+        groups.setdefault(len(index.letters.split(word)), set()).add(word)
+    return groups
+
+
+def frequencies(index: Index, words: Iterable[str]) -> dict[str, float | None]:
+    """The frequency of each listed word of `words`, whatever their lengths."""
+    return {
+        word: entry[0]
+        for length, group in by_length(index, words).items()
+        for word, entry in index.entries(length, group).items()
+    }

@@ -78,4 +78,4 @@ def serving(*arguments, **environment):
             finally:
                 process.kill()
         server.log = log.read_text()
-        assert "Traceback" not in server.log
+        assert "Traceback" not in server.log, server.log

@@ -75,7 +75,7 @@ def add_api(app: FastAPI, database: Database, time_limit: float) -> None:
 def _ping(database: Database) -> None:
     """Read the schema's revision, in a transaction like any question's."""
     store = database._store
-    if store.open(required=False):
+    if database._open():
         with store.transaction() as reader:
             store.require_current(reader.head("")[0])
 

@@ -13,6 +13,7 @@ from typing import Any
 import uvicorn
 from fastapi import FastAPI
 
+from ladderdb._api.database import Database
 from ladderdb._errors import InvalidInputError, quoted
 from ladderdb._progress import Notify
 from ladderdb.web._app import create_app
@@ -57,7 +58,10 @@ def serve(host: str, port: int, workers: int, notify: Notify, **settings: Any) -
 def worker_app() -> FastAPI:
     sys.setswitchinterval(_SWITCH_INTERVAL)
     gc.set_threshold(_COLLECT_AFTER)
-    return create_app(**json.loads(os.environ[_SETTINGS]))
+    settings = json.loads(os.environ[_SETTINGS])
+    # A worker may start while the database is down. It must then answer 503, not die.
+    where, cache_mb = settings.pop("db"), settings.pop("cache_mb")
+    return create_app(Database._unopened(where, None, readonly=True, cache_mb=cache_mb), **settings)
 
 
 def _listen(host: str, port: int) -> socket.socket:

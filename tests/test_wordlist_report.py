@@ -39,7 +39,7 @@ def test_words_are_normalised_and_measured_in_letters(text, letters, expected):
 
 def test_skips_are_counted_by_reason_with_the_first_of_each():
     words = load("cat\n\nit's\nx-ray\n", "dog\nhe's\n")
-    name = "standard input"
+    name = "the stream given"
     assert words.skips == (
         Skipped(
             reason="has an apostrophe",

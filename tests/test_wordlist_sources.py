@@ -65,7 +65,7 @@ def test_packed_lists_are_read_from_files_and_pipes(load, pack):
     assert load(content).take(3) == (["bar", "bär"], None)
     piped = read_one(Trickle(content))
     assert piped.take(3) == (["bar", "bär"], None)
-    assert piped.sources[0].name == "standard input"
+    assert piped.sources[0].name == "the stream given"
 
 
 @pytest.mark.parametrize("pack", PACKERS)

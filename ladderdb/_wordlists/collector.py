@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -35,6 +36,8 @@ class Collector:
         self.wanted = checked_columns(options)
         self.hidden = into.hidden
         self.kept = 0
+        # The JSON keys that lead to the list, outermost first.
+        self.keys: list[str] = []
         self.skips: dict[str, Skipped] = {}
         self._into = into
         self._options = options
@@ -134,6 +137,10 @@ class Collector:
     def is_word(self, text: str) -> bool:
         word = self.letters.normalize(text.strip())
         return 0 < len(word) < 2000 and not self.letters.strays(word)
+
+    def column_flag(self, *names: str) -> str:
+        """The flag that picks these columns of the list being read."""
+        return "--column " + shlex.quote(printable(".".join([*self.keys, ",".join(names)])))
 
     def note(self, sentence: str) -> None:
         self._into.notes += (f"{self.name}: {sentence}",)

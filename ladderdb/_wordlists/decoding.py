@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import io
+import unicodedata
 from collections.abc import Iterator
 from itertools import chain
 
@@ -20,8 +21,8 @@ _BOMS = {
 }
 _NOT_FOR_FILES = ("idna", "punycode", "undefined", "unicode-escape", "raw-unicode-escape")
 _BINARY = [*map(chr, range(9)), *map(chr, range(14, 26))]
-_LIKELY = ["cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"]
-_LIKELY += ["iso8859_2", "koi8_r", "koi8_u", "cp874", "gb18030", "big5", "cp932", "cp949"]
+_LIKELY = ["cp1252", "cp1250", "iso8859_2", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"]
+_LIKELY += ["cp1257", "koi8_r", "koi8_u", "cp874", "gb18030", "big5", "cp932", "cp949"]
 
 
 def codec_name(encoding: object) -> str | None:
@@ -100,8 +101,6 @@ def _line_breaks(text: str, before: str) -> int:
 
 
 def _advice(data: bytes, start: int, tried: str) -> str:
-    from charset_normalizer import from_bytes
-
     if tried.startswith(("utf-16", "utf-32")):
         return "It may be cut short or damaged; otherwise name its encoding with --encoding."
     if tried == "utf-8" and len(data[:start].decode(errors="replace")) < start - 4:
@@ -111,15 +110,31 @@ def _advice(data: bytes, start: int, tried: str) -> str:
         )
     accented = [line for line in data.split(b"\n") if not line.isascii()]
     sample = b" ".join(accented[:2000])[:20_000]
-    guess = "cp1252"
-    # Western text has its accents singly, and guessers are at their worst on it.
-    if len(sample.decode("ascii", "ignore")) < len(sample) * 0.6 or len(sample) > 200:
-        best = from_bytes(sample, cp_isolation=_LIKELY).best()
-        guess = codecs.lookup(best.encoding).name if best else guess
+    guess = _guess(sample, _LIKELY)
+    if not _spells_words(sample, guess):
+        guess = _guess(sample, [name for name in _LIKELY if _spells_words(sample, name)] or [guess])
     if guess == tried:
         return "Name its encoding with --encoding."
     example = quoted(accented[0].decode(guess, "replace").strip(), 30) if accented else "''"
     return f"Name its encoding: a guess is --encoding {guess}, which reads {example}."
+
+
+def _guess(sample: bytes, among: list[str]) -> str:
+    from charset_normalizer import from_bytes
+
+    best = None
+    # Western text has its accents singly, and guessers are at their worst on it.
+    if len(sample.decode("ascii", "ignore")) < len(sample) * 0.6 or len(sample) > 200:
+        best = from_bytes(sample, cp_isolation=among).best()
+    return codecs.lookup(best.encoding if best else among[0]).name
+
+
+def _spells_words(sample: bytes, encoding: str) -> bool:
+    """Whether an encoding reads all that is not ASCII as letters and ordinary punctuation."""
+    text = codecs.getincrementaldecoder(encoding)("replace").decode(sample)
+    return all(
+        c.isascii() or (unicodedata.category(c)[0] in "LMPZ" and c not in "¶§¿¡") for c in set(text)
+    )
 
 
 class Text:

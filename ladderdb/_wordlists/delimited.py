@@ -29,7 +29,9 @@ Numbered = Iterator[tuple[int, list[str]]]
 
 def read_delimited(text: Text, into: Collector, delimiter: str) -> None:
     rows = _Records(text, into, delimiter).rows()
-    read_table(_batches(rows), into, into.wanted, delimiter=delimiter)
+    read_table(
+        _batches(rows), into, into.wanted, delimiter=delimiter, comment=_last_comment(text, into)
+    )
 
 
 def read_counts(text: Text, into: Collector, sample: list[str], titles: int) -> None:
@@ -41,7 +43,17 @@ def read_counts(text: Text, into: Collector, sample: list[str], titles: int) -> 
         for at, line in enumerate(map(into.trim, block.split("\n")), first)
         if line and at > titles and not line.startswith(marks)
     )
-    read_table(_batches(rows), into, into.wanted)
+    read_table(_batches(rows), into, into.wanted, comment=_last_comment(text, into))
+
+
+def _last_comment(text: Text, into: Collector) -> str:
+    """The last of the comments that a source opens with, without its mark."""
+    marks, comment = comment_marks(into), ""
+    for line in filter(None, map(into.trim, text.head.split("\n", limits.SAMPLE)[:-1])):
+        if not line.startswith(marks):
+            break
+        comment = line.lstrip("#/").strip(" -=") or comment
+    return comment
 
 
 def _batches(rows: Numbered) -> Iterator[Batch]:
@@ -173,9 +185,16 @@ def _pair_splitter(sample: list[str], into: Collector) -> Callable[[str], list[s
         # Words may lack a number, but one "catch 22" does not make a list of counts.
         bare = sum(map(into.is_word, sample))
         few_bare = len(fitting) > 1 and 4 * len(fitting) >= len(sample)
-        if 2 * len(fitting) > len(sample) - (bare if few_bare else 0):
+        # Among enough single words, "ice cream 7" is a phrase and not three columns.
+        phrases = sum(_is_phrase(pair[word_at], into) for pair in pairs)
+        phrases *= 4 * len(fitting) >= len(sample)
+        if 2 * len(fitting) > len(sample) - phrases - (bare if few_bare else 0):
             return _lenient(split, word_at)
     return None
+
+
+def _is_phrase(text: str, into: Collector) -> bool:
+    return " " in text and not into.is_word(text) and into.is_word(re.sub("[-' ]", "", text))
 
 
 def _lenient(split: Callable[[str], list[str] | None], word_at: int) -> Callable[[str], list[str]]:

@@ -12,19 +12,26 @@ from ladderdb._wordlists.csvexport import EXPORT_HEADER
 from ladderdb._wordlists.decoding import Text
 from ladderdb._wordlists.delimited import DELIMITERS, SEPARATOR_LINE, looks_like_counts
 from ladderdb._wordlists.frequencies import number
-from ladderdb._wordlists.headings import is_known, word_grade
+from ladderdb._wordlists.headings import heads_a_list, is_known
 from ladderdb._wordlists.hunspell import DIC_NAME
 from ladderdb._wordlists.lines import (
+    ASSIGNMENT,
     DEFINITION_MARK,
-    capitals_before_prose,
+    TABLE_NAME,
     comment_marks,
+    has_capital_head,
+    headword,
     split_words,
     word_separators,
 )
 
 _JSON = re.compile(r'\{\s*["}]|\[\s*(?:["{\[\]]|(?:-?[\d.]+|null|true|false)\s*,)|[\[{]\s*\n')
 _MARKUP = re.compile(r"<(?:\?xml|!doctype|html|!--|\w+[^<>\n]*>\s*<)", re.IGNORECASE)
-_TABLE_NAME = re.compile(r"\.[ct]sv(?:\.gz|\.bz2|\.xz|\.zip)?$", re.IGNORECASE)
+_QUOTED = r"""(?:'[^']*+'|"[^"]*+")"""
+# Without a bracket or a last comma, several quoted words are a row of a table.
+_PASTED = re.compile(
+    rf"{_QUOTED}|[\[({{]?(?:\s*{_QUOTED}\s*,)++|[\[({{]?(?:\s*{_QUOTED}\s*,?)*+\s*[\])}}];?|[\[({{]"
+)
 _STEM = re.compile(r"[^\s/]+/(\S+)")
 _MOST_TITLE_LINES = 10
 
@@ -60,11 +67,14 @@ def detect(text: Text, into: Collector, asked: str | None, *, has_aff: bool) -> 
         delimiter = "\t" if name == "tsv" else delimiter
         return Shape("tsv" if delimiter == "\t" else "csv", sample, 0, delimiter)
     if name is None:
+        crowded = [line for line in sample if " " in line and not into.is_word(line)]
         raise into.error(
-            f"has several words on a line, as in {quoted(sample[len(sample) // 2])}. Give "
+            f"has several words on a line, as in {quoted(crowded[len(crowded) // 2])}. Give "
             '--column 1 to read only the first, --format words to read each, or --allow " " '
             "to read phrases."
         )
+    if name == "definitions" and not asked and into.wanted.word is None:
+        _refuse_labelled_lists(sample, into)
     # What looked like a title may be the first entries, cut off by a blank line.
     if above and name not in ("text", "words") and _told_from(everything[:above], into) == name:
         set_apart = above == 1 and everything[0].istitle() and all(map(str.islower, sample))
@@ -99,8 +109,10 @@ def _evident(lines: list[str], into: Collector, has_aff: bool) -> str | None:
         return "csv"
     # Whatever --allow makes of commas, brackets or slashes, lines that are words are words.
     if all(map(into.is_word, lines)):
-        heading = word_grade(first) == 0 and _TABLE_NAME.search(into.name)
+        heading = heads_a_list(first) and TABLE_NAME.search(into.name)
         return "csv" if heading or into.wanted.word not in (None, "1") else "text"
+    if into.wanted.word is None and _is_pasted(lines):
+        return "words"
     if _JSON.match(start):
         return "json"
     if "\\" in "".join(lines) and all(line[0] == line[-1] == '"' for line in lines):
@@ -116,6 +128,43 @@ def _evident(lines: list[str], into: Collector, has_aff: bool) -> str | None:
     if counted + flagged + bool(DIC_NAME.search(into.name)) > 1:
         return "hunspell"
     return None
+
+
+def _is_pasted(lines: list[str]) -> bool:
+    """Whether this is a program's list of quoted words, other than JSON or a column of CSV."""
+    assigned = ASSIGNMENT.match(lines[0])
+    if assigned:
+        lines = [lines[0][assigned.end() :], *lines[1:]]
+    elif not any(line.lstrip("[({ ").startswith("'") for line in lines[:2]):
+        return False
+    # Each line with brackets of its own is a row.
+    if sum(line[0] in "[({" for line in lines) > 1:
+        return False
+    return 2 * sum(bool(_PASTED.fullmatch(line)) for line in lines) > len(lines)
+
+
+def _refuse_labelled_lists(sample: list[str], into: Collector) -> None:
+    lists = [line for line in sample if _is_labelled_list(line, into, alone=len(sample) == 1)]
+    if 2 * len(lists) >= len(sample):
+        raise into.error(
+            f"has lines that could be a list of words or a word and its definition, as in "
+            f"{quoted(lists[0])}. Give --format words to read the list, or --format definitions "
+            "to read only the first word."
+        )
+
+
+def _is_labelled_list(line: str, into: Collector, *, alone: bool) -> bool:
+    """Whether what follows the first word is more like a list of words than like prose."""
+    label = headword(line)
+    rest = line[len(label) :].strip(" :=-–—.")
+    separators = word_separators([rest], into)
+    words = [word.lower() for word in split_words(rest, separators)]
+    if len(words) < 2 or 4 * sum(map(into.is_word, words)) <= 3 * len(words):
+        return False
+    if alone or separators != " " or heads_a_list(label):
+        return all(" " not in word for word in words[:2]) and rest[-1] not in ")]"
+    one_length = len(words) > 2 and len(set(map(len, words))) == 1
+    return one_length or all(word.startswith(label.lower()) for word in words)
 
 
 def _opening_paragraph(lines: list[tuple[int, str]], into: Collector) -> int:
@@ -160,7 +209,7 @@ def _told_from(sample: list[str], into: Collector) -> str | None:
         return "definitions" if into.wanted.word == "1" and not into.wanted.frequency else "counts"
     if 4 * crowded > 3 * len(sample) or (crowded > 1 and not any(map(into.is_word, sample[1:]))):
         return None
-    return "csv" if _TABLE_NAME.search(into.name) and word_grade(sample[0]) == 0 else "text"
+    return "csv" if TABLE_NAME.search(into.name) and heads_a_list(sample[0]) else "text"
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -211,5 +260,4 @@ def _is_definition(line: str, into: Collector) -> bool:
     head, *rest = DEFINITION_MARK.split(line, maxsplit=1)
     if rest and into.is_word(head) and "\t" not in line and "= [" not in line:
         return True
-    head = capitals_before_prose(line) or ""
-    return len(head) > 1 and into.is_word(head)
+    return has_capital_head(line, into)

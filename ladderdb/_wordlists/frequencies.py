@@ -179,18 +179,27 @@ def is_serial(numbers: Sequence[float] | Frequencies) -> bool:
         return False
     ordered = np.sort(values)
     tied = np.diff(ordered) == 0
-    if tied.any():
+    if tied.mean() > 0.05:
         # Ranks with ties run 1, 2, 2, 4.
         places = ordered[1:] == np.arange(2, count + 1)
         return bool(ordered[0] == 1 and (tied | places).all() and tied.mean() < 0.5)
-    # Real counts are never both all different and packed this closely.
+    # Real counts are never both nearly all different and packed this closely.
     return bool(ordered[-1] - ordered[0] < count * (2 if count >= 20 else 1))
 
 
 def only_rises(numbers: Frequencies) -> bool:
-    """Whether these could as well be ranks with gaps as counts sorted rarest first."""
+    """Whether these could as well be ranks with gaps and ties as counts sorted rarest first."""
+    steps = np.diff(_whole(numbers))
+    return bool(steps.any() and (steps >= 0).all())
+
+
+def rises_like_ranks(numbers: Frequencies) -> bool:
+    """Whether numbers that only rise are too many to do so by chance, and tied unlike counts."""
     values = _whole(numbers)
-    return len(values) >= 10 and bool((np.diff(values) > 0).all())
+    tied = np.diff(values) == 0
+    # Many words share the lowest counts, but few the top rank.
+    counts = tied[0] and tied.mean() >= 0.5
+    return len(values) >= (5 if values[0] <= 1 else 10) and not counts
 
 
 def _whole(numbers: Sequence[float] | Frequencies) -> Frequencies:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from ladderdb._errors import quoted
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.frequencies import is_blank, is_nothing, number
 from ladderdb._wordlists.options import Wanted
@@ -20,12 +21,18 @@ WORD = (
 FREQUENCY = (
     "frequency frequencies freq häufigkeit fréquence frecuencia frequência frequenza частота",
     "count counts cnt occurrences anzahl freqcount",
-    "zipf score weight popularity probability",
+    "zipf score weight popularity probability usage",
 )
+_RANK = "rank ranks ranked ranking rankings rang rarity rareness obscurity"
 _NOT_FREQUENCY = (
-    "rank ranking rang id idx index no nr row line position order serial unnamed dice "
+    f"{_RANK} id idx index no nr row line position order serial unnamed dice "
     "length len letters syllables year date page level difficulty"
 )
+# A count or a score may be of anything. It is a frequency only with none but these beside it.
+_MEASURES = "count counts cnt score weight"
+_OF_USE = "word words lemma token term total raw corpus use play n of per million log"
+# These head a list of one column, but say too little to choose between several. R writes "x".
+_LONE = "answers solution solutions guess guesses names terms wordlist vocabulary value x"
 _OTHER = "definition meaning gloss translation description pos type category notes example hidden"
 _LAST_HEADER_ROW = 30
 
@@ -55,14 +62,35 @@ def frequency_grade(heading: object) -> int | None:
 
 def is_not_frequency(heading: object) -> bool:
     parts = set(terms(heading))
-    return not parts or bool(parts & {*_NOT_FREQUENCY.split(), "letter", "syllable"})
+    if not parts or parts & {*_NOT_FREQUENCY.split(), "letter", "syllable"}:
+        return True
+    beside = parts - set(_MEASURES.split())
+    of_use = beside <= set(_OF_USE.split()) or beside & set(" ".join(FREQUENCY).split())
+    return beside != parts and not of_use
+
+
+def names_ranks(heading: object) -> bool:
+    """Whether a heading is that of numbers that are lowest for the commonest word."""
+    return not set(terms(heading)).isdisjoint(_RANK.split())
+
+
+def heads_a_list(heading: object) -> bool:
+    """Whether the first cell of a table's only column is a usual heading for words."""
+    return word_grade(heading) is not None or "".join(terms(heading)) in _LONE.split()
+
+
+def note_possible_heading(first: str, into: Collector) -> None:
+    into.note(
+        f"{quoted(first)} at the top was read as a word. "
+        f"If it is a heading, give {into.column_flag(first)}."
+    )
 
 
 def is_known(heading: object) -> bool:
     return (
         word_grade(heading) is not None
         or frequency_grade(heading) is not None
-        or bool(set(terms(heading)) & set(f"{_NOT_FREQUENCY} {_OTHER}".split()))
+        or bool(set(terms(heading)) & set(f"{_NOT_FREQUENCY} {_MEASURES} {_OTHER}".split()))
     )
 
 
@@ -100,7 +128,7 @@ def find_header(rows: Sequence[Row], wanted: Wanted, into: Collector) -> int | N
         widest_above = max((sum(not is_blank(c) for c in above) for above in top[:at]), default=0)
         if len(filled) < 2:
             # A row number's column often has no heading.
-            if names_words and is_blank(row[0]) and _numeric(rows[at + 1 :], 0):
+            if any(map(heads_a_list, filled)) and is_blank(row[0]) and _numeric(rows[at + 1 :], 0):
                 return at
         elif _labels_numbers(row, rows[at + 1 :]):
             first = not any(number(cell) is not None for above in top[:at] for cell in above)
@@ -116,6 +144,19 @@ def find_header(rows: Sequence[Row], wanted: Wanted, into: Collector) -> int | N
             ):
                 return at
     return unknown
+
+
+def header_in_comment(comment: str, rows: Sequence[Row]) -> Row | None:
+    """The headings in a comment such as `# rank word`, if they fit the rows below it."""
+    cells = [cell.strip() for cell in re.split(r"[\t,;|]", comment)]
+    cells = cells if len(cells) > 1 else comment.split()
+    if len(cells) != len(rows[0]) or len(cells) < 2 or sum(map(is_known, cells)) < 2:
+        return None
+    # "# word counts" may as well stand above "5400 cat".
+    for header in (cells, cells[::-1]) if len(cells) == 2 else (cells,):
+        if any(word_grade(c) is not None and not _numeric(rows, at) for at, c in enumerate(header)):
+            return header
+    return None
 
 
 def _labels_numbers(row: Row, below: Sequence[Row]) -> bool:

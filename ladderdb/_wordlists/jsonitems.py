@@ -123,6 +123,7 @@ def are_records(values: list[Any]) -> bool:
 def several_lists(keys: list[str], into: Collector) -> InvalidInputError:
     names = ", ".join(quoted(key, 30) for key in keys[:8]) + " and more" * (len(keys) > 8)
     return into.error(
-        f"has several keys that could hold the words: {names}. Choose one with --column KEY, "
-        "or give --column 1 if the keys themselves are the words."
+        f"has several keys that could hold the words: {names}. Choose one with "
+        f"{into.column_flag('KEY')}, or give {into.column_flag('1')} if the keys themselves are "
+        "the words."
     )

@@ -11,7 +11,7 @@ from ladderdb._errors import InvalidInputError, quoted
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.decoding import Text
-from ladderdb._wordlists.headings import word_grade
+from ladderdb._wordlists.headings import is_known, terms, word_grade
 from ladderdb._wordlists.jsonitems import (
     are_records,
     is_container,
@@ -26,8 +26,15 @@ Pairs = list[tuple[str, Any]]
 
 # An object with more keys than this is a list of words, not a wrapper around one.
 _MOST_WRAPPER_KEYS = 50
-_LIST_KEYS = ("words", "wordlist", "word_list", "word", "data", "entries", "items", "results")
+_WORDS_KEYS = ("words", "wordlist", "word_list")
+_LIST_KEYS = (*_WORDS_KEYS, "word", "data", "entries", "items", "results")
 _ABOUT_KEYS = ("meta", "metadata", "info", "settings")
+# What stands beside a list to describe it. Any other key may be a word with its definition.
+_LABELS = (
+    "title name description comment note notes version language lang locale source url author "
+    "license licence copyright date created updated id type count total size length status "
+    "success ok error message page next previous"
+)
 
 
 def read_json(text: Text, into: Collector, *, lines: bool) -> str:
@@ -70,10 +77,9 @@ def _read_value(scanner: Scanner, into: Collector, wanted: Wanted, depth: int) -
     asked, _, inner = (wanted.word or "").partition(".")
     if is_container(dict(pairs).get(asked)) and not are_records(values):
         return _read_under(asked, scanner, into, replace(wanted, word=inner or None), depth)
-    if few and whole and _is_one_record(pairs):
-        line = scanner.line
-        return read_items(iter([([scanner.value()], lambda at: line)]), into, wanted)
-    if not few or (asked == "1" and len(pairs) > 1 and all(map(is_container, values))):
+    if few and whole and not asked.isdecimal() and (field := _word_field(pairs)):
+        return _read_one_record(field, pairs, scanner, into, wanted)
+    if not few or (asked == "1" and len(pairs) > 1 and _keys_may_be_words(pairs, into)):
         return read_pairs(scanner.batches(), into, wanted)
     if are_records(values) or not any(map(is_container, values)):
         return read_pairs(scanner.batches(), into, wanted)
@@ -103,19 +109,50 @@ def _preview(ahead: Scanner) -> tuple[Pairs, bool]:
     return pairs, True
 
 
-def _is_one_record(pairs: Pairs) -> bool:
-    return any(
-        word_grade(key) == 0 and isinstance(value, str) and value.isalpha() for key, value in pairs
-    ) and not any(isinstance(value, list) and word_grade(key) == 0 for key, value in pairs)
+def _word_field(pairs: Pairs) -> str | None:
+    """The key of the word, if this object could be one record."""
+    named = [(key, value) for key, value in pairs if word_grade(key) == 0]
+    if any(isinstance(value, list) for _, value in named):
+        return None
+    return next((key for key, value in named if isinstance(value, str) and value.isalpha()), None)
+
+
+def _read_one_record(
+    field: str, pairs: Pairs, scanner: Scanner, into: Collector, wanted: Wanted
+) -> None:
+    if wanted.word is None:
+        keys = f"{into.column_flag('1')} if the keys themselves are the words"
+        if any(not is_known(key) and not isinstance(value, float) for key, value in pairs):
+            raise into.error(
+                "could be one record, or have a word for each key. Give "
+                f"{into.column_flag(field)} for a record, or {keys}."
+            )
+        into.note(f"it was read as one record, with its word under {quoted(field)}. Give {keys}.")
+    line = scanner.line
+    read_items(iter([([scanner.value()], lambda at: line)]), into, wanted)
+
+
+def _may_be_word(key: str, into: Collector) -> bool:
+    return into.is_word(key) and set(terms(key)).isdisjoint([*_LABELS.split(), *_ABOUT_KEYS])
+
+
+def _keys_may_be_words(pairs: Pairs, into: Collector) -> bool:
+    """Whether an object is more than one list and its labels."""
+    beside = [key for key, value in pairs if not is_container(value)]
+    return len(pairs) - len(beside) > 1 or any(_may_be_word(key, into) for key in beside)
 
 
 def _likeliest_key(pairs: Pairs, into: Collector) -> str:
     held = {key: value for key, value in pairs if is_container(value)}
     known = [key for name in _LIST_KEYS for key in held if key.lower() == name]
     rest = [key for key in held if held[key] and key.lower() not in _ABOUT_KEYS]
-    if known or len(rest) == 1 or len(held) == 1:
-        return (known or rest or list(held))[0]
-    raise several_lists(rest or list(held), into)
+    if not known and len(rest) != 1 and len(held) != 1:
+        raise several_lists(rest or list(held), into)
+    chosen = (known or rest or list(held))[0]
+    others = [key for key, _ in pairs if key != chosen and _may_be_word(key, into)]
+    if others and chosen.lower() not in _WORDS_KEYS:
+        raise several_lists([chosen, *others], into)
+    return chosen
 
 
 def _read_under(
@@ -127,21 +164,23 @@ def _read_under(
     *,
     guessed: bool = False,
 ) -> None:
-    found, others = False, []
+    found, innermost, others = False, False, []
     for key in scanner.each_key():
         if key == "ladderdb_export" or (key == chosen and found):
             raise into.error(f"has the key {quoted(key)} twice or out of place. Save it again.")
         if key == chosen:
             found = True
+            into.keys.append(key)
             _read_value(scanner, into, wanted, depth + 1)
-        elif scanner.skip() and key.lower() not in _ABOUT_KEYS:
+            innermost = len(into.keys) == depth
+        elif (scanner.skip() and key.lower() not in _ABOUT_KEYS) or _may_be_word(key, into):
             others.append(key)
+    if guessed and others and chosen.lower() not in _WORDS_KEYS:
+        del into.keys[depth - 1 :]
+        raise several_lists([chosen, *others], into)
     if not found:
         raise into.error(f"has no key {quoted(chosen)}. Give --column the key of the words.")
-    if guessed and others and chosen.lower() not in _LIST_KEYS:
-        raise several_lists([chosen, *others], into)
-    if guessed and others:
-        into.note(
-            f"words were read from the key {quoted(chosen)}, leaving out "
-            f"{', '.join(map(quoted, others[:8]))}. --column KEY overrules."
-        )
+    if guessed and (others or innermost):
+        rest = f", leaving out {', '.join(map(quoted, others[:8]))}" if others else ""
+        path = quoted(".".join(into.keys[:depth]))
+        into.note(f"words were read from the key {path}{rest}. --column KEY overrules.")

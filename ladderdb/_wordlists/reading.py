@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import IO, Any, cast
@@ -67,6 +68,11 @@ class _Reading:
         elif hasattr(source, "read"):
             self._add_stream(cast("IO[Any]", source))
         elif isinstance(source, Iterable):
+            if self._options.ranked and isinstance(source, set | frozenset):
+                raise InvalidInputError(
+                    "A set has no order to rank its words by. Give a list, commonest first, "
+                    "or leave out ranked."
+                )
             into = self._start("the list given", None)
             read_objects(source, into)
             self._close(into, "python", "none")
@@ -76,8 +82,7 @@ class _Reading:
             )
 
     def _add_stream(self, stream: IO[Any]) -> None:
-        name = getattr(stream, "name", None)
-        name = printable(name) if isinstance(name, str) and name != "<stdin>" else "standard input"
+        name = _stream_name(stream)
         if (pieces := text_pieces(stream, name)) is None:
             self._add_bytes(stream, name, 0, None)
         else:
@@ -142,6 +147,13 @@ class _Reading:
         self.words.sources += (SourceReport(name=into.name, format=kind, encoding=encoding),)
 
 
+def _stream_name(stream: IO[Any]) -> str:
+    name = getattr(stream, "name", None)
+    if name in ("<stdin>", 0) or stream in (sys.stdin, getattr(sys.stdin, "buffer", None)):
+        return "standard input"
+    return printable(name) if isinstance(name, str) else "the stream given"
+
+
 def _read_detected(text: Text, into: Collector, asked: str | None, affixes: Affixes | None) -> str:
     shape = detect(text, into, asked, has_aff=affixes is not None)
     report_titles(text, into, shape.titles)
@@ -159,7 +171,7 @@ def _read_detected(text: Text, into: Collector, asked: str | None, affixes: Affi
         case "hunspell":
             read_hunspell(text, into, affixes)
         case _:
-            read_text(text, into, shape.titles)
+            read_text(text, into, shape.sample, shape.titles)
     return shape.format
 
 

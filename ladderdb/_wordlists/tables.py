@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -10,18 +11,34 @@ from typing import cast
 
 import numpy as np
 
-from ladderdb._errors import printable, quoted
+from ladderdb._errors import quoted
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import TITLE, Collector, LineOf
 from ladderdb._wordlists.columns import Choice, choose
 from ladderdb._wordlists.csvexport import export_columns, from_export
-from ladderdb._wordlists.frequencies import Column, is_blank, is_serial, number, only_rises
-from ladderdb._wordlists.headings import Row, cell_at, find_header, word_grade
+from ladderdb._wordlists.frequencies import (
+    Column,
+    is_blank,
+    is_serial,
+    number,
+    only_rises,
+    rises_like_ranks,
+)
+from ladderdb._wordlists.headings import (
+    Row,
+    cell_at,
+    find_header,
+    header_in_comment,
+    heads_a_list,
+    names_ranks,
+    note_possible_heading,
+)
 from ladderdb._wordlists.options import Wanted
 
 Batch = tuple[Sequence[Row], LineOf]
 
 _TOTALS = ("Total", "TOTAL", "total", "Totals", "Sum", "SUM")
+_MARKDOWN_RULE = re.compile(r"(?:\s*+:?-++:?)+\s*")
 
 
 class Table:
@@ -119,21 +136,25 @@ class Table:
         values = self._column.settled(into)
         if self._choice.certain:
             return into.finish(values)
-        flag = f"--column {printable(self.names[0])},"
-        insist = flag + printable(self.names[1])
+        flag, insist = into.column_flag(self.names[0], ""), into.column_flag(*self.names)
         if len(values) > 1 and (np.all(values == 1) or np.all(values == 0)):
             into.note(f"every number is {values[0]:.0f}, so none was taken as a frequency.")
-        elif is_serial(values):
+        elif is_serial(values) or (any(map(names_ranks, into.keys)) and np.isfinite(values).any()):
             into.note(
                 "its numbers look like ranks or serial numbers and were left out. "
                 f"Use --ranked if the commonest word is first, or {insist} if they are frequencies."
             )
-        elif only_rises(values):
+        elif (rising := only_rises(values)) and rises_like_ranks(values):
             raise into.error(
                 "has numbers that only rise, so they could be ranks or frequencies. Give "
                 f"{insist} for frequencies, --ranked for ranks, or {flag} to leave them out."
             )
         else:
+            if rising:
+                into.note(
+                    "its numbers only rise, and were read as frequencies: the last word is the "
+                    "commonest. If they are ranks, give --ranked."
+                )
             return into.finish(values)
         return into.finish(None)
 
@@ -149,15 +170,26 @@ def sample_of(rows: Sequence[Row]) -> list[Row]:
 
 
 def read_table(
-    batches: Iterator[Batch], into: Collector, wanted: Wanted, *, delimiter: str = ""
+    batches: Iterator[Batch],
+    into: Collector,
+    wanted: Wanted,
+    *,
+    delimiter: str = "",
+    comment: str = "",
 ) -> None:
-    """Read rows, none of them blank, that may start with titles and a header."""
+    """Read rows, none of them blank, that may start with titles and a header.
+
+    `comment` is the one just above them, which may be their header.
+    """
     rows, line_of = next(batches, ([], lambda at: None))
     if not rows:
         return
-    header_at = _header_of(rows, wanted, into)
-    header = None if header_at is None else rows[header_at]
-    start = _count_titles(rows) if header_at is None else header_at + 1
+    ruled = _above_rule(rows) if delimiter == "|" else None
+    header_at = _header_of(rows, wanted, into) if ruled is None else ruled
+    if header_at is None:
+        header, start = header_in_comment(comment, rows), _count_titles(rows)
+    else:
+        header, start = rows[header_at], header_at + 1 + (ruled is not None)
     body = rows[start:]
     batches = chain([(body, lambda at: line_of(at + start))], batches)
     if header and wanted.word is None and (places := export_columns(header)):
@@ -182,17 +214,27 @@ def read_table(
     table.finish()
 
 
+def _above_rule(rows: Sequence[Row]) -> int | None:
+    """Which row is the header of a Markdown table."""
+    lines = ("".join(map(str, row)) for row in rows[1:10])
+    return next((at for at, line in enumerate(lines) if _MARKDOWN_RULE.fullmatch(line)), None)
+
+
 def _header_of(rows: Sequence[Row], wanted: Wanted, into: Collector) -> int | None:
     found = find_header(rows[: limits.SAMPLE], wanted, into)
-    if found is not None or any(not is_blank(c) for row in rows[:50] for c in row[1:]):
+    filled = {at for row in rows[:50] for at, cell in enumerate(row) if not is_blank(cell)}
+    if found is not None or len(filled) != 1 or wanted.word is not None:
         return found
     # With one column nothing below tells a heading from the word "word".
+    (only,) = filled
     for at, row in enumerate(rows[:10]):
-        heading = str(row[0]).strip()
-        if word_grade(heading) == 0 and wanted.word is None:
-            into.note(f"{quoted(heading)} was read as a heading. --format text keeps it as a word.")
+        heading = str(cell_at(row, only) or "").strip()
+        if heads_a_list(heading):
+            keep = into.column_flag(str(only + 1))
+            into.note(f"{quoted(heading)} was read as a heading. {keep} keeps it as a word.")
             return at
         if into.is_word(heading):
+            note_possible_heading(heading, into)
             break
     return None
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from itertools import chain
 from typing import IO, Any, Protocol, cast
 
-from ladderdb._errors import InvalidInputError, NotFoundError, printable, quoted
+from ladderdb._errors import InvalidInputError, printable
 from ladderdb._wordlists import limits
 
 _SPREADSHEET = "is a spreadsheet or office document. Save it as CSV UTF-8 or text, and load that."
@@ -70,21 +70,6 @@ def too_large(name: str) -> InvalidInputError:
         f"{name} holds more than {limits.MAX_BYTES:,} bytes, the limit for one list. "
         "Split it into parts."
     )
-
-
-@contextmanager
-def opened(path: str, name: str) -> Iterator[IO[bytes]]:
-    with ExitStack() as stack:
-        try:
-            file = stack.enter_context(open(path, "rb"))
-        except (FileNotFoundError, NotADirectoryError):
-            cure = "Download it first." if "://" in path else "Check the path."
-            raise NotFoundError(f"There is no file {quoted(path, 500)}. {cure}") from None
-        except IsADirectoryError:
-            raise InvalidInputError(f"{name} is a folder. Name the files in it.") from None
-        except (OSError, ValueError) as error:
-            raise unreadable(name, error) from None
-        yield file
 
 
 def unreadable(name: str, error: Exception) -> InvalidInputError:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import IO, Any, cast
 
 from ladderdb._errors import InvalidInputError, printable
+from ladderdb._files import opened
 from ladderdb._letters import Letters
 from ladderdb._progress import Progress, silent
 from ladderdb._reports import Skipped, SourceReport
@@ -21,7 +22,7 @@ from ladderdb._wordlists.jsonexport import is_export, read_export
 from ladderdb._wordlists.jsonlists import read_json
 from ladderdb._wordlists.lines import read_definitions, read_text, read_words, report_titles
 from ladderdb._wordlists.objects import read_objects
-from ladderdb._wordlists.opening import Counted, opened, text_pieces, unpacked
+from ladderdb._wordlists.opening import Counted, text_pieces, unpacked
 from ladderdb._wordlists.options import ReadOptions, Source, checked_columns, checked_format
 from ladderdb._wordlists.wordlist import WordList
 
@@ -63,7 +64,7 @@ class _Reading:
         if isinstance(source, str | os.PathLike):
             path = os.fsdecode(source)
             name = printable(path)
-            with opened(path, name) as file:
+            with opened(path) as file:
                 self._add_bytes(file, name, os.fstat(file.fileno()).st_size, affixes_beside(path))
         elif hasattr(source, "read"):
             self._add_stream(cast("IO[Any]", source))

@@ -97,7 +97,9 @@ def loading(bench):
         bare.unlink(missing_ok=True)
         return peer("bare_insert", LISTS["insane"], bare)
 
-    ours, theirs = in_turns(7, lambda: bench.load("insane"), floor)
+    # Under another name, since earlier parts hold the first file open.
+    ours, theirs = in_turns(7, lambda: bench.load("again", LISTS["insane"]), floor)
+    bench.db("insane")
     bench.loads["insane"] = ours
     [(stored,)] = sqlite3.connect(bare).execute("SELECT count(*) FROM words")
     agree(json.loads(ours.output)["words"], stored)

@@ -4,81 +4,26 @@ Open a `Database`, take a `Dictionary` from it, and ask that for ladders. `ladde
 textbook function, for a list in memory.
 """
 
-from ladderdb._api.database import Database, migrate
-from ladderdb._api.dictionary import Dictionary
-from ladderdb._api.ladders import Ladders
-from ladderdb._api.snapshot import Snapshot
-from ladderdb._errors import (
-    GaveUpError,
-    InvalidInputError,
-    LadderDBError,
-    NoLadderError,
-    NotFoundError,
-    SchemaError,
-    StorageError,
-    UnknownWordError,
-)
-from ladderdb._reports import (
-    CheckReport,
-    DatabaseInfo,
-    DictionaryInfo,
-    Diff,
-    EditReport,
-    LoadReport,
-    Migration,
-    Skipped,
-    SourceReport,
-)
-from ladderdb._results import (
-    Figures,
-    Hint,
-    Hub,
-    Ladder,
-    LadderGraph,
-    Puzzle,
-    PuzzleChange,
-    Stats,
-    Verdict,
-    Word,
-)
-from ladderdb._rules import Rules
-from ladderdb._textbook import ladder_length
+from typing import TYPE_CHECKING
 
 __version__ = "1.0.0"
 
-__all__ = [
-    "CheckReport",
-    "Database",
-    "DatabaseInfo",
-    "Dictionary",
-    "DictionaryInfo",
-    "Diff",
-    "EditReport",
-    "Figures",
-    "GaveUpError",
-    "Hint",
-    "Hub",
-    "InvalidInputError",
-    "Ladder",
-    "LadderDBError",
-    "LadderGraph",
-    "Ladders",
-    "LoadReport",
-    "Migration",
-    "NoLadderError",
-    "NotFoundError",
-    "Puzzle",
-    "PuzzleChange",
-    "Rules",
-    "SchemaError",
-    "Skipped",
-    "Snapshot",
-    "SourceReport",
-    "Stats",
-    "StorageError",
-    "UnknownWordError",
-    "Verdict",
-    "Word",
-    "ladder_length",
-    "migrate",
-]
+if TYPE_CHECKING:
+    from ladderdb._public import *  # noqa: F403
+else:
+    # On demand, because the command line imports this package and needs only a few of them.
+
+    def __getattr__(name: str) -> object:
+        if name == "__all__" or name[0] != "_":
+            from ladderdb import _public
+
+            globals().update({it: getattr(_public, it) for it in ("__all__", *_public.__all__)})
+        if name not in globals():
+            raise AttributeError(f"module 'ladderdb' has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*__getattr__("__all__"), *globals()})
+
+
+del TYPE_CHECKING

@@ -11,7 +11,7 @@ from ladderdb import _checks
 from ladderdb._api.database import Database
 from ladderdb._api.snapshot import Queries
 from ladderdb._errors import LadderDBError, redacted
-from ladderdb._results import Ladder
+from ladderdb._ladder import Ladder
 from ladderdb._rules import Rules
 
 if TYPE_CHECKING:

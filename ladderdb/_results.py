@@ -1,43 +1,15 @@
-"""What queries return."""
+"""What queries return, other than a ladder.
+
+Defining a dataclass takes as long as solving a ladder, so modules that a plain `solve` imports
+take these, and those of `_reports`, only where they make one.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ladderdb._rules import Rules
-
-
-@dataclass(frozen=True, kw_only=True)
-class Ladder:
-    """One ladder.
-
-    `moves` names the move of each step. `cost` is the steps, unless another cost was asked
-    for. `unlisted` holds the ends that are not in the dictionary.
-    """
-
-    words: tuple[str, ...]
-    moves: tuple[str, ...]
-    cost: int
-    unlisted: tuple[str, ...]
-
-    @property
-    def start(self) -> str:
-        return self.words[0]
-
-    @property
-    def end(self) -> str:
-        return self.words[-1]
-
-    @property
-    def steps(self) -> int:
-        return len(self.moves)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.words)
-
-    def __str__(self) -> str:
-        return " ".join(self.words)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -103,6 +103,7 @@ def test_a_batch_of_unknown_size_moves_once_it_has_proved_long(words, statements
 )
 def test_a_query_imports_nothing_heavy(words, command, allowed):
     heavy = "alembic fastapi numba numpy prompt_toolkit psycopg rich sqlalchemy typer"
+    heavy += " ladderdb._results ladderdb._reports" * (not allowed)
     script = (
         "import sys; from ladderdb._cli.main import main; code = main(); "
         f"print(code, *(name for name in {heavy.split()} if name in sys.modules))"

@@ -67,7 +67,8 @@ def test_names_flags_and_routes_are_as_released():
 def test_nothing_else_looks_public():
     package = Path(ladderdb.__file__).parent
     assert {it.name for it in package.iterdir() if it.name[0] != "_"} == {"py.typed", "web"}
-    assert {name for name in vars(ladderdb) if name[0] != "_"} == {*ladderdb.__all__, "web"}
+    assert {name for name in dir(ladderdb) if name[0] != "_"} == {*ladderdb.__all__, "web"}
+    assert not hasattr(ladderdb, "Solver")
 
 
 LADDER = "start end steps words moves cost unlisted"

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import os
 from contextlib import closing
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from ladderdb import _checks
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._errors import InvalidInputError, quoted
 from ladderdb._progress import Notify, Progress, log, silent
-from ladderdb._reports import CheckReport, DatabaseInfo, DictionaryInfo, Diff, Migration
 from ladderdb._store.location import Location, backend_for
 from ladderdb._store.reads import SqlIndex
 from ladderdb._store.store import BUSY_TIMEOUT, HEAD, Store, unknown_dictionary
+
+if TYPE_CHECKING:
+    from ladderdb._reports import CheckReport, DatabaseInfo, DictionaryInfo, Diff, Migration
 
 DEFAULT = "default"
 BUILTIN = "english"
@@ -168,6 +170,8 @@ class Database:
 
     def diff(self, old: str, new: str) -> Diff:
         """The words added and removed on the way from one dictionary to another."""
+        from ladderdb._reports import Diff
+
         names = [self.dictionary(_checks.dictionary_name(name)).name for name in (old, new)]
         added: set[str] = set()
         removed: set[str] = set()
@@ -182,6 +186,8 @@ class Database:
 
     def info(self) -> DatabaseInfo:
         """Where it is, what runs it, and how much it holds."""
+        from ladderdb._reports import DatabaseInfo
+
         store = self._store
         store.open()
         with store.transaction() as reader:
@@ -200,6 +206,7 @@ class Database:
 
     def check(self, *, progress: Progress | None = None) -> CheckReport:
         """Run the engine's own check, then derive the index anew and compare. Changes nothing."""
+        from ladderdb._reports import CheckReport
         from ladderdb._store.check import problems
 
         found = problems(self._store, progress or silent)
@@ -240,6 +247,7 @@ class Database:
 
 def migrate(location: Location = None, *, notify: Notify | None = None) -> Migration:
     """Create a database's schema, or bring it up to date, all or nothing."""
+    from ladderdb._reports import Migration
     from ladderdb._store.migrate import upgrade
 
     with closing(_store(location, False, None, 0, notify)) as store:

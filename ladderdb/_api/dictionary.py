@@ -10,12 +10,12 @@ from ladderdb import _checks
 from ladderdb._api.snapshot import Queries, Snapshot
 from ladderdb._errors import InvalidInputError
 from ladderdb._progress import Progress, silent
-from ladderdb._reports import DictionaryInfo, EditReport, LoadReport, Skipped
 from ladderdb._search.index import Index
 from ladderdb._store.store import Store
 
 if TYPE_CHECKING:
     from ladderdb._files import Destination
+    from ladderdb._reports import DictionaryInfo, EditReport, LoadReport, Skipped
     from ladderdb._wordlists import Source
 
 

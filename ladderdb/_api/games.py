@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 from ladderdb import _checks
 from ladderdb._api.base import Queryable
 from ladderdb._progress import Progress, silent
-from ladderdb._puzzles import play
-from ladderdb._results import Hint, Puzzle, PuzzleChange, Verdict
 from ladderdb._rules import Rules, checked_rules
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
     from ladderdb._puzzles.audit import Published
+    from ladderdb._results import Hint, Puzzle, PuzzleChange, Verdict
 
 
 class GameQueries(Queryable):
@@ -65,11 +64,15 @@ class GameQueries(Queryable):
 
     def hint(self, current: str, end: str, *, rules: Rules | None = None) -> Hint:
         """The next word of the best ladder from wherever the player stands."""
+        from ladderdb._puzzles import play
+
         with self._reading() as index:
             return play.hint(Solver(index, checked_rules(rules)), current, end)
 
     def verify(self, words: Iterable[str], *, rules: Rules | None = None) -> Verdict:
         """Judge a player's ladder. Of the rules, only `moves` and `avoid` bear on it."""
+        from ladderdb._puzzles import play
+
         typed, given = _checks.in_order("verify", words), checked_rules(rules)
         bearing = Rules(moves=given.moves, avoid=given.avoid, timeout=given.timeout)
         with self._reading() as index:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from ladderdb import _checks
 from ladderdb._api.base import Queryable
 from ladderdb._errors import InvalidInputError
+from ladderdb._ladder import Ladder
 from ladderdb._progress import Progress, silent
-from ladderdb._results import Figures, Hub, Ladder, Stats
 from ladderdb._rules import CHANGE_ONLY, Rules, checked_rules
 from ladderdb._search.bfs import spread
 from ladderdb._search.index import Index
@@ -19,6 +19,7 @@ from ladderdb._search.solver import Solver
 if TYPE_CHECKING:
     from ladderdb._files import Destination
     from ladderdb._memory.layer import Layer
+    from ladderdb._results import Figures, Hub, Stats
 
 HUBS = 10
 
@@ -28,6 +29,8 @@ class GraphQueries(Queryable):
 
     def stats(self, *, length: int | None = None) -> Stats:
         """Exact figures for the dictionary or one length of it, hidden words included."""
+        from ladderdb._results import Stats
+
         length = _checks.optional_whole_number("--length", length, 1)
         with self._reading() as index:
             index.require(length)

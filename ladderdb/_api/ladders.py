@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from operator import length_hint
+from typing import TYPE_CHECKING
 
 from ladderdb import _checks
 from ladderdb._api.base import Queryable
 from ladderdb._errors import InvalidInputError, LadderDBError, StorageError, quoted
-from ladderdb._results import Ladder, LadderGraph
+from ladderdb._ladder import Ladder
 from ladderdb._rules import COSTS, Rules, checked_rules
 from ladderdb._search.solver import Solver
+
+if TYPE_CHECKING:
+    from ladderdb._results import LadderGraph
 
 
 class Ladders(Iterator[Ladder]):
@@ -119,6 +123,8 @@ class LadderQueries(Queryable):
 
     def solve_graph(self, start: str, end: str, *, rules: Rules | None = None) -> LadderGraph:
         """All the shortest ladders as one graph. Raises `NoLadderError` if there are none."""
+        from ladderdb._results import LadderGraph
+
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             first, last = solver.place(start, "start"), solver.place(end, "end")

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from ladderdb import _checks
 from ladderdb._api.base import Queryable
 from ladderdb._errors import InvalidInputError
-from ladderdb._results import Word
 from ladderdb._rules import Rules, checked_rules
 from ladderdb._search import lookup
 from ladderdb._search.solver import Solver
+
+if TYPE_CHECKING:
+    from ladderdb._results import Word
 
 
 class WordQueries(Queryable):

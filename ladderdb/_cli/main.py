@@ -1,8 +1,7 @@
-"""The entry point: runs one command, and turns what happens into an exit code."""
+"""Runs one command, and turns what happens into an exit code."""
 
 from __future__ import annotations
 
-import gc
 import io
 import os
 import sys
@@ -22,8 +21,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     # Nothing here multiplies matrices, and NumPy starts faster without a pool of threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # A load makes millions of objects, and the collector's usual pace scans them again and again.
-    gc.set_threshold(100_000)
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         # A stream that the caller has closed is None.
         if getattr(sys, name) is None:

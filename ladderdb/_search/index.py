@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from ladderdb._letters import Letters
-from ladderdb._results import Figures
 from ladderdb._search.ladders import ShortestLadders
 from ladderdb._search.ranking import Ranking
+
+if TYPE_CHECKING:
+    from ladderdb._results import Figures
 
 T = TypeVar("T")
 
@@ -22,11 +24,17 @@ Entry = tuple[float | None, int]
 
 
 class Length(NamedTuple):
-    """The words of one length. `figures` is `None` where an edit has outdated them."""
+    """The words of one length. `counts` lacks the figures that an edit has outdated."""
 
     words: int
     alphabet: Sequence[str]
-    figures: Figures | None
+    counts: Mapping[str, int]
+
+    @property
+    def figures(self) -> Figures | None:
+        from ladderdb._results import Figures
+
+        return Figures(words=self.words, **self.counts) if self.counts else None
 
 
 class Column(NamedTuple):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from ladderdb._errors import InvalidInputError, UnknownWordError, quoted
 from ladderdb._letters import can_be_stored
-from ladderdb._results import Word
 from ladderdb._rules import CLASSIC
 from ladderdb._search import moves
 from ladderdb._search.bars import Bars
@@ -15,6 +15,9 @@ from ladderdb._search.batches import frequencies
 from ladderdb._search.graph import End
 from ladderdb._search.index import Index
 from ladderdb._search.ranking import as_given, commonness
+
+if TYPE_CHECKING:
+    from ladderdb._results import Word
 
 SUGGESTIONS = 5
 
@@ -28,6 +31,8 @@ def find(index: Index, text: str) -> End:
 
 
 def lookup(index: Index, text: str) -> Word:
+    from ladderdb._results import Word
+
     word, length, entry = find(index, text)
     if entry is None:
         raise unknown_word(index, word)

@@ -7,19 +7,17 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ladderdb._errors import InvalidInputError, NoLadderError, quoted
-from ladderdb._results import Ladder
+from ladderdb._ladder import Ladder
 from ladderdb._rules import CHANGE_ONLY, Rules
 from ladderdb._search import bfs, lookup
 from ladderdb._search.bars import Bars
 from ladderdb._search.batches import frequencies
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.exact import ExactLadders
 from ladderdb._search.graph import End, RuledGraph
 from ladderdb._search.index import ALONE, Index
 from ladderdb._search.ladders import ShortestLadders
 from ladderdb._search.moves import move_between
 from ladderdb._search.ranking import commonness
-from ladderdb._search.weighted import AlphabetCosts, Costs, RarityCosts, cheapest_ladder
 
 # For each part that a word can play: the --unlisted rules that excuse it, and the cure.
 _ROLES = {
@@ -108,6 +106,8 @@ class Solver:
         return self.ladder(words, start, end)
 
     def solve_cheapest(self, start: End, end: End, cost: str) -> Ladder:
+        from ladderdb._search.weighted import AlphabetCosts, Costs, RarityCosts, cheapest_ladder
+
         costs: Costs
         if cost == "rarity":
             costs = RarityCosts(self.index, end.word)
@@ -130,6 +130,8 @@ class Solver:
 
     def exactly(self, start: End, end: End, steps: int) -> Iterator[tuple[str, ...]]:
         """The ladders of exactly `steps` steps. Iterating reads nothing more."""
+        from ladderdb._search.exact import ExactLadders
+
         ladders = self.shortest(start, end)
         over = self.rules.max_steps is not None and steps > self.rules.max_steps
         if ladders is None or ladders.steps > steps or over:

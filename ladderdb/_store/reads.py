@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ladderdb._cache import Cache
 from ladderdb._letters import Letters
-from ladderdb._reports import DictionaryInfo
-from ladderdb._results import Figures
 from ladderdb._search.index import Column, Entry, Index, Length, T
 from ladderdb._search.ranking import Ranking
 from ladderdb._store.backend import VERSION_TABLE, Backend, Driver
+
+if TYPE_CHECKING:
+    from ladderdb._reports import DictionaryInfo
 
 _OF_LENGTH = "WHERE dictionary_id = ? AND length = ?"
 _WITH_FREQUENCY = "FROM ladderdb_words WHERE dictionary_id = ? AND frequency IS NOT NULL"
@@ -81,8 +82,8 @@ class SqlIndex(Index):
             self.head.id,
         ):
             names = ("edges", "components", "isolated", "largest_component")
-            figures = Figures(words=words, **dict(zip(names, counts, strict=True)))
-            lengths[length] = Length(words, unpack(alphabet), None if None in counts else figures)
+            stored = {} if None in counts else dict(zip(names, counts, strict=True))
+            lengths[length] = Length(words, unpack(alphabet), stored)
         letters = Letters(bool(keep_case), locale, allow, tuple(unpack(sequences)))
         return letters, lengths, has_frequencies is not None
 
@@ -180,6 +181,8 @@ class SqlIndex(Index):
         return self._cache.peek((self.head, key))
 
     def info(self) -> DictionaryInfo:
+        from ladderdb._reports import DictionaryInfo
+
         return DictionaryInfo(
             name=self.name,
             words=self.total(),

@@ -11,7 +11,7 @@ import os
 import sqlite3
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
 
 from ladderdb._errors import (
@@ -34,7 +34,8 @@ _SMALLEST_DATABASE = 512
 # A reader waits only while another connection recovers or closes the log.
 _READER_WAIT = 30.0
 _WRITER_WAIT = 0.1
-_INSERT_BATCH = 20_000
+_ROWS_PER_INSERT = 100
+_INSERTS_PER_BATCH = 200
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 # Damage that has no result code of its own.
 _SIGNS_OF_DAMAGE = (
@@ -197,13 +198,18 @@ class SQLite(Backend):
     ) -> None:
         from sqlalchemy import literal_column
 
-        # Binding is most of the cost, so what every row shares is written into the statement.
+        # What every row shares is written into the statement, and each statement takes many
+        # rows: binding and stepping cost more than the insert itself. `inline` stops RETURNING.
         shared = table.insert().values({k: literal_column(f"{n:d}") for k, n in same.items()})
-        insert = shared.compile(connection, column_keys=list(columns))
-        # Tuples go straight to the driver, where dicts would be converted one by one.
+        insert = shared.inline().compile(connection, column_keys=list(columns))
+        head, _, row = str(insert).partition(" VALUES ")
         rows = zip(*(columns[name] for name in insert.positiontup or ()), strict=True)
-        while batch := list(islice(rows, _INSERT_BATCH)):
-            connection.exec_driver_sql(str(insert), batch)
+        values, width = chain.from_iterable(rows), len(columns) * _ROWS_PER_INSERT
+        while batch := list(islice(values, width * _INSERTS_PER_BATCH)):
+            groups = [tuple(batch[at : at + width]) for at in range(0, len(batch), width)]
+            for size, alike in groupby(groups, len):
+                statement = f"{head} VALUES {', '.join([row] * (size // len(columns)))}"
+                connection.exec_driver_sql(statement, list(alike))
 
     def before_migration(self, driver: Driver) -> None:
         # With them on, Alembic's rebuild of a parent table would delete every child row.

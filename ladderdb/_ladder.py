@@ -1,0 +1,38 @@
+"""One ladder. It stands apart from the other results so that `solve` need not import them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ladder:
+    """One ladder.
+
+    `moves` names the move of each step. `cost` is the steps, unless another cost was asked
+    for. `unlisted` holds the ends that are not in the dictionary.
+    """
+
+    words: tuple[str, ...]
+    moves: tuple[str, ...]
+    cost: int
+    unlisted: tuple[str, ...]
+
+    @property
+    def start(self) -> str:
+        return self.words[0]
+
+    @property
+    def end(self) -> str:
+        return self.words[-1]
+
+    @property
+    def steps(self) -> int:
+        return len(self.moves)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __str__(self) -> str:
+        return " ".join(self.words)

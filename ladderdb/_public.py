@@ -1,0 +1,78 @@
+"""The public names, gathered. The package hands them out on first use."""
+
+from ladderdb._api.database import Database, migrate
+from ladderdb._api.dictionary import Dictionary
+from ladderdb._api.ladders import Ladders
+from ladderdb._api.snapshot import Snapshot
+from ladderdb._errors import (
+    GaveUpError,
+    InvalidInputError,
+    LadderDBError,
+    NoLadderError,
+    NotFoundError,
+    SchemaError,
+    StorageError,
+    UnknownWordError,
+)
+from ladderdb._ladder import Ladder
+from ladderdb._reports import (
+    CheckReport,
+    DatabaseInfo,
+    DictionaryInfo,
+    Diff,
+    EditReport,
+    LoadReport,
+    Migration,
+    Skipped,
+    SourceReport,
+)
+from ladderdb._results import (
+    Figures,
+    Hint,
+    Hub,
+    LadderGraph,
+    Puzzle,
+    PuzzleChange,
+    Stats,
+    Verdict,
+    Word,
+)
+from ladderdb._rules import Rules
+from ladderdb._textbook import ladder_length
+
+__all__ = [
+    "CheckReport",
+    "Database",
+    "DatabaseInfo",
+    "Dictionary",
+    "DictionaryInfo",
+    "Diff",
+    "EditReport",
+    "Figures",
+    "GaveUpError",
+    "Hint",
+    "Hub",
+    "InvalidInputError",
+    "Ladder",
+    "LadderDBError",
+    "LadderGraph",
+    "Ladders",
+    "LoadReport",
+    "Migration",
+    "NoLadderError",
+    "NotFoundError",
+    "Puzzle",
+    "PuzzleChange",
+    "Rules",
+    "SchemaError",
+    "Skipped",
+    "Snapshot",
+    "SourceReport",
+    "Stats",
+    "StorageError",
+    "UnknownWordError",
+    "Verdict",
+    "Word",
+    "ladder_length",
+    "migrate",
+]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import partial
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 # Each cost is counted in searches through SQL. Paying one when as much has been spent
 # without it is never more than twice as dear as the best choice in hindsight.
 _NUMPY_COST = 50
+_SHELF_COST = 4
 _WORDS_SHELVED_PER_SEARCH = 400
 _NUMBA_COST = 1500
 _SHELF_BYTES_PER_WORD = 200
@@ -50,7 +52,9 @@ class WarmingIndex(Index):
 
     def _shelve_if_it_pays(self, length: int) -> Shelf | None:
         words = self.size(length)
-        cost = _NUMPY_COST + words // _WORDS_SHELVED_PER_SEARCH
+        cost = _SHELF_COST + words // _WORDS_SHELVED_PER_SEARCH
+        if "numpy" not in sys.modules:
+            cost += _NUMPY_COST
         self._searches[length] += 1
         # Pairs spread over a few lengths, so each can expect about a tenth of them.
         if self._searches[length] + self._expected // 10 < cost:

@@ -48,7 +48,8 @@ class ShortestLadders:
         chosen = {}
         for level in reversed(self.levels()[:-1]):
             for word in level:
-                best = max(self.following[word], key=rarest_first.__getitem__)
+                after = self.following[word]
+                best = max(after, key=rarest_first.__getitem__) if len(after) > 1 else after[0]
                 chosen[word] = [best]
                 rarest_first[word] = sorted([*rarest_first[best], commonness.get(word, 0.0)])
         return ShortestLadders(self.start, self.end, self.steps, chosen).first()

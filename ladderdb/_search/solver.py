@@ -90,8 +90,13 @@ class Solver:
         """The shortest ladder with the commonest words."""
         if not self.index.has_frequencies or len(ladders.following) == ladders.steps:
             return ladders.first()
-        inner = frequencies(self.index, ladders.following.keys() - {ladders.start})
-        return ladders.commonest({word: commonness(f) for word, f in inner.items()})
+        inner = ladders.following.keys() - {ladders.start}
+        if "resize" in self.rules.moves:
+            known = frequencies(self.index, inner)
+            return ladders.commonest({word: commonness(f) for word, f in known.items()})
+        # All have one length, which saves splitting each into letters.
+        entries = self.index.entries(len(self.index.letters.split(ladders.start)), inner)
+        return ladders.commonest({word: commonness(f) for word, (f, _) in entries.items()})
 
     def solve(self, start: End, end: End, via: Sequence[End] = ()) -> Ladder:
         """The shortest ladder from stop to stop."""

@@ -43,7 +43,7 @@ class UnknownWordError(NotFoundError):
     def __init__(self, message: str, *, word: str = "", suggestions: Sequence[str] = ()) -> None:
         self.word = word
         self.suggestions = list(suggestions)
-        super().__init__(message, word=word, suggestions=self.suggestions)
+        super().__init__(message, word=redacted(word), suggestions=self.suggestions)
 
 
 class NoLadderError(LadderDBError):

@@ -201,7 +201,11 @@ def test_a_url_in_the_wrong_place_shows_no_password(run, password):
         for line in (
             *("", "list", "solve a b --max-steps", "list --db words.db --json"),
             *("load --db words.db", "drop --db words.db", "db restore --db words.db --yes"),
+            *("lookup --db words.db --json", "solve --db words.db --json cat"),
         ):
             result = run(line, url)
             assert result.code in (2, 3)
             assert MARK not in result.out + result.err, line
+        removed = run("remove --db words.db --json", url)
+        assert "***" in removed.out
+        assert MARK not in removed.out

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ladderdb import _checks
 from ladderdb._changes.builtin import hidden_words
-from ladderdb._errors import InvalidInputError, quoted
+from ladderdb._errors import InvalidInputError, quoted, redacted
 from ladderdb._letters import Letters
 from ladderdb._reports import EditReport, Skipped
 from ladderdb._search.batches import by_length, frequencies
@@ -112,5 +112,5 @@ def _report(writer: Writer, changed: int, absent: Iterable[str]) -> EditReport:
         dictionary=writer.head.name,
         words=writer.index().total(),
         changed=changed,
-        absent=tuple(sorted(absent)),
+        absent=tuple(sorted(map(redacted, absent))),
     )

@@ -25,8 +25,12 @@ def opened(path: str | os.PathLike[str]) -> BufferedReader:
     except IsADirectoryError:
         raise InvalidInputError(f"{name} is a folder. Name the files in it.") from None
     except (OSError, ValueError) as error:
-        cause = printable(getattr(error, "strerror", None) or str(error))
-        raise InvalidInputError(f"{name} cannot be read: {cause}. Check its permissions.") from None
+        raise unreadable(name, error, "Check its permissions.") from None
+
+
+def unreadable(name: str, error: Exception, cure: str = "") -> InvalidInputError:
+    cause = getattr(error, "strerror", None) or str(error)
+    return InvalidInputError(f"{name} cannot be read: {printable(cause)}. {cure}".rstrip())
 
 
 @contextmanager

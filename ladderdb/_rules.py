@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from ladderdb import _checks
@@ -64,6 +64,11 @@ def _number(flag: str, value: object) -> float | None:
 
 CLASSIC = Rules()
 CHANGE_ONLY = CLASSIC.moves
+
+
+def split_at_commas(values: Iterable[str]) -> list[str]:
+    """Moves and words to avoid may be repeated, or given with commas between."""
+    return [part.strip() for value in values for part in value.split(",") if part.strip()]
 
 
 def checked_rules(rules: object) -> Rules:

@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from ladderdb._cli.target import Target
-from ladderdb._rules import CHANGE_ONLY, CLASSIC, Rules
+from ladderdb._rules import CHANGE_ONLY, CLASSIC, Rules, split_at_commas
 
 Start = Annotated[str, Argument(metavar="START", help="The first word.")]
 End = Annotated[str, Argument(metavar="END", help="The last word.")]
@@ -112,9 +112,9 @@ def command(
 
 
 def _rules(flags: dict[str, Any]) -> Rules:
-    flags["avoid"] = _split(flags["avoid"])
+    flags["avoid"] = split_at_commas(flags["avoid"] or ())
     if "moves" in flags:
-        flags["moves"] = _split(flags["moves"]) if flags["moves"] else CHANGE_ONLY
+        flags["moves"] = split_at_commas(flags["moves"]) if flags["moves"] else CHANGE_ONLY
     return Rules(**flags)
 
 
@@ -127,7 +127,3 @@ def flags_of(rules: Rules, names: Iterable[str]) -> list[str]:
             text = ",".join(value) if isinstance(value, tuple) else value
             flags.append(flag if value is True else f"{flag}={text}")
     return flags
-
-
-def _split(values: list[str] | None) -> list[str]:
-    return [part.strip() for value in values or () for part in value.split(",") if part.strip()]

@@ -35,9 +35,9 @@ class Vocabulary:
         if length in self._lengths:
             return
         self._lengths.add(length)
-        allowed = self._bars.whole_length(length)
+        words, frequency_of, components = column = self._index.column(length)
+        allowed = self._bars.allowed_in(length, column)
         self.allowed.update(allowed)
-        words, frequency_of, components = self._index.column(length)
         linked = [at for at, component in enumerate(components) if component != ALONE]
         self._find_inflected(length, [words[at] for at in linked])
         known = sorted((f for at in linked if (f := frequency_of[at]) is not None), reverse=True)

@@ -8,7 +8,7 @@ from collections.abc import Set as AbstractSet
 from ladderdb._errors import InvalidInputError, quoted
 from ladderdb._rules import Rules
 from ladderdb._search.batches import by_length, roomy
-from ladderdb._search.index import Index
+from ladderdb._search.index import Column, Index
 from ladderdb._search.ranking import commonness
 
 
@@ -53,7 +53,11 @@ class Bars:
 
         With `spanning`, only those whose component has room for a ladder of so many steps.
         """
-        column, floor = roomy(self._index, length, spanning), commonness(self.floor)
+        return self.allowed_in(length, roomy(self._index, length, spanning))
+
+    def allowed_in(self, length: int, column: Column) -> list[str]:
+        """The same, for a length that has been read already."""
+        floor = commonness(self.floor)
         barred = self.avoid | self._index.hidden(length) if self.hidden_too else self.avoid
         return [
             word

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import compress
 
 from ladderdb._search.index import ALONE, Column, Index
@@ -34,10 +34,13 @@ def by_length(index: Index, words: Iterable[str]) -> dict[int, set[str]]:
     return groups
 
 
-def frequencies(index: Index, words: Iterable[str]) -> dict[str, float | None]:
-    """The frequency of each listed word of `words`, whatever their lengths."""
+def frequencies(
+    index: Index, words: Collection[str], length: int | None = None
+) -> dict[str, float | None]:
+    """The frequency of each listed word. If all have one `length`, giving it saves measuring."""
+    groups = {length: words} if length else by_length(index, words)
     return {
         word: entry[0]
-        for length, group in by_length(index, words).items()
-        for word, entry in index.entries(length, group).items()
+        for each, group in groups.items()
+        for word, entry in index.entries(each, group).items()
     }

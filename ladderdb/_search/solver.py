@@ -86,26 +86,22 @@ class Solver:
             return start.entry[1] != end.entry[1] or start.entry[1] == ALONE
         return False
 
-    def best_of(self, ladders: ShortestLadders) -> tuple[str, ...]:
+    def best_of(self, ladders: ShortestLadders, length: int | None) -> tuple[str, ...]:
         """The shortest ladder with the commonest words."""
         if not self.index.has_frequencies or len(ladders.following) == ladders.steps:
             return ladders.first()
-        inner = ladders.following.keys() - {ladders.start}
-        if "resize" in self.rules.moves:
-            known = frequencies(self.index, inner)
-            return ladders.commonest({word: commonness(f) for word, f in known.items()})
-        # All have one length, which saves splitting each into letters.
-        entries = self.index.entries(len(self.index.letters.split(ladders.start)), inner)
-        return ladders.commonest({word: commonness(f) for word, (f, _) in entries.items()})
+        inner = frequencies(self.index, ladders.following.keys() - {ladders.start}, length)
+        return ladders.commonest({word: commonness(f) for word, f in inner.items()})
 
     def solve(self, start: End, end: End, via: Sequence[End] = ()) -> Ladder:
         """The shortest ladder from stop to stop."""
         words: tuple[str, ...] = (start.word,)
+        length = None if "resize" in self.rules.moves else start.length
         for here, there in pairwise((start, *via, end)):
             ladders = self.shortest(here, there)
             if ladders is None:
                 raise self.why_not(here, there)
-            words += self.best_of(ladders)[1:]
+            words += self.best_of(ladders, length)[1:]
         if self.rules.max_steps is not None and len(words) - 1 > self.rules.max_steps:
             raise _barred(start, end, f"by way of those words it takes {len(words) - 1} steps")
         return self.ladder(words, start, end)

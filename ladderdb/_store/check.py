@@ -9,12 +9,11 @@ from ladderdb._memory.layer import Layer
 from ladderdb._progress import Progress
 from ladderdb._search.index import ALONE, Column
 from ladderdb._store import schema
-from ladderdb._store.reads import Head, Reader, SqlIndex
+from ladderdb._store.reads import OF_LENGTH, Head, Reader, SqlIndex
 from ladderdb._store.rows import LengthRows
 from ladderdb._store.store import Store, driver_of
 
 _REINDEX = "Rebuild the index with `ladderdb db reindex`."
-_OF_LENGTH = "WHERE dictionary_id = ? AND length = ?"
 _ORPHANED = "WHERE dictionary_id NOT IN (SELECT id FROM ladderdb_dictionaries)"
 _CHILDREN = (schema.words, schema.patterns, schema.lengths, schema.hidden)
 # What Python makes of a value that no ladderdb wrote: SQLite lets any column hold any type.
@@ -109,7 +108,7 @@ def _misspelled(index: SqlIndex, words: Sequence[str]) -> str | None:
 
 def _disagreements(index: SqlIndex, length: int, column: Column) -> Iterator[str]:
     def stored(columns: str, table: str, order: str = "") -> list[tuple[object, ...]]:
-        sql = f"SELECT {columns} FROM ladderdb_{table} {_OF_LENGTH} {order}"
+        sql = f"SELECT {columns} FROM ladderdb_{table} {OF_LENGTH} {order}"
         return index.reader.rows(sql, index.head.id, length)
 
     words, _, components = column

@@ -14,7 +14,7 @@ from ladderdb._store.backend import VERSION_TABLE, Backend, Driver
 if TYPE_CHECKING:
     from ladderdb._reports import DictionaryInfo
 
-_OF_LENGTH = "WHERE dictionary_id = ? AND length = ?"
+OF_LENGTH = "WHERE dictionary_id = ? AND length = ?"
 _WITH_FREQUENCY = "FROM ladderdb_words WHERE dictionary_id = ? AND frequency IS NOT NULL"
 
 
@@ -118,7 +118,7 @@ class SqlIndex(Index):
 
     def column(self, length: int) -> Column:
         rows = self.reader.rows(
-            f"SELECT word, frequency, component FROM ladderdb_words {_OF_LENGTH} ORDER BY word",
+            f"SELECT word, frequency, component FROM ladderdb_words {OF_LENGTH} ORDER BY word",
             self.head.id,
             length,
         )
@@ -126,7 +126,7 @@ class SqlIndex(Index):
 
     def hidden(self, length: int) -> frozenset[str]:
         def read() -> frozenset[str]:
-            sql = f"SELECT word FROM ladderdb_hidden {_OF_LENGTH}"
+            sql = f"SELECT word FROM ladderdb_hidden {OF_LENGTH}"
             return frozenset(row[0] for row in self.reader.rows(sql, self.head.id, length))
 
         return self.remember(("hidden", length), 10_000, read)
@@ -138,7 +138,7 @@ class SqlIndex(Index):
 
     def completions(self, prefix: str, limit: int) -> list[str]:
         """The shortest words that begin with `prefix`, but for hidden ones."""
-        sql = f"SELECT word FROM ladderdb_words {_OF_LENGTH} AND word >= ? ORDER BY word LIMIT ?"
+        sql = f"SELECT word FROM ladderdb_words {OF_LENGTH} AND word >= ? ORDER BY word LIMIT ?"
         found: list[str] = []
         for length in self.lengths:
             if len(found) < limit:

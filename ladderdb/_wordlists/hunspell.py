@@ -7,9 +7,9 @@ import re
 from dataclasses import dataclass, field
 
 from ladderdb._errors import InvalidInputError, printable, quoted
+from ladderdb._files import unreadable
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.decoding import Text, codec_name
-from ladderdb._wordlists.opening import unreadable
 
 DIC_NAME = re.compile(r"\.dic(?:\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
 _LARGEST_AFF = 64 * 2**20

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import IO, Any, Protocol, cast
 
 from ladderdb._errors import InvalidInputError, printable
+from ladderdb._files import unreadable
 from ladderdb._wordlists import limits
 
 _SPREADSHEET = "is a spreadsheet or office document. Save it as CSV UTF-8 or text, and load that."
@@ -70,11 +71,6 @@ def too_large(name: str) -> InvalidInputError:
         f"{name} holds more than {limits.MAX_BYTES:,} bytes, the limit for one list. "
         "Split it into parts."
     )
-
-
-def unreadable(name: str, error: Exception) -> InvalidInputError:
-    cause = getattr(error, "strerror", None) or str(error)
-    return InvalidInputError(f"{name} cannot be read: {printable(cause)}.")
 
 
 def text_pieces(stream: IO[Any], name: str) -> Iterator[str] | None:

@@ -13,7 +13,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from ladderdb._errors import InvalidInputError, quoted
-from ladderdb._rules import CHANGE_ONLY, MOVES, UNLISTED, Rules
+from ladderdb._rules import CHANGE_ONLY, MOVES, UNLISTED, Rules, split_at_commas
 from ladderdb.web import _limits
 
 Given = dict[str, Any]
@@ -74,7 +74,7 @@ def several(
 ) -> Parameter:
     def read(values: list[str]) -> list[str]:
         if commas:
-            values = [part.strip() for part in ",".join(values).split(",") if part.strip()]
+            values = split_at_commas(values)
         if len(values) > most:
             raise ValueError
         return values

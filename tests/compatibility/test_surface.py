@@ -1,7 +1,9 @@
-"""The public surface is permanent. Lines may be added to `surface.txt`, and never changed."""
+"""The public surface is permanent: it may gain names and optional arguments, and lose nothing."""
 
 import dataclasses
 import inspect
+import itertools
+import re
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,7 @@ import pytest
 import ladderdb
 import ladderdb.web
 
+from compatibility.client import RELEASED
 from support import commands
 
 
@@ -59,9 +62,64 @@ def surface():
         yield f"GET {path} {' '.join(names)}".strip()
 
 
-def test_names_flags_and_routes_are_as_released():
-    pinned = Path(__file__).with_name("surface.txt").read_text(encoding="utf-8")
-    assert list(surface()) == pinned.splitlines()
+def parts(line):
+    """A line's name, and what it takes: flags and parameters, or arguments with their defaults."""
+    if line.startswith("ladderdb "):
+        name, *flags = re.split(r" (?=-)", line)
+        return name, flags
+    if line.startswith("GET "):
+        _, path, *names = line.split()
+        return path, names
+    if found := re.fullmatch(r"([\w.]+)\((.*)\)", line):
+        return found[1], re.findall(r"(?:\([^)]*\)|[^, ])+", found[2])
+    return line, []
+
+
+def positional(takes):
+    return list(itertools.takewhile(lambda it: not it.startswith("*"), takes))
+
+
+def breaks(released, now):
+    """The released lines that a caller can no longer rely on."""
+    current = dict(map(parts, now))
+    broken = []
+    for line in released:
+        name, took = parts(line)
+        takes = current.get(name)
+        if takes is None or not set(took) <= set(takes):
+            broken.append(line)
+        elif line.endswith(")"):
+            required = [it for it in set(takes) - set(took) if "=" not in it and it[0] != "*"]
+            if required or positional(takes)[: len(positional(took))] != positional(took):
+                broken.append(line)
+    return broken
+
+
+@pytest.mark.parametrize("pinned", sorted(RELEASED.glob("surface*.txt")), ids=lambda it: it.name)
+def test_names_flags_and_routes_are_as_released(pinned):
+    assert breaks(pinned.read_text(encoding="utf-8").splitlines(), surface()) == []
+
+
+@pytest.mark.parametrize(
+    ("released", "now", "allowed"),
+    [
+        ("f(a, *, b=('x', 'y'))", "f(a, *, c=None, b=('x', 'y'))", True),
+        ("f(a)", "f(a, *, b=1)", True),
+        ("f(a)", "f(a, *, b)", False),
+        ("f(a, b=1)", "f(a, c=1, b=1)", False),
+        ("f(a, b=1)", "f(a, *, b=1)", False),
+        ("f(a, *, b=1)", "f(a, *, b=2)", False),
+        ("f(a)", "g(a)", False),
+        ("Word.word", "Word.text", False),
+        ("Late(Error) timeout", "Late(Error) late", False),
+        ("ladderdb db info --db", "ladderdb db info --db --json", True),
+        ("ladderdb db info --db", "ladderdb db info --json", False),
+        ("GET /a b", "GET /a b c", True),
+        ("GET /a b", "GET /a c", False),
+    ],
+)
+def test_additions_are_allowed_and_nothing_else(released, now, allowed):
+    assert breaks([released], [now, "New.name"]) == ([] if allowed else [released])
 
 
 def test_nothing_else_looks_public():

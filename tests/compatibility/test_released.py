@@ -1,0 +1,60 @@
+"""What release 1.0 stored still opens, and a program written against it gets the same answers."""
+
+import io
+import json
+import shutil
+
+import pytest
+
+import ladderdb
+
+from compatibility import client
+from compatibility.client import RELEASED
+
+ANSWERS = json.loads((RELEASED / "answers.json").read_text(encoding="utf-8"))
+
+
+def cut_to(now, released):
+    """`now` without the keys that have been added since, at any depth."""
+    if isinstance(now, dict) and isinstance(released, dict):
+        return {key: cut_to(now[key], was) for key, was in released.items() if key in now}
+    if isinstance(now, list) and isinstance(released, list) and len(now) == len(released):
+        return list(map(cut_to, now, released))
+    return now
+
+
+def test_only_added_keys_are_forgiven():
+    released = {"a": [{"b": 1}]}
+    assert cut_to({"a": [{"b": 1, "c": 2}], "d": 3}, released) == released
+    for changed in ({}, {"a": []}, {"a": [{"b": 2}]}, {"a": [{"b": 1}, {"b": 1}]}):
+        assert cut_to(changed, released) != released
+
+
+@pytest.mark.parametrize("part", ["python_answers", "command_answers", "route_answers"])
+def test_the_client_gets_the_answers_that_it_got(part):
+    assert cut_to(dict(getattr(client, part)()), ANSWERS[part]) == ANSWERS[part]
+
+
+def exported(words):
+    words.export(text := io.StringIO(), format="json")
+    return text.getvalue()
+
+
+def test_the_backup_restores_whole():
+    with ladderdb.Database("words.db", create=True) as db:
+        db.restore(shutil.copy(RELEASED / "words.db", "backup.db"))
+        assert db.check().ok
+        assert exported(db.dictionary()) == (RELEASED / "export.json").read_text(encoding="utf-8")
+
+
+def test_the_export_loads_whole(make):
+    words = make(RELEASED / "export.json")
+    assert exported(words) == (RELEASED / "export.json").read_text(encoding="utf-8")
+
+
+def test_the_puzzles_are_still_audited(make):
+    words = make(RELEASED / "export.json")
+    assert words.audit(RELEASED / "puzzles.json") == []
+    first = json.loads((RELEASED / "puzzles.json").read_text())["puzzles"][0]
+    words.remove([first["start"]])
+    assert words.audit(RELEASED / "puzzles.json")[0].reason == "end_removed"

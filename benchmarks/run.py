@@ -24,9 +24,9 @@ import textbook
 import with_igraph
 
 import ladderdb
-from ladderdb._changes.builtin import word_list
 from ladderdb._memory import kernel
-from ladderdb._store.reads import SqlIndex
+from ladderdb._store.sql_index import SqlIndex
+from ladderdb._writes.builtin import word_list
 
 import postgres_server
 from timing import agree, at_most, faster, in_turns, medians, process, row, span, timed

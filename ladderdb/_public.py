@@ -2,9 +2,10 @@
 
 from ladderdb._api.database import Database, migrate
 from ladderdb._api.dictionary import Dictionary
-from ladderdb._api.ladders import Ladders
+from ladderdb._api.ladder_length import ladder_length
+from ladderdb._api.queries.ladders import Ladders
 from ladderdb._api.snapshot import Snapshot
-from ladderdb._errors import (
+from ladderdb._model.errors import (
     GaveUpError,
     InvalidInputError,
     LadderDBError,
@@ -14,8 +15,8 @@ from ladderdb._errors import (
     StorageError,
     UnknownWordError,
 )
-from ladderdb._ladder import Ladder
-from ladderdb._reports import (
+from ladderdb._model.ladder import Ladder
+from ladderdb._model.reports import (
     CheckReport,
     DatabaseInfo,
     DictionaryInfo,
@@ -26,7 +27,7 @@ from ladderdb._reports import (
     Skipped,
     SourceReport,
 )
-from ladderdb._results import (
+from ladderdb._model.results import (
     Figures,
     Hint,
     Hub,
@@ -37,8 +38,7 @@ from ladderdb._results import (
     Verdict,
     Word,
 )
-from ladderdb._rules import Rules
-from ladderdb._textbook import ladder_length
+from ladderdb._model.rules import Rules
 
 __all__ = [
     "CheckReport",

@@ -6,7 +6,7 @@ from alembic import context
 from alembic.util import CommandError
 from sqlalchemy import Connection
 
-from ladderdb._errors import LadderDBError
+from ladderdb._model.errors import LadderDBError
 from ladderdb._store.backend import VERSION_TABLE
 from ladderdb._store.location import backend_for
 from ladderdb._store.schema import metadata

@@ -6,16 +6,16 @@ import os
 from contextlib import closing
 from typing import TYPE_CHECKING, Self
 
-from ladderdb import _checks
 from ladderdb._api.dictionary import Dictionary
-from ladderdb._errors import InvalidInputError, quoted
-from ladderdb._progress import Notify, Progress, log, silent
+from ladderdb._model import checks
+from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.progress import Notify, Progress, log, silent
 from ladderdb._store.location import Location, backend_for
-from ladderdb._store.reads import SqlIndex
+from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import BUSY_TIMEOUT, HEAD, Store, unknown_dictionary
 
 if TYPE_CHECKING:
-    from ladderdb._reports import CheckReport, DatabaseInfo, DictionaryInfo, Diff, Migration
+    from ladderdb._model.reports import CheckReport, DatabaseInfo, DictionaryInfo, Diff, Migration
 
 DEFAULT = "default"
 BUILTIN = "english"
@@ -46,7 +46,7 @@ class Database:
         cache_mb: int = CACHE_MB,
         notify: Notify | None = None,
     ) -> None:
-        _checks.switches(create=create, readonly=readonly)
+        checks.switches(create=create, readonly=readonly)
         if create and readonly:
             raise InvalidInputError("A database cannot be created read-only. Give one of the two.")
         self._store = _store(location, readonly, busy_timeout, cache_mb, notify)
@@ -102,7 +102,7 @@ class Database:
         if name not in (names := self._names()):
             if not create:
                 raise unknown_dictionary(name, names)
-            from ladderdb._changes import naming
+            from ladderdb._writes import naming
 
             naming.create(self._store, name)
         return Dictionary(self._store, name)
@@ -119,7 +119,7 @@ class Database:
 
     def _warm(self, name: str) -> Dictionary:
         """A dictionary for a server: its busy lengths move into memory."""
-        name = _checks.dictionary_name(name)
+        name = checks.dictionary_name(name)
         if not self._open():
             raise unknown_dictionary(name, [])
         return Dictionary(self._store, name, warm=True)
@@ -151,28 +151,28 @@ class Database:
             return [SqlIndex(reader, head, self._store.cache).info() for head in reader.heads()]
 
     def _existing(self, name: str) -> str:
-        name = _checks.dictionary_name(name)
+        name = checks.dictionary_name(name)
         if name not in (names := self._names()):
             raise unknown_dictionary(name, names)
         return name
 
     def rename(self, old: str, new: str) -> None:
         """Rename a dictionary. The new name must be free."""
-        from ladderdb._changes import naming
+        from ladderdb._writes import naming
 
-        naming.rename(self._store, self._existing(old), _checks.dictionary_name(new))
+        naming.rename(self._store, self._existing(old), checks.dictionary_name(new))
 
     def drop(self, name: str) -> None:
         """Delete a dictionary with its words and hidden marks, without asking."""
-        from ladderdb._changes import naming
+        from ladderdb._writes import naming
 
         naming.drop(self._store, self._existing(name))
 
     def diff(self, old: str, new: str) -> Diff:
         """The words added and removed on the way from one dictionary to another."""
-        from ladderdb._reports import Diff
+        from ladderdb._model.reports import Diff
 
-        names = [self.dictionary(_checks.dictionary_name(name)).name for name in (old, new)]
+        names = [self.dictionary(checks.dictionary_name(name)).name for name in (old, new)]
         added: set[str] = set()
         removed: set[str] = set()
         with self._store.transaction() as reader:
@@ -186,7 +186,7 @@ class Database:
 
     def info(self) -> DatabaseInfo:
         """Where it is, what runs it, and how much it holds."""
-        from ladderdb._reports import DatabaseInfo
+        from ladderdb._model.reports import DatabaseInfo
 
         store = self._store
         store.open()
@@ -206,7 +206,7 @@ class Database:
 
     def check(self, *, progress: Progress | None = None) -> CheckReport:
         """Run the engine's own check, then derive the index anew and compare. Changes nothing."""
-        from ladderdb._reports import CheckReport
+        from ladderdb._model.reports import CheckReport
         from ladderdb._store.check import problems
 
         found = problems(self._store, progress or silent)
@@ -214,8 +214,8 @@ class Database:
 
     def reindex(self, name: str | None = None, *, progress: Progress | None = None) -> None:
         """Rebuild the index of one dictionary, or of each, from its words."""
-        from ladderdb._changes.reindexing import reindex
         from ladderdb._store.check import mend
+        from ladderdb._writes.reindexing import reindex
 
         self._store.open()
         names = self._names() if name is None else [self._existing(name)]
@@ -235,7 +235,7 @@ class Database:
         """
         from ladderdb._store.backups import back_up
 
-        _checks.switches(force=force)
+        checks.switches(force=force)
         back_up(self._store, _path(path), overwrite=force)
 
     def restore(self, path: str | os.PathLike[str], *, progress: Progress | None = None) -> None:
@@ -247,7 +247,7 @@ class Database:
 
 def migrate(location: Location = None, *, notify: Notify | None = None) -> Migration:
     """Create a database's schema, or bring it up to date, all or nothing."""
-    from ladderdb._reports import Migration
+    from ladderdb._model.reports import Migration
     from ladderdb._store.migrate import upgrade
 
     with closing(_store(location, False, None, 0, notify)) as store:
@@ -262,7 +262,7 @@ def migrate(location: Location = None, *, notify: Notify | None = None) -> Migra
 def _named(name: str | None) -> str | None:
     if name is None:
         name = os.environ.get("LADDERDB_DICT") or None
-    return None if name is None else _checks.dictionary_name(name)
+    return None if name is None else checks.dictionary_name(name)
 
 
 def _path(path: object) -> str:
@@ -293,6 +293,6 @@ def _store(
         backend_for(location, readonly=readonly),
         readonly=readonly,
         notify=notify or log,
-        busy_timeout=_checks.finite_number("busy_timeout", busy_timeout),
-        memory=_checks.whole_number("cache_mb", cache_mb, 0) * 1_000_000,
+        busy_timeout=checks.finite_number("busy_timeout", busy_timeout),
+        memory=checks.whole_number("cache_mb", cache_mb, 0) * 1_000_000,
     )

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ladderdb import _checks
 from ladderdb._api.snapshot import Queries, Snapshot
-from ladderdb._errors import InvalidInputError
-from ladderdb._progress import Progress, silent
+from ladderdb._model import checks
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.progress import Progress, silent
 from ladderdb._search.index import Index
 from ladderdb._store.store import Store
 
 if TYPE_CHECKING:
-    from ladderdb._files import Destination
-    from ladderdb._reports import DictionaryInfo, EditReport, LoadReport, Skipped
+    from ladderdb._model.files import Destination
+    from ladderdb._model.reports import DictionaryInfo, EditReport, LoadReport, Skipped
     from ladderdb._wordlists import Source
 
 
@@ -43,7 +43,7 @@ class Dictionary(Queries):
             if expected is None and not self._warm:
                 yield index
             else:
-                from ladderdb._warming import WarmingIndex
+                from ladderdb._api.adaptive_index import WarmingIndex
 
                 yield WarmingIndex(index, expected or 0)
 
@@ -57,7 +57,7 @@ class Dictionary(Queries):
 
     def _words_in(self, source: Source) -> tuple[dict[str, float | None], tuple[Skipped, ...]]:
         """Read a word list for an edit, as a load would."""
-        from ladderdb._changes.editing import words_in
+        from ladderdb._writes.editing import words_in
 
         self._refuse_own_file(source)
         return words_in(self._store, self.name, source)
@@ -69,12 +69,12 @@ class Dictionary(Queries):
 
     def snapshot(self, *, lengths: Iterable[int] | None = None) -> Snapshot:
         """Copy the dictionary, or only the words of some `lengths`, into memory."""
-        from ladderdb._memory.snapshot import MemoryIndex
+        from ladderdb._memory.index import MemoryIndex
 
         if lengths is not None:
             if not isinstance(lengths, Iterable):
                 raise InvalidInputError("lengths takes a list of word lengths, such as [4, 5].")
-            lengths = {_checks.whole_number("A length", length, 1) for length in lengths}
+            lengths = {checks.whole_number("A length", length, 1) for length in lengths}
         with self._reading() as index:
             return Snapshot(MemoryIndex(index, lengths, self._store.cache.limit))
 
@@ -103,10 +103,10 @@ class Dictionary(Queries):
         frequency. The options are the flags of `ladderdb load`. `keep_case`, `locale`, `allow`
         and `letters` are stored with the dictionary, and inherited when left out.
         """
-        from ladderdb._changes.loading import Load
         from ladderdb._wordlists import ReadOptions
+        from ladderdb._writes.loading import Load
 
-        _checks.switches(
+        checks.switches(
             replace=replace,
             dry_run=dry_run,
             strict=strict,
@@ -140,32 +140,32 @@ class Dictionary(Queries):
 
     def add(self, words: Iterable[str]) -> EditReport:
         """Add words in place. A mapping also sets their frequencies."""
-        from ladderdb._changes import editing
+        from ladderdb._writes import editing
 
         return editing.add(self._store, self.name, words, create=self._create)
 
     def remove(self, words: Iterable[str]) -> EditReport:
         """Remove words in place. Those that are not there are reported, not refused."""
-        from ladderdb._changes import editing
+        from ladderdb._writes import editing
 
-        return editing.remove(self._store, self.name, _checks.strings("words", words))
+        return editing.remove(self._store, self.name, checks.strings("words", words))
 
     def hide(self, words: Iterable[str] = (), *, builtin: bool = False) -> EditReport:
         """Keep words from being offered unasked; with `builtin`, English slurs and obscenities.
 
         A mark outlives its word, so it also covers a word that is loaded later.
         """
-        from ladderdb._changes import editing
+        from ladderdb._writes import editing
 
-        _checks.switches(builtin=builtin)
-        given = _checks.strings("words", words)
+        checks.switches(builtin=builtin)
+        given = checks.strings("words", words)
         return editing.mark(self._store, self.name, given, hidden=True, builtin=builtin)
 
     def unhide(self, words: Iterable[str]) -> EditReport:
         """Let hidden words be offered again."""
-        from ladderdb._changes import editing
+        from ladderdb._writes import editing
 
-        return editing.mark(self._store, self.name, _checks.strings("words", words), hidden=False)
+        return editing.mark(self._store, self.name, checks.strings("words", words), hidden=False)
 
     def export(self, file: Destination, *, format: str | None = None) -> int:
         """Write every word to a path or an open text file, and count them.
@@ -173,8 +173,8 @@ class Dictionary(Queries):
         `format` is `text`, `csv` or `json`; without it, the path's ending decides, and failing
         that it is text. JSON loads back whole: settings, frequencies and hidden marks.
         """
-        from ladderdb._exports import WORD_FORMATS, chosen_format
-        from ladderdb._files import write_lines
+        from ladderdb._model.files import write_lines
+        from ladderdb._output.exports import WORD_FORMATS, chosen_format
 
         lines = WORD_FORMATS[chosen_format(format, file, WORD_FORMATS)]
         self._refuse_own_file(file)

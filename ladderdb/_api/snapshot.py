@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from contextlib import AbstractContextManager, nullcontext
 
-from ladderdb._api.games import GameQueries
-from ladderdb._api.graphs import GraphQueries
-from ladderdb._api.ladders import LadderQueries
-from ladderdb._api.words import WordQueries
+from ladderdb._api.queries.games import GameQueries
+from ladderdb._api.queries.graphs import GraphQueries
+from ladderdb._api.queries.ladders import LadderQueries
+from ladderdb._api.queries.words import WordQueries
 from ladderdb._search.index import Index
 
 

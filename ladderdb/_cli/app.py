@@ -7,7 +7,7 @@ import typer
 import ladderdb
 from ladderdb._cli.commands import admin, batch, graph, ladders, load, puzzle, serve, shell, words
 from ladderdb._cli.options import new_app
-from ladderdb._cli.running import run_app
+from ladderdb._cli.runner import run_app
 
 _GROUPS = (["puzzle"], ["graph"], ["db"])
 

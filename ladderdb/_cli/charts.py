@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ladderdb._answers import Answer
+from ladderdb._api.answers import Answer
 from ladderdb._cli.terminal import interactive, styled
 
 _COLUMNS = {

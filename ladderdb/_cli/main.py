@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ladderdb._cli import terminal
+from ladderdb._cli.context import Target
 from ladderdb._cli.solving import solve
-from ladderdb._cli.target import Target
-from ladderdb._errors import LadderDBError, StorageError, redacted
-from ladderdb._rules import CLASSIC
+from ladderdb._model.errors import LadderDBError, StorageError, redacted
+from ladderdb._model.rules import CLASSIC
 
 OUR_BUG, INTERRUPTED, CLOSED_PIPE = 70, 130, 141
 

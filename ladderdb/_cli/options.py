@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from ladderdb._cli.target import Target
-from ladderdb._rules import CHANGE_ONLY, CLASSIC, Rules, split_at_commas
+from ladderdb._cli.context import Target
+from ladderdb._model.rules import CHANGE_ONLY, CLASSIC, Rules, split_at_commas
 
 Start = Annotated[str, Argument(metavar="START", help="The first word.")]
 End = Annotated[str, Argument(metavar="END", help="The last word.")]

@@ -13,7 +13,7 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._cli.options import RULE_FLAGS
-from ladderdb._errors import LadderDBError
+from ladderdb._model.errors import LadderDBError
 from ladderdb._store.location import default_path
 
 _COMPLETIONS = 50

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ladderdb import _answers
-from ladderdb._cli.target import Target
+from ladderdb._api import answers
+from ladderdb._cli.context import Target
 from ladderdb._cli.terminal import counted, interactive, note, styled
-from ladderdb._errors import quoted
-from ladderdb._letters import attaches
-from ladderdb._rules import Rules
+from ladderdb._model.errors import quoted
+from ladderdb._model.letters import attaches
+from ladderdb._model.rules import Rules
 
 
 def solve(
@@ -23,10 +23,10 @@ def solve(
 ) -> None:
     words = target.dictionary()
     ladder = words.solve(start, end, rules=rules, via=via, cost=cost, steps=steps)
-    target.answer(_answers.ladder(words, ladder), show_ladder)
+    target.answer(answers.ladder(words, ladder), show_ladder)
 
 
-def show_ladder(ladder: _answers.Answer) -> Iterator[str]:
+def show_ladder(ladder: answers.Answer) -> Iterator[str]:
     for word in ladder["unlisted"]:
         note(f"Note: {quoted(word)} is not in the dictionary.")
     yield one_line(ladder["words"], ladder["moves"])

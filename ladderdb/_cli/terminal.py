@@ -8,9 +8,9 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from ladderdb import _answers
-from ladderdb._errors import InvalidInputError, LadderDBError, printable, redacted
-from ladderdb._progress import Progress, silent
+from ladderdb._api import answers
+from ladderdb._model.errors import InvalidInputError, LadderDBError, printable, redacted
+from ladderdb._model.progress import Progress, silent
 
 to_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -79,7 +79,7 @@ def note(message: str) -> None:
 
 def fail(error: LadderDBError, *, as_json: bool) -> None:
     if as_json:
-        say([to_json(_answers.error(error))])
+        say([to_json(answers.error(error))])
     else:
         note(str(error) if error.code in ("no_ladder", "no_puzzle") else f"Error: {error}")
 

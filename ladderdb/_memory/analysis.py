@@ -7,11 +7,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._errors import InvalidInputError, NoLadderError
-from ladderdb._memory.layer import Layer
-from ladderdb._progress import Progress
-from ladderdb._results import Figures, Hub
-from ladderdb._rules import CHANGE_ONLY
+from ladderdb._memory.pattern_graph import Layer
+from ladderdb._model.errors import InvalidInputError, NoLadderError
+from ladderdb._model.progress import Progress
+from ladderdb._model.results import Figures, Hub
+from ladderdb._model.rules import CHANGE_ONLY
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Index
 from ladderdb._search.solver import Solver

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._letters import Letters
+from ladderdb._model.letters import Letters
 
 Ids = NDArray[np.int32]
 

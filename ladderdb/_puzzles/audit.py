@@ -8,12 +8,12 @@ from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from typing import IO, Any
 
-from ladderdb._checks import strings, whole_number
-from ladderdb._errors import InvalidInputError, printable
-from ladderdb._files import opened
+from ladderdb._model.checks import strings, whole_number
+from ladderdb._model.errors import InvalidInputError, printable
+from ladderdb._model.files import opened
+from ladderdb._model.results import Puzzle, PuzzleChange
+from ladderdb._model.rules import Rules
 from ladderdb._puzzles.play import at_par, first_fault
-from ladderdb._results import Puzzle, PuzzleChange
-from ladderdb._rules import Rules
 from ladderdb._search.index import Index
 from ladderdb._search.lookup import find
 from ladderdb._search.solver import Solver

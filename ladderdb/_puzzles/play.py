@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ladderdb._errors import InvalidInputError, quoted
-from ladderdb._results import Hint, Verdict
-from ladderdb._rules import Rules
+from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.results import Hint, Verdict
+from ladderdb._model.rules import Rules
 from ladderdb._search.batches import frequencies
 from ladderdb._search.lookup import find
 from ladderdb._search.moves import move_between

@@ -6,8 +6,8 @@ import os
 import re
 from typing import NamedTuple
 
-from ladderdb._checks import whole_number
-from ladderdb._errors import InvalidInputError, quoted
+from ladderdb._model.checks import whole_number
+from ladderdb._model.errors import InvalidInputError, quoted
 
 
 class Request(NamedTuple):

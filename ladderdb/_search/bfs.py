@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from typing import Protocol
 
-from ladderdb._search.ladders import ShortestLadders
+from ladderdb._search.shortest_dag import ShortestLadders
 
 # Words and their neighbours.
 Level = Mapping[str, Sequence[str]]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from ladderdb._search.bfs import spread
-from ladderdb._search.graph import End
+from ladderdb._search.ruled_graph import End
 from ladderdb._search.solver import Solver
 
 

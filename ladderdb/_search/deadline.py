@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from time import monotonic
 
-from ladderdb._errors import GaveUpError
+from ladderdb._model.errors import GaveUpError
 
 
 class Deadline:

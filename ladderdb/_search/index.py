@@ -6,12 +6,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
-from ladderdb._letters import Letters
-from ladderdb._search.ladders import ShortestLadders
-from ladderdb._search.ranking import Ranking
+from ladderdb._model.letters import Letters
+from ladderdb._search.rarity import Ranking
+from ladderdb._search.shortest_dag import ShortestLadders
 
 if TYPE_CHECKING:
-    from ladderdb._results import Figures
+    from ladderdb._model.results import Figures
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class Length(NamedTuple):
 
     @property
     def figures(self) -> Figures | None:
-        from ladderdb._results import Figures
+        from ladderdb._model.results import Figures
 
         return Figures(words=self.words, **self.counts) if self.counts else None
 

@@ -6,18 +6,18 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ladderdb._errors import InvalidInputError, UnknownWordError, quoted
-from ladderdb._letters import can_be_stored
-from ladderdb._rules import CLASSIC
+from ladderdb._model.errors import InvalidInputError, UnknownWordError, quoted
+from ladderdb._model.letters import can_be_stored
+from ladderdb._model.rules import CLASSIC
 from ladderdb._search import moves
-from ladderdb._search.bars import Bars
 from ladderdb._search.batches import frequencies
-from ladderdb._search.graph import End
 from ladderdb._search.index import Index
-from ladderdb._search.ranking import as_given, commonness
+from ladderdb._search.rarity import as_given, commonness
+from ladderdb._search.ruled_graph import End
+from ladderdb._search.word_filter import Bars
 
 if TYPE_CHECKING:
-    from ladderdb._results import Word
+    from ladderdb._model.results import Word
 
 SUGGESTIONS = 5
 
@@ -31,7 +31,7 @@ def find(index: Index, text: str) -> End:
 
 
 def lookup(index: Index, text: str) -> Word:
-    from ladderdb._results import Word
+    from ladderdb._model.results import Word
 
     word, length, entry = find(index, text)
     if entry is None:

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ladderdb._errors import InvalidInputError, NoLadderError, quoted
-from ladderdb._ladder import Ladder
-from ladderdb._rules import CHANGE_ONLY, Rules
+from ladderdb._model.errors import InvalidInputError, NoLadderError, quoted
+from ladderdb._model.ladder import Ladder
+from ladderdb._model.rules import CHANGE_ONLY, Rules
 from ladderdb._search import bfs, lookup
-from ladderdb._search.bars import Bars
 from ladderdb._search.batches import frequencies
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.graph import End, RuledGraph
 from ladderdb._search.index import ALONE, Index
-from ladderdb._search.ladders import ShortestLadders
 from ladderdb._search.moves import move_between
-from ladderdb._search.ranking import commonness
+from ladderdb._search.rarity import commonness
+from ladderdb._search.ruled_graph import End, RuledGraph
+from ladderdb._search.shortest_dag import ShortestLadders
+from ladderdb._search.word_filter import Bars
 
 # For each part that a word can play: the --unlisted rules that excuse it, and the cure.
 _ROLES = {

@@ -6,12 +6,12 @@ import heapq
 from collections.abc import Callable, Collection, Sequence
 from typing import Protocol
 
-from ladderdb._errors import InvalidInputError, quoted
-from ladderdb._search.bars import require_frequencies
+from ladderdb._model.errors import InvalidInputError, quoted
 from ladderdb._search.batches import frequencies
 from ladderdb._search.bfs import Graph
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Index
+from ladderdb._search.word_filter import require_frequencies
 
 # The rarest word costs as much as this many of the commonest.
 RAREST_COST = 100

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
-from ladderdb._errors import DamagedError, LadderDBError
+from ladderdb._model.errors import DamagedError, LadderDBError
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection, Table

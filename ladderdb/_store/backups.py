@@ -11,9 +11,9 @@ import sqlite3
 import tempfile
 from contextlib import closing, suppress
 
-from ladderdb._errors import DamagedError, InvalidInputError, NotFoundError, StorageError
-from ladderdb._files import replacing
-from ladderdb._progress import Progress
+from ladderdb._model.errors import DamagedError, InvalidInputError, NotFoundError, StorageError
+from ladderdb._model.files import replacing
+from ladderdb._model.progress import Progress
 from ladderdb._store import check
 from ladderdb._store.backend import Driver
 from ladderdb._store.sqlite import APPLICATION_ID, SIDE_FILES, SQLite

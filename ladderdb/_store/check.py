@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ladderdb._errors import DamagedError, InvalidInputError, printable, quoted
-from ladderdb._memory.layer import Layer
-from ladderdb._progress import Progress
+from ladderdb._memory.pattern_graph import Layer
+from ladderdb._model.errors import DamagedError, InvalidInputError, printable, quoted
+from ladderdb._model.progress import Progress
 from ladderdb._search.index import ALONE, Column
 from ladderdb._store import schema
-from ladderdb._store.reads import OF_LENGTH, Head, Reader, SqlIndex
 from ladderdb._store.rows import LengthRows
+from ladderdb._store.sql_index import OF_LENGTH, Head, Reader, SqlIndex
 from ladderdb._store.store import Store, driver_of
 
 _REINDEX = "Rebuild the index with `ladderdb db reindex`."

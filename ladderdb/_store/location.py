@@ -6,7 +6,7 @@ import os
 import re
 import sys
 
-from ladderdb._errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError, quoted
 from ladderdb._store.backend import Backend
 from ladderdb._store.sqlite import SQLite
 

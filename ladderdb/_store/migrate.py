@@ -8,7 +8,7 @@ from pathlib import Path
 from alembic import command
 from alembic.config import Config
 
-from ladderdb._reports import Migration
+from ladderdb._model.reports import Migration
 from ladderdb._store.store import HEAD, Store, driver_of
 
 # Alembic keeps its context in module globals.

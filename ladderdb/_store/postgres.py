@@ -8,7 +8,7 @@ from itertools import repeat
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
-from ladderdb._errors import (
+from ladderdb._model.errors import (
     InvalidInputError,
     LadderDBError,
     NotFoundError,

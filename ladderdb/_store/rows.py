@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from ladderdb._letters import Letters
+from ladderdb._model.letters import Letters
 from ladderdb._search.moves import around
 
 if TYPE_CHECKING:
     from ladderdb._memory.grouping import Lists
-    from ladderdb._memory.layer import Layer
+    from ladderdb._memory.pattern_graph import Layer
 
 # The members of a larger pattern are not copied onto each other's rows, since the copies grow
 # with the square of its size. No alphabet reaches this; Chinese does.

@@ -14,7 +14,7 @@ from contextlib import suppress
 from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
 
-from ladderdb._errors import (
+from ladderdb._model.errors import (
     LadderDBError,
     NotFoundError,
     StorageError,

@@ -9,8 +9,8 @@ from time import monotonic, sleep
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
-from ladderdb._cache import Cache
-from ladderdb._errors import (
+from ladderdb._model.cache import Cache
+from ladderdb._model.errors import (
     InvalidInputError,
     LadderDBError,
     NotFoundError,
@@ -18,9 +18,9 @@ from ladderdb._errors import (
     StorageError,
     quoted,
 )
-from ladderdb._progress import Notify, log
+from ladderdb._model.progress import Notify, log
 from ladderdb._store.backend import Backend, Driver
-from ladderdb._store.reads import Reader, SqlIndex
+from ladderdb._store.sql_index import Reader, SqlIndex
 from ladderdb._store.sqlite import SQLite
 
 if TYPE_CHECKING:

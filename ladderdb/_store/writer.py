@@ -10,11 +10,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from ladderdb._letters import Letters
+from ladderdb._model.letters import Letters
 from ladderdb._search.batches import by_length
 from ladderdb._store import schema
-from ladderdb._store.reads import Head, Reader, SqlIndex
 from ladderdb._store.rows import LengthRows
+from ladderdb._store.sql_index import Head, Reader, SqlIndex
 from ladderdb._store.store import Store, driver_of
 
 INDEX_TABLES = (schema.words, schema.patterns, schema.lengths)
@@ -124,7 +124,7 @@ class Writer:
         self, length: int, words: Sequence[str], frequencies: Sequence[float | None] | None
     ) -> None:
         """Put these words, which are in order, in place of all of one length, and index them."""
-        from ladderdb._memory.layer import Layer
+        from ladderdb._memory.pattern_graph import Layer
 
         self.clear(length)
         if not words:

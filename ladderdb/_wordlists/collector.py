@@ -10,9 +10,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._errors import InvalidInputError, printable, quoted
-from ladderdb._letters import Letters
-from ladderdb._reports import Skipped
+from ladderdb._model.errors import InvalidInputError, printable, quoted
+from ladderdb._model.letters import Letters
+from ladderdb._model.reports import Skipped
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.measuring import CAPITAL, REASONS, TOO_LONG, Measurer
 from ladderdb._wordlists.options import ReadOptions, checked_columns

@@ -9,7 +9,7 @@ import unicodedata
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._letters import MAX_LETTERS, Letters, attaches, can_be_stored
+from ladderdb._model.letters import MAX_LETTERS, Letters, attaches, can_be_stored
 
 # One bit for each kind of fault. An entry with several is reported under the highest.
 CAPITAL, APOSTROPHE, HYPHEN, SIGN, DIGIT, SPACE, TOO_LONG, CONTROL = (1 << n for n in range(8))

@@ -8,22 +8,22 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import IO, Any, cast
 
-from ladderdb._errors import InvalidInputError, printable
-from ladderdb._files import opened
-from ladderdb._letters import Letters
-from ladderdb._progress import Progress, silent
-from ladderdb._reports import Skipped, SourceReport
+from ladderdb._model.errors import InvalidInputError, printable
+from ladderdb._model.files import opened
+from ladderdb._model.letters import Letters
+from ladderdb._model.progress import Progress, silent
+from ladderdb._model.reports import Skipped, SourceReport
 from ladderdb._wordlists.collector import Collector, describe
-from ladderdb._wordlists.decoding import Text, checked_encoding, decoded
-from ladderdb._wordlists.delimited import read_counts, read_delimited
-from ladderdb._wordlists.detect import detect
-from ladderdb._wordlists.hunspell import Affixes, affixes_beside, read_hunspell
-from ladderdb._wordlists.jsonexport import is_export, read_export
-from ladderdb._wordlists.jsonlists import read_json
-from ladderdb._wordlists.lines import read_definitions, read_text, read_words, report_titles
-from ladderdb._wordlists.objects import read_objects
-from ladderdb._wordlists.opening import Counted, text_pieces, unpacked
+from ladderdb._wordlists.formats.detect import detect
+from ladderdb._wordlists.formats.hunspell import Affixes, affixes_beside, read_hunspell
+from ladderdb._wordlists.formats.jsonexport import is_export, read_export
+from ladderdb._wordlists.formats.jsonlists import read_json
+from ladderdb._wordlists.formats.lines import read_definitions, read_text, read_words, report_titles
+from ladderdb._wordlists.formats.objects import read_objects
 from ladderdb._wordlists.options import ReadOptions, Source, checked_columns, checked_format
+from ladderdb._wordlists.source.decoding import Text, checked_encoding, decoded
+from ladderdb._wordlists.source.opening import Counted, text_pieces, unpacked
+from ladderdb._wordlists.tables.delimited import read_counts, read_delimited
 from ladderdb._wordlists.wordlist import WordList
 
 Settle = Callable[[Letters | None], Letters]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._letters import Letters
-from ladderdb._reports import Skipped, SourceReport
+from ladderdb._model.letters import Letters
+from ladderdb._model.reports import Skipped, SourceReport
 
 # NaN stands for a word without a frequency.
 Frequencies = NDArray[np.float64]

@@ -13,9 +13,9 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 
 import ladderdb
-from ladderdb import _checks
 from ladderdb._api.database import CACHE_MB, Database, _named
-from ladderdb._errors import InvalidInputError, quoted
+from ladderdb._model import checks
+from ladderdb._model.errors import InvalidInputError, quoted
 from ladderdb._store.location import Location
 from ladderdb.web import _limits, _responses
 from ladderdb.web._page import add_page
@@ -41,8 +41,8 @@ def create_app(
         time_limit: The seconds within which each request is answered or given up.
         cache_mb: About how much memory to keep between requests. A `Database` keeps its own.
     """
-    origins = [_origin(origin) for origin in _checks.strings("cors_origins", cors_origins)]
-    seconds = _checks.finite_number("--time-limit", time_limit)
+    origins = [_origin(origin) for origin in checks.strings("cors_origins", cors_origins)]
+    seconds = checks.finite_number("--time-limit", time_limit)
     if seconds <= 0:
         raise InvalidInputError("--time-limit must be more than 0. Give it in seconds.")
     app = FastAPI(
@@ -84,7 +84,7 @@ async def _warming_up(app: FastAPI) -> AsyncIterator[None]:
     """Load NumPy and the compiled search now, or some request would wait for them."""
 
     def load() -> None:
-        from ladderdb._memory import kernel, shelf  # noqa: F401
+        from ladderdb._memory import kernel, length_index  # noqa: F401
 
         kernel.compiled()
 

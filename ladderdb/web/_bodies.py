@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
-from ladderdb._reports import DictionaryInfo
-from ladderdb._results import Figures
+from ladderdb._model.reports import DictionaryInfo
+from ladderdb._model.results import Figures
 
 
 class Problem(BaseModel):

@@ -8,8 +8,8 @@ import logging
 from fastapi import Request, Response
 from starlette.exceptions import HTTPException
 
-from ladderdb import _answers
-from ladderdb._errors import InvalidInputError, LadderDBError, StorageError, quoted
+from ladderdb._api import answers
+from ladderdb._model.errors import InvalidInputError, LadderDBError, StorageError, quoted
 from ladderdb.web import _limits
 
 HEADERS = {
@@ -40,7 +40,7 @@ _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def respond(
-    answer: _answers.Answer, status: int = 200, headers: dict[str, str] = HEADERS
+    answer: answers.Answer, status: int = 200, headers: dict[str, str] = HEADERS
 ) -> Response:
     body = _to_json(answer).encode(errors="backslashreplace")
     if len(body) > _limits.ANSWER_BYTES and status == 200:
@@ -58,7 +58,7 @@ def refuse(problem: LadderDBError) -> Response:
             code="storage" if problem.code == "not_found" else problem.code,
         )
     headers = {**HEADERS, "retry-after": "1"} if problem.code == "busy" else HEADERS
-    return respond(_answers.error(problem), _STATUSES[problem.code], headers)
+    return respond(answers.error(problem), _STATUSES[problem.code], headers)
 
 
 async def no_route(request: Request, refusal: HTTPException) -> Response:
@@ -69,10 +69,10 @@ async def no_route(request: Request, refusal: HTTPException) -> Response:
             code="not_found",
         )
     headers = {**HEADERS, **(refusal.headers or {})}
-    return respond(_answers.error(problem), refusal.status_code, headers)
+    return respond(answers.error(problem), refusal.status_code, headers)
 
 
 async def our_bug(request: Request, error: Exception) -> Response:
     """Starlette raises the error again once this is sent, so the server's log has it."""
     bug = LadderDBError("This is a bug in ladderdb. Please report it.", code="internal")
-    return respond(_answers.error(bug), 500)
+    return respond(answers.error(bug), 500)

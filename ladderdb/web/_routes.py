@@ -7,14 +7,14 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 
-from ladderdb import _answers
+from ladderdb._api import answers
 from ladderdb._api.database import Database
-from ladderdb._errors import GaveUpError, LadderDBError, StorageError
+from ladderdb._model.errors import GaveUpError, LadderDBError, StorageError
 from ladderdb.web import _bodies, _limits
-from ladderdb.web._lanes import Lane
+from ladderdb.web._endpoints import QUESTIONS, Question
 from ladderdb.web._parameters import described, read_query, rules_of
-from ladderdb.web._questions import QUESTIONS, Question
 from ladderdb.web._responses import refuse, respond
+from ladderdb.web._worker_pools import Lane
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
@@ -53,7 +53,7 @@ def add_api(app: FastAPI, database: Database, time_limit: float) -> None:
     async def dictionaries(request: Request) -> Response:
         """List the dictionaries."""
         read_query(request.scope["query_string"], {})
-        return await quick.run(lambda _: respond(_answers.dictionaries(database)))
+        return await quick.run(lambda _: respond(answers.dictionaries(database)))
 
     async def health(request: Request) -> Response:
         """Check that the database can be read."""

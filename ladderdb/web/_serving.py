@@ -14,8 +14,8 @@ import uvicorn
 from fastapi import FastAPI
 
 from ladderdb._api.database import Database
-from ladderdb._errors import InvalidInputError, quoted
-from ladderdb._progress import Notify
+from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.progress import Notify
 from ladderdb.web._app import create_app
 
 # Workers learn their settings here, not from arguments: any user may read those, and a URL

@@ -7,15 +7,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ladderdb import _answers
-from ladderdb._answers import Answer
+from ladderdb._api import answers
+from ladderdb._api.answers import Answer
 from ladderdb._api.database import migrate as migrate_database
 from ladderdb._cli.charts import show_stats
+from ladderdb._cli.context import Target
 from ladderdb._cli.options import ON_DATABASE, Length, Yes, command, new_app
-from ladderdb._cli.target import Target
 from ladderdb._cli.terminal import confirm, counted, note, progress_bar, styled
-from ladderdb._errors import printable, quoted
-from ladderdb._letters import Letters
+from ladderdb._model.errors import printable, quoted
+from ladderdb._model.letters import Letters
 
 app = new_app()
 db_app = new_app("Look after the database: check, back up, restore, upgrade.")
@@ -29,7 +29,7 @@ Path = Annotated[str, Argument(metavar="PATH")]
 @command(app, "list", on=ON_DATABASE)
 def list_dictionaries(target: Target) -> None:
     """List the dictionaries."""
-    target.answer(_answers.dictionaries(target.database()), _show_dictionaries)
+    target.answer(answers.dictionaries(target.database()), _show_dictionaries)
 
 
 def _show_dictionaries(answer: Answer) -> Iterator[str]:
@@ -47,7 +47,7 @@ def _show_dictionaries(answer: Answer) -> Iterator[str]:
 def stats(target: Target, length: Length = None) -> None:
     """Show the words, edges and components of each length."""
     words = target.dictionary()
-    target.answer(_answers.about(words, words.stats(length=length)), show_stats)
+    target.answer(answers.about(words, words.stats(length=length)), show_stats)
 
 
 @command(app, "rename", on=ON_DATABASE)

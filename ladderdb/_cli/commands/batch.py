@@ -9,14 +9,14 @@ from typing import Annotated, cast
 
 from typer import Argument
 
-from ladderdb import _answers
+from ladderdb._api import answers
+from ladderdb._cli.context import Target
 from ladderdb._cli.options import ALL_RULES, command, new_app
 from ladderdb._cli.pairs import chunks
-from ladderdb._cli.target import Target
 from ladderdb._cli.terminal import counted, interactive, note, progress_bar, to_json
-from ladderdb._errors import LadderDBError
-from ladderdb._files import opened
-from ladderdb._rules import Rules
+from ladderdb._model.errors import LadderDBError
+from ladderdb._model.files import opened
+from ladderdb._model.rules import Rules
 
 app = new_app()
 
@@ -41,14 +41,14 @@ def batch(
         # Whatever has arrived is answered and flushed before more is waited for, and no
         # transaction stays open meanwhile, so a program can keep this running and talk to it.
         for chunk_size, numbered in chunks(stream):
-            answers = words.solve_many([pair for _, pair in numbered], rules=rules)
+            solved = words.solve_many([pair for _, pair in numbered], rules=rules)
             lines = []
-            for at, ((line, _), answer) in enumerate(zip(numbered, answers, strict=True), 1):
+            for at, ((line, _), answer) in enumerate(zip(numbered, solved, strict=True), 1):
                 if isinstance(answer, LadderDBError):
                     failed += 1
-                    lines.append(to_json({**_answers.error(answer), "line": line}) + "\n")
+                    lines.append(to_json({**answers.error(answer), "line": line}) + "\n")
                 else:
-                    lines.append(to_json(_answers.ladder(words, answer)) + "\n")
+                    lines.append(to_json(answers.ladder(words, answer)) + "\n")
                 if at % _LINES_PER_WRITE == 0 or at == len(numbered):
                     sys.stdout.write("".join(lines))
                     sys.stdout.flush()

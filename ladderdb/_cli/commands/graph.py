@@ -7,8 +7,9 @@ from typing import Annotated, TypeVar
 
 from typer import Option
 
-from ladderdb import _answers
-from ladderdb._api.graphs import HUBS
+from ladderdb._api import answers
+from ladderdb._api.queries.graphs import HUBS
+from ladderdb._cli.context import Target
 from ladderdb._cli.options import (
     ALL_RULES,
     WORD_RULES,
@@ -22,10 +23,9 @@ from ladderdb._cli.options import (
     new_app,
 )
 from ladderdb._cli.solving import show_ladder
-from ladderdb._cli.target import Target
 from ladderdb._cli.terminal import interactive, note, one_a_line, progress_bar, word_list
-from ladderdb._errors import InvalidInputError, printable
-from ladderdb._rules import Rules
+from ladderdb._model.errors import InvalidInputError, printable
+from ladderdb._model.rules import Rules
 
 T = TypeVar("T")
 
@@ -38,14 +38,14 @@ def longest(target: Target, rules: Rules, length: Length = None) -> None:
     words = target.dictionary()
     with progress_bar() as progress:
         ladder = words.longest(length=length, rules=rules, progress=progress)
-    target.answer(_answers.ladder(words, ladder), show_ladder)
+    target.answer(answers.ladder(words, ladder), show_ladder)
 
 
 def _capped(
     query: Callable[..., Sequence[T]], rules: Rules, length: int | None, limit: int
 ) -> tuple[list[T], bool]:
     with progress_bar() as progress:
-        return _answers.capped(
+        return answers.capped(
             limit, lambda most: query(length=length, limit=most, rules=rules, progress=progress)
         )
 
@@ -55,7 +55,7 @@ def components(target: Target, rules: Rules, length: Length = None, limit: Limit
     """List the groups of words that ladders join, a group a line, largest first."""
     words = target.dictionary()
     found, truncated = _capped(words.components, rules, length, limit)
-    answer = _answers.about(words, components=found, truncated=truncated)
+    answer = answers.about(words, components=found, truncated=truncated)
     target.answer(answer, lambda _: one_a_line(map(_group, found), truncated=truncated))
 
 
@@ -70,7 +70,7 @@ def isolated(target: Target, rules: Rules, length: Length = None, limit: Limit =
     """List the words that have no neighbour."""
     words = target.dictionary()
     found, truncated = _capped(words.isolated, rules, length, limit)
-    answer = _answers.about(words, words=found, truncated=truncated)
+    answer = answers.about(words, words=found, truncated=truncated)
     target.answer(answer, lambda _: word_list(found, truncated=truncated))
 
 
@@ -79,7 +79,7 @@ def hubs(target: Target, rules: Rules, length: Length = None, limit: Limit = HUB
     """List the words with the most neighbours."""
     words = target.dictionary()
     found, truncated = _capped(words.hubs, rules, length, limit)
-    answer = _answers.about(words, hubs=list(map(asdict, found)), truncated=truncated)
+    answer = answers.about(words, hubs=list(map(asdict, found)), truncated=truncated)
     target.answer(answer, lambda _: (f"{hub.word}\t{hub.degree}" for hub in found))
 
 
@@ -88,7 +88,7 @@ def distances(target: Target, rules: Rules, word: OneWord) -> None:
     """List the steps to every word that WORD can reach."""
     words = target.dictionary()
     found = words.distances(word, rules=rules)
-    answer = _answers.about(words, word=next(iter(found)), distances=found)
+    answer = answers.about(words, word=next(iter(found)), distances=found)
     target.answer(answer, lambda _: (f"{other}\t{steps}" for other, steps in found.items()))
 
 
@@ -100,7 +100,7 @@ def bridges(target: Target, rules: Rules, start: Start, end: End) -> None:
     joined = not found and words.count(start, end, rules=rules) > 0
     if not found and not target.as_json:
         note("A ladder joins them already." if joined else "No one new word would join them.")
-    answer = _answers.about(words, bridges=found, joined=joined)
+    answer = answers.about(words, bridges=found, joined=joined)
     target.answer(answer, lambda _: word_list(found) if found else ())
 
 
@@ -124,4 +124,4 @@ def export(
         words.export_graph(file, format=format, length=length, rules=rules, progress=progress)
     if path:
         summary = f"Wrote the graph to {printable(path)}."
-        target.answer(_answers.about(words, path=path), lambda _: [summary])
+        target.answer(answers.about(words, path=path), lambda _: [summary])

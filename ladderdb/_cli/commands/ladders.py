@@ -7,14 +7,15 @@ from typing import Annotated
 
 from typer import Option
 
-from ladderdb import _answers, _checks
-from ladderdb._answers import Answer
+from ladderdb._api import answers
+from ladderdb._api.answers import Answer
 from ladderdb._cli import solving
+from ladderdb._cli.context import Target
 from ladderdb._cli.options import ALL_RULES, End, Limit, Start, command, new_app
-from ladderdb._cli.target import Target
 from ladderdb._cli.terminal import EXIT_CODES, counted, interactive, note, say, styled, to_json
-from ladderdb._errors import GaveUpError
-from ladderdb._rules import Rules
+from ladderdb._model import checks
+from ladderdb._model.errors import GaveUpError
+from ladderdb._model.rules import Rules
 
 app = new_app()
 
@@ -45,12 +46,12 @@ def solve_all(
     rules: Rules,
     start: Start,
     end: End,
-    limit: Limit = _answers.SOLVE_ALL_LIMIT,
+    limit: Limit = answers.SOLVE_ALL_LIMIT,
     steps: Steps = None,
 ) -> int:
     """List every shortest ladder, in order."""
-    most = _checks.limit(limit)
-    head, ladders = _answers.all_ladders(target.dictionary(), start, end, rules, steps)
+    most = checks.limit(limit)
+    head, ladders = answers.all_ladders(target.dictionary(), start, end, rules, steps)
     if target.as_json:
         return _stream_json(head, ladders, most)
     shown = 0
@@ -68,7 +69,7 @@ def solve_all(
 def _stream_json(head: Answer, ladders: Iterator[tuple[str, ...]], most: int | None) -> int:
     """There may be more ladders than fit in memory, so the object is written as they come."""
     if most is not None:
-        say([to_json(_answers.some_ladders(head, ladders, most))])
+        say([to_json(answers.some_ladders(head, ladders, most))])
         return 0
     count = head.pop("count")
     sys.stdout.write(to_json(head)[:-1] + ', "ladders": [')
@@ -77,7 +78,7 @@ def _stream_json(head: Answer, ladders: Iterator[tuple[str, ...]], most: int | N
             sys.stdout.write(", " * bool(shown) + to_json(words))
         tail: Answer = {"count": shown + 1, "truncated": False}
     except GaveUpError as error:
-        tail = {"count": count, "truncated": True, **_answers.error(error)}
+        tail = {"count": count, "truncated": True, **answers.error(error)}
     say(["], " + to_json(tail)[1:]])
     return EXIT_CODES["timeout"] if "error" in tail else 0
 
@@ -86,7 +87,7 @@ def _stream_json(head: Answer, ladders: Iterator[tuple[str, ...]], most: int | N
 def solve_graph(target: Target, rules: Rules, start: Start, end: End) -> None:
     """Show all shortest ladders as one graph."""
     words = target.dictionary()
-    target.answer(_answers.about(words, words.solve_graph(start, end, rules=rules)), _show_levels)
+    target.answer(answers.about(words, words.solve_graph(start, end, rules=rules)), _show_levels)
 
 
 def _show_levels(graph: Answer) -> Iterator[str]:
@@ -99,7 +100,7 @@ def _show_levels(graph: Answer) -> Iterator[str]:
 @command(app, "count", ALL_RULES)
 def count(target: Target, rules: Rules, start: Start, end: End) -> int:
     """Count the shortest ladders, exactly."""
-    answer = _answers.count(target.dictionary(), start, end, rules)
+    answer = answers.count(target.dictionary(), start, end, rules)
     target.answer(answer, _show_count)
     return 0 if answer["count"] else 1
 

@@ -6,13 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ladderdb import _answers
+from ladderdb._api import answers
 from ladderdb._api.database import DEFAULT
+from ladderdb._cli.context import NOW_DEFAULT, Target
 from ladderdb._cli.options import Output, command, new_app
-from ladderdb._cli.target import NOW_DEFAULT, Target
 from ladderdb._cli.terminal import counted, note, progress_bar
-from ladderdb._errors import InvalidInputError, printable, quoted
-from ladderdb._reports import LoadReport
+from ladderdb._model.errors import InvalidInputError, printable, quoted
+from ladderdb._model.reports import LoadReport
 
 app = new_app()
 
@@ -83,7 +83,7 @@ def load(
             letters=",".join(letters) if letters else None,
             progress=progress,
         )
-    target.answer(_answers.about(words, report), lambda _: map(printable, _summary(report)))
+    target.answer(answers.about(words, report), lambda _: map(printable, _summary(report)))
     if report.created and report.dictionary == DEFAULT and not dry_run:
         note(NOW_DEFAULT)
 
@@ -129,4 +129,4 @@ def export(
     else:
         count = words.export(str(output), format=format)
         summary = f"Wrote {counted(count, 'word')} to {printable(str(output))}."
-        target.answer(_answers.about(words, words=count, path=output), lambda _: [summary])
+        target.answer(answers.about(words, words=count, path=output), lambda _: [summary])

@@ -7,14 +7,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ladderdb import _answers
-from ladderdb._answers import Answer
+from ladderdb._api import answers
+from ladderdb._api.answers import Answer
+from ladderdb._cli.context import Target
 from ladderdb._cli.options import ALL_RULES, End, Length, command, new_app
 from ladderdb._cli.solving import one_line
-from ladderdb._cli.target import Target
 from ladderdb._cli.terminal import counted, interactive, note, progress_bar, styled
+from ladderdb._model.rules import Rules
 from ladderdb._puzzles.audit import parsed
-from ladderdb._rules import Rules
 
 app = new_app("Set puzzles, give hints, judge answers.")
 
@@ -46,7 +46,7 @@ def new(
     """Choose puzzles, each with its par and a solution."""
     words = target.dictionary()
     with progress_bar() as progress:
-        answer = _answers.puzzles(
+        answer = answers.puzzles(
             words,
             rules,
             seed,
@@ -79,7 +79,7 @@ def hint(
 ) -> None:
     """Give the next word from wherever the player stands."""
     words = target.dictionary()
-    target.answer(_answers.about(words, words.hint(current, end, rules=rules)), _show_hint)
+    target.answer(answers.about(words, words.hint(current, end, rules=rules)), _show_hint)
 
 
 def _show_hint(answer: Answer) -> Iterator[str]:
@@ -99,7 +99,7 @@ def verify(
     words = target.dictionary()
     verdict = words.verify(ladder, rules=rules)
     where = "" if verdict.position is None else f"Invalid at word {verdict.position + 1}: "
-    target.answer(_answers.about(words, verdict), lambda _: [where + verdict.message])
+    target.answer(answers.about(words, verdict), lambda _: [where + verdict.message])
     return 0 if verdict.valid else 1
 
 
@@ -119,7 +119,7 @@ def audit(
     published = parsed(source)
     words = database.dictionary(target.name or published.get("dictionary"))
     changes = [asdict(it) for it in words.audit(published)]
-    target.answer(_answers.about(words, puzzles=changes), _show_changes)
+    target.answer(answers.about(words, puzzles=changes), _show_changes)
     return 1 if changes else 0
 
 

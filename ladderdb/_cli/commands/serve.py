@@ -5,10 +5,10 @@ from typing import Annotated
 from typer import Option
 
 from ladderdb._api.database import CACHE_MB, _named
+from ladderdb._cli.context import Target
 from ladderdb._cli.options import command, new_app
-from ladderdb._cli.target import Target
 from ladderdb._cli.terminal import note
-from ladderdb._errors import InvalidInputError
+from ladderdb._model.errors import InvalidInputError
 
 app = new_app()
 

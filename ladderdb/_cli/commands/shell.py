@@ -10,11 +10,11 @@ import typer
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._cli import terminal
 from ladderdb._cli.commands import ladders, words
+from ladderdb._cli.context import Target
 from ladderdb._cli.options import ALL_RULES, WORD_RULES, command, flags_of, new_app
-from ladderdb._cli.running import run_app
-from ladderdb._cli.target import Target
-from ladderdb._errors import InvalidInputError, LadderDBError, quoted
-from ladderdb._rules import Rules
+from ladderdb._cli.runner import run_app
+from ladderdb._model.errors import InvalidInputError, LadderDBError, quoted
+from ladderdb._model.rules import Rules
 
 app = new_app()
 

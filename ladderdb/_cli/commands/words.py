@@ -6,16 +6,16 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ladderdb import _answers
-from ladderdb._answers import Answer
+from ladderdb._api import answers
+from ladderdb._api.answers import Answer
 from ladderdb._api.database import DEFAULT
 from ladderdb._api.dictionary import Dictionary
+from ladderdb._cli.context import NOW_DEFAULT, Target
 from ladderdb._cli.options import ALL_RULES, WORD_RULES, Limit, OneWord, command, new_app
-from ladderdb._cli.target import NOW_DEFAULT, Target
 from ladderdb._cli.terminal import counted, note, word_list
-from ladderdb._errors import InvalidInputError, quoted
-from ladderdb._reports import EditReport
-from ladderdb._rules import Rules
+from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.reports import EditReport
+from ladderdb._model.rules import Rules
 
 app = new_app()
 
@@ -29,7 +29,7 @@ File = Annotated[
 @command(app, "neighbors", ALL_RULES)
 def neighbors(target: Target, rules: Rules, word: OneWord) -> None:
     """List the words one move away."""
-    answer = _answers.neighbors(target.dictionary(), word, rules)
+    answer = answers.neighbors(target.dictionary(), word, rules)
     target.answer(answer, lambda it: word_list(it["neighbors"]))
 
 
@@ -37,7 +37,7 @@ def neighbors(target: Target, rules: Rules, word: OneWord) -> None:
 def lookup(target: Target, word: OneWord) -> None:
     """Show a word's frequency, and whether it is hidden."""
     words = target.dictionary()
-    target.answer(_answers.about(words, words.lookup(word)), _show_word)
+    target.answer(answers.about(words, words.lookup(word)), _show_word)
 
 
 def _show_word(word: Answer) -> Iterator[str]:
@@ -53,7 +53,7 @@ def match(
     limit: Limit = 0,
 ) -> None:
     """List the words that fit a pattern, such as 'c[ao]?d'."""
-    answer = _answers.match(target.dictionary(), pattern, rules, limit)
+    answer = answers.match(target.dictionary(), pattern, rules, limit)
     target.answer(answer, lambda it: word_list(it["words"], truncated=it["truncated"]))
 
 
@@ -127,4 +127,4 @@ def _edit(
         f"{did} {counted(report.changed, 'word')}. "
         f"{quoted(report.dictionary)} has {counted(report.words, 'word')}."
     )
-    target.answer(_answers.about(dictionary, report), lambda _: [summary])
+    target.answer(answers.about(dictionary, report), lambda _: [summary])

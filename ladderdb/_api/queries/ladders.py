@@ -1,0 +1,186 @@
+"""Asking for ladders."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from operator import length_hint
+from typing import TYPE_CHECKING
+
+from ladderdb._api.queries.base import Queryable
+from ladderdb._model import checks
+from ladderdb._model.errors import InvalidInputError, LadderDBError, StorageError, quoted
+from ladderdb._model.ladder import Ladder
+from ladderdb._model.rules import COSTS, Rules, checked_rules
+from ladderdb._search.solver import Solver
+
+if TYPE_CHECKING:
+    from ladderdb._model.results import LadderGraph
+
+
+class Ladders(Iterator[Ladder]):
+    """The ladders of `solve_all`, made one at a time.
+
+    For shortest ladders, `steps` is `None` and `count` 0 if there are none. With `steps=`,
+    `count` is always `None`, since only going through those ladders can tell.
+    """
+
+    __slots__ = ("_ladders", "count", "end", "start", "steps")
+
+    def __init__(
+        self, start: str, end: str, steps: int | None, count: int | None, ladders: Iterator[Ladder]
+    ) -> None:
+        self.start = start
+        self.end = end
+        self.steps = steps
+        self.count = count
+        self._ladders = ladders
+
+    def __next__(self) -> Ladder:
+        return next(self._ladders)
+
+
+class LadderQueries(Queryable):
+    def solve(
+        self,
+        start: str,
+        end: str,
+        *,
+        rules: Rules | None = None,
+        via: Iterable[str] = (),
+        cost: str = "steps",
+        steps: int | None = None,
+    ) -> Ladder:
+        """Find a shortest ladder: the one with the commonest words, then the first in order.
+
+        Args:
+            via: Words to pass through, in this order. Each leg is shortest.
+            cost: `rarity` takes a longer ladder for commoner words; `alphabet` charges each
+                change the distance between its two letters.
+            steps: Exactly so many steps, with no word twice. Gives the first in order.
+
+        `via`, `cost` and `steps` exclude one another.
+
+        Raises:
+            UnknownWordError: A word that the rules require is not listed.
+            NoLadderError: There is none; its `reason` says why.
+        """
+        stops = checks.in_order("via", via)
+        checks.choice("--cost", cost, COSTS)
+        steps = checks.optional_whole_number("--steps", steps, 0)
+        if bool(stops) + (cost != "steps") + (steps is not None) > 1:
+            raise InvalidInputError("--via, --cost and --steps exclude one another. Give only one.")
+        with self._reading() as index:
+            solver = Solver(index, checked_rules(rules))
+            first, last = solver.place(start, "start"), solver.place(end, "end")
+            if cost != "steps":
+                return solver.solve_cheapest(first, last, cost)
+            if steps is None:
+                return solver.solve(first, last, [solver.place(w, "listed") for w in stops])
+            for words in solver.exactly(first, last, steps):
+                return solver.ladder(words, first, last)
+            raise solver.why_not(first, last, steps)
+
+    def solve_all(
+        self, start: str, end: str, *, rules: Rules | None = None, steps: int | None = None
+    ) -> Ladders:
+        """Every shortest ladder, or with `steps` every ladder of so many, lazily and in order.
+
+        The database is read before this returns. A `timeout` runs on while you iterate.
+        """
+        return self._solve_all(start, end, rules, steps, explain=False)
+
+    def _solve_all(
+        self, start: str, end: str, rules: Rules | None, steps: int | None, *, explain: bool
+    ) -> Ladders:
+        """With `explain`, having no ladder raises the error that says why."""
+        steps = checks.optional_whole_number("--steps", steps, 0)
+        with self._reading() as index:
+            solver = Solver(index, checked_rules(rules))
+            first, last = solver.place(start, "start"), solver.place(end, "end")
+            every: Iterator[tuple[str, ...]]
+            if steps is None:
+                shortest = solver.shortest(first, last)
+                every, count = iter(shortest or ()), shortest.count() if shortest else 0
+            else:
+                shortest, every, count = None, solver.exactly(first, last, steps), None
+            ahead = [next(every, ())] if explain else []
+            if ahead == [()]:
+                raise solver.why_not(first, last, steps)
+
+        def ladders() -> Iterator[Ladder]:
+            for source in (ahead, every):
+                for words in source:
+                    solver.deadline.check()
+                    yield solver.ladder(words, first, last)
+
+        return Ladders(
+            first.word, last.word, shortest.steps if shortest else steps, count, ladders()
+        )
+
+    def count(self, start: str, end: str, *, rules: Rules | None = None) -> int:
+        """The exact number of shortest ladders, without listing them. 0 if there are none."""
+        return self.solve_all(start, end, rules=rules).count or 0
+
+    def solve_graph(self, start: str, end: str, *, rules: Rules | None = None) -> LadderGraph:
+        """All the shortest ladders as one graph. Raises `NoLadderError` if there are none."""
+        from ladderdb._model.results import LadderGraph
+
+        with self._reading() as index:
+            solver = Solver(index, checked_rules(rules))
+            first, last = solver.place(start, "start"), solver.place(end, "end")
+            ladders = solver.shortest(first, last)
+            if ladders is None:
+                raise solver.why_not(first, last)
+        levels = ladders.levels()
+        return LadderGraph(
+            start=first.word,
+            end=last.word,
+            steps=ladders.steps,
+            count=ladders.count(),
+            levels=tuple(map(tuple, levels)),
+            edges=tuple(
+                (a, b) for level in levels[:-1] for a in level for b in ladders.following[a]
+            ),
+        )
+
+    def solve_many(
+        self, pairs: Iterable[Sequence[str]], *, rules: Rules | None = None
+    ) -> Iterator[Ladder | LadderDBError]:
+        """Solve each pair, lazily and in order, moving into memory when that pays.
+
+        A pair that fails yields its error in place of a ladder, and the rest go on. All see one
+        state of the dictionary. A `timeout` holds for each pair.
+        """
+        checked = checked_rules(rules)
+        if isinstance(pairs, str | bytes) or not isinstance(pairs, Iterable):
+            raise InvalidInputError("solve_many takes pairs of words, such as [('cold', 'warm')].")
+        with self._reading() as index:
+            Solver(index, checked)
+        return self._solve_each(pairs, checked)
+
+    def _solve_each(
+        self, pairs: Iterable[Sequence[str]], rules: Rules
+    ) -> Iterator[Ladder | LadderDBError]:
+        with self._reading(length_hint(pairs)) as index:
+            solver = Solver(index, rules)
+            for pair in pairs:
+                answer: Ladder | LadderDBError
+                try:
+                    if rules.timeout is not None:
+                        solver = Solver(index, rules)
+                    start, end = _pair(pair)
+                    answer = solver.solve(solver.place(start, "start"), solver.place(end, "end"))
+                except StorageError:
+                    raise
+                except LadderDBError as error:
+                    answer = error.with_traceback(None)
+                yield answer
+
+
+def _pair(pair: Sequence[str]) -> Sequence[str]:
+    words = checks.in_order("A pair", pair)
+    if len(words) != 2:
+        raise InvalidInputError(
+            f"{quoted(' '.join(words))} is not a pair. Give two words, such as: cold warm"
+        )
+    return words

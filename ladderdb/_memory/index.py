@@ -1,0 +1,62 @@
+"""A dictionary held wholly in memory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from functools import partial
+
+from ladderdb._memory.length_index import Shelf
+from ladderdb._model.cache import Cache
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._search.index import Column, Entry, Index, Shortcut, T
+from ladderdb._search.rarity import Ranking
+
+
+class MemoryIndex(Index):
+    """A copy of another index, or of some of its lengths."""
+
+    def __init__(self, source: Index, lengths: Collection[int] | None, memory: int) -> None:
+        self.name = source.name
+        self.letters = source.letters
+        self.has_frequencies = source.has_frequencies
+        self.lengths = {
+            length: known
+            for length, known in source.lengths.items()
+            if lengths is None or length in lengths
+        }
+        self._left_out = source.lengths.keys() - self.lengths.keys()
+        self._ranking = source.ranking()
+        self._hidden = {length: source.hidden(length) for length in self.lengths}
+        self._shelves = {length: Shelf(source, length) for length in self.lengths}
+        self._cache = Cache(memory)
+
+    def entries(self, length: int, words: Collection[str]) -> dict[str, Entry]:
+        return self._shelves[length].entries(words) if length in self._shelves else {}
+
+    def links(
+        self, length: int, words: Collection[str], floor: float | None
+    ) -> dict[str, Sequence[str]]:
+        return self._shelves[length].links(words, floor) if length in self._shelves else {}
+
+    def column(self, length: int) -> Column:
+        return self._shelves[length].column() if length in self._shelves else Column((), (), ())
+
+    def hidden(self, length: int) -> frozenset[str]:
+        return self._hidden.get(length, frozenset())
+
+    def ranking(self) -> Ranking:
+        return self._ranking
+
+    def remember(self, key: Hashable, size: int, build: Callable[[], T]) -> T:
+        return self._cache.get(key, size, build)
+
+    def shortcut(self, length: int) -> Shortcut | None:
+        return partial(self._shelves[length].search, True)
+
+    def require(self, length: int | None) -> None:
+        if self._left_out and (length is None or length in self._left_out):
+            wanted = "every length" if length is None else f"words of {length} letters"
+            raise InvalidInputError(
+                f"This query needs {wanted}, and the snapshot holds only {sorted(self.lengths)}. "
+                "Take one with more lengths."
+            )

@@ -1,0 +1,116 @@
+"""One length of a dictionary in memory, answering what `Index` asks of that length."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ladderdb._memory import kernel
+from ladderdb._memory.pattern_graph import Layer
+from ladderdb._search.index import Column, Entry, Index
+from ladderdb._search.rarity import commonness
+from ladderdb._search.shortest_dag import ShortestLadders
+
+_NONE = -np.inf
+_LOW_HALF = 0xFFFFFFFF
+
+
+class Shelf:
+    """Words are the nodes from 0, in order, and their patterns the nodes after them."""
+
+    def __init__(self, index: Index, length: int) -> None:
+        column = index.column(length)
+        self._words = words = column.words
+        self._numbers = dict(zip(words, range(len(words)), strict=True))
+        layer = Layer(words, length, index.letters)
+        patterns, members = layer.patterns, layer.members
+        starts = np.concatenate((patterns.starts, members.starts[1:] + len(patterns.items)))
+        links = np.concatenate((patterns.items + len(words), members.items))
+        self._starts, self._links = starts.astype(np.uint32), links.astype(np.uint32)
+        frequencies = np.array(column.frequencies, dtype=np.float64)
+        frequencies[np.isnan(frequencies)] = _NONE
+        # Python reads single items from a memory view three times as fast as from an array.
+        self._frequencies: Any = frequencies.data
+        self._components = layer.components().data
+        self._hidden_barred = np.zeros(len(starts) - 1, dtype=np.int32)
+        self._hidden_barred[self._listed(index.hidden(length))] = kernel.BARRED
+
+    def _listed(self, words: Collection[str]) -> list[int]:
+        return [at for at in map(self._numbers.get, words) if at is not None]
+
+    def column(self) -> Column:
+        frequencies = [None if f == _NONE else f for f in self._frequencies.tolist()]
+        return Column(self._words, frequencies, self._components)
+
+    def entries(self, words: Collection[str]) -> dict[str, Entry]:
+        found: dict[str, Entry] = {}
+        for word in words:
+            if (at := self._numbers.get(word)) is not None:
+                frequency = self._frequencies[at]
+                found[word] = None if frequency == _NONE else frequency, self._components[at]
+        return found
+
+    def links(self, words: Collection[str], floor: float | None) -> dict[str, Sequence[str]]:
+        starts, links, listed = self._starts.data, self._links.data, self._words
+        least = commonness(floor)
+        return {
+            listed[at]: [
+                listed[other]
+                for pattern in links[starts[at] : starts[at + 1]]
+                for other in links[starts[pattern] : starts[pattern + 1]]
+            ]
+            for at in self._listed(words)
+            if self._frequencies[at] >= least
+        }
+
+    def search(
+        self,
+        compile_it: bool,
+        start: str,
+        end: str,
+        avoid: Collection[str],
+        floor: float | None,
+        hidden_too: bool,
+    ) -> ShortestLadders | None:
+        """With `compile_it` bound, this is the length's `Shortcut`."""
+        if start == end:
+            return ShortestLadders(start, end, 0, {})
+        depth = self._hidden_barred.copy() if hidden_too else np.zeros_like(self._hidden_barred)
+        if avoid:
+            depth[self._listed(avoid)] = kernel.BARRED
+        if floor is not None:
+            depth[np.flatnonzero(np.asarray(self._frequencies) < floor)] = kernel.BARRED
+        arrays: Any = self._starts, self._links, depth, np.empty(3 * len(depth), np.uint32)
+        search: Any = compile_it and kernel.compiled()
+        if not search:
+            search, arrays = kernel.shortest_moves, [array.data for array in arrays]
+        first = self._numbers[start]
+        moves = search(*arrays, first, self._numbers[end])
+        return _FoundLadders(self._words, first, end, moves) if moves else None
+
+
+class _FoundLadders(ShortestLadders):
+    """The kernel's answer. Most callers want one ladder, so the rest is spelled only if asked."""
+
+    def __init__(self, words: Sequence[str], first: int, end: str, moves: list[int]) -> None:
+        self.start, self.end, self.steps = words[first], end, moves.pop()
+        self._words, self._first, self._moves = words, first, moves
+
+    @cached_property
+    def following(self) -> dict[str, list[str]]:  # type: ignore[override]
+        words = self._words
+        following: dict[str, list[str]] = {}
+        for move in self._moves:
+            following.setdefault(words[move >> 32], []).append(words[move & _LOW_HALF])
+        return following
+
+    def first(self) -> tuple[str, ...]:
+        at, moves, words, ladder = self._first, self._moves, self._words, [self.start]
+        for _ in range(self.steps):
+            at = moves[bisect_left(moves, at << 32)] & _LOW_HALF
+            ladder.append(words[at])
+        return tuple(ladder)

@@ -1,0 +1,94 @@
+"""The graph of changes among the words of one length."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderdb._memory.grouping import Ids, Lists, letter_codes, shared_patterns
+from ladderdb._model.letters import Letters
+from ladderdb._model.results import Figures
+from ladderdb._search.index import ALONE
+
+
+class Layer:
+    """Words, numbered in order, and the patterns they share.
+
+    Edges are not held: the words of a pattern are all neighbours, and ten thousand one-letter
+    Chinese words would make fifty million of them. This grows in step with the list.
+    """
+
+    def __init__(self, words: Sequence[str], length: int, letters: Letters) -> None:
+        self.words = words
+        codes, self.alphabet = letter_codes(words, length, letters)
+        self.members, self.places = shared_patterns(codes)
+        order = np.argsort(self.members.items, kind="stable")
+        self.patterns = Lists.of_sizes(
+            np.bincount(self.members.items, minlength=len(words)), self.members.owners()[order]
+        )
+
+    @cached_property
+    def degrees(self) -> NDArray[np.int64]:
+        others = np.repeat(self.members.sizes() - 1, self.members.sizes())
+        return np.bincount(self.members.items, others, len(self.words)).astype(np.int64)
+
+    @cached_property
+    def roots(self) -> Ids:
+        """For each word, the first word of its component: union-find, all edges at once."""
+        roots = np.arange(len(self.words), dtype=np.int32)
+        a = np.repeat(self.members.items[self.members.starts[:-1]], self.members.sizes())
+        b = self.members.items
+        while (apart := a != b).any():
+            a, b = a[apart], b[apart]
+            np.minimum.at(roots, np.maximum(a, b), np.minimum(a, b))
+            while not np.array_equal(above := roots[roots], roots):
+                roots = above
+            a, b = roots[a], roots[b]
+        return roots
+
+    def components(self) -> Ids:
+        """Each word's component as it is stored: from 1 to the number of words, or `ALONE`."""
+        return np.where(self.degrees > 0, self.roots + 1, ALONE).astype(np.int32)
+
+    def figures(self) -> Figures:
+        sizes = np.bincount(self.roots)
+        return Figures(
+            words=len(self.words),
+            edges=int(self.degrees.sum()) // 2,
+            components=int(np.count_nonzero(sizes)),
+            isolated=int(np.count_nonzero(sizes == 1)),
+            largest_component=int(sizes.max(initial=0)),
+        )
+
+    def neighbors(self, words: NDArray[np.integer]) -> Lists:
+        """The neighbours of each of `words`, pattern by pattern."""
+        reached = self.members.gather(self.patterns.gather(words))
+        degrees = self.degrees[words]
+        # A word meets itself once in each of its patterns.
+        own = np.repeat(words, degrees + self.patterns.sizes()[words])
+        return Lists.of_sizes(degrees, reached[reached != own])
+
+    def distances(self, sources: NDArray[np.integer]) -> Ids:
+        """The steps to each word from the nearest source, or -1."""
+        distances = np.full(len(self.words), -1, dtype=np.int32)
+        used = np.zeros(len(self.places), dtype=bool)
+        frontier, steps = sources, 0
+        while len(frontier):
+            distances[frontier] = steps
+            patterns = self.patterns.gather(frontier)
+            patterns = _distinct(patterns[~used[patterns]])
+            used[patterns] = True
+            reached = self.members.gather(patterns)
+            frontier, steps = _distinct(reached[distances[reached] < 0]), steps + 1
+        return distances
+
+
+def _distinct(ids: Ids) -> Ids:
+    """Several times quicker than `np.unique` on arrays of this size."""
+    ids = np.sort(ids)
+    keep = np.ones(len(ids), dtype=bool)
+    keep[1:] = ids[1:] != ids[:-1]
+    return ids[keep]

@@ -1,0 +1,177 @@
+"""What counts as a letter and as a word, under one dictionary's settings."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ladderdb._model.errors import InvalidInputError, quoted
+
+MAX_LETTERS = 255
+# A letter may carry any number of marks, and PostgreSQL caps an index row at 2,704 bytes.
+MAX_WORD_BYTES = 2000
+
+JOINERS = "\u200c\u200d"
+_APOSTROPHES = "\u2019\u02bc"
+_DOTLESS_LOCALES = ("az", "tr")
+# Controls, surrogates and line breaks, which the index and every output use as separators.
+_NEVER_LETTERS = ("Cc", "Cs", "Zl", "Zp")
+
+
+def attaches(character: str) -> bool:
+    """Whether `character` belongs to the letter before it."""
+    return unicodedata.category(character)[0] == "M" or character in JOINERS
+
+
+@dataclass(frozen=True)
+class Letters:
+    """A dictionary's letter settings. Build one from users' input with `overridden`."""
+
+    keep_case: bool = False
+    locale: str | None = None
+    allow: str = ""
+    sequences: tuple[str, ...] = ()
+
+    def normalize(self, text: str) -> str:
+        """Give the stored spelling of `text`, which may be one word or many lines of them."""
+        if text.isascii() and not self.locale:
+            return text if self.keep_case else text.lower()
+        for apostrophe in _APOSTROPHES:
+            text = text.replace(apostrophe, "'")
+        if not self.keep_case:
+            if self.locale:
+                text = unicodedata.normalize("NFC", text).replace("İ", "i").replace("I", "ı")
+            # Not casefold(), which would merge Maße with Masse.
+            text = text.lower()
+        return unicodedata.normalize("NFC", text)
+
+    def split(self, word: str) -> Sequence[str]:
+        """Cut a normalized word into letters. Where each is one code point, that is the word."""
+        if not self.sequences and (word.isascii() or word.isalpha()):
+            return word
+        letters: list[str] = []
+        for character in word:
+            if letters and attaches(character):
+                letters[-1] += character
+            else:
+                letters.append(character)
+        return self._join_sequences(letters) if self.sequences else letters
+
+    def _join_sequences(self, letters: list[str]) -> list[str]:
+        """Read left to right, taking the longest sequence that fits."""
+        longest = max(map(len, self.sequences))
+        joined, at = [], 0
+        while at < len(letters):
+            size = min(longest, len(letters) - at)
+            while size > 1 and "".join(letters[at : at + size]) not in self.sequences:
+                size -= 1
+            joined.append("".join(letters[at : at + size]))
+            at += size
+        return joined
+
+    def strays(self, word: str) -> str:
+        """The characters of a normalized word that do not count as letters, each once."""
+        if word.isalpha():
+            return ""
+        found: dict[str, None] = {}
+        for letter in self.split(word):
+            if letter not in self.sequences:
+                for at, c in enumerate(letter):
+                    if not (c.isalpha() or c in self.allow or (at and attaches(c))):
+                        found[c] = None
+        return "".join(found)
+
+    def too_long(self, word: str) -> bool:
+        """Whether a normalized word is past the limit on letters or on bytes."""
+        return len(word) > MAX_LETTERS and (
+            len(word.encode(errors="replace")) > MAX_WORD_BYTES
+            or len(self.split(word)) > MAX_LETTERS
+        )
+
+    def word(self, text: object) -> str:
+        """Normalize a word that a user typed, refusing what could never be one."""
+        if not isinstance(text, str):
+            raise InvalidInputError(f"A word must be a string, not {type(text).__name__}.")
+        word = self.normalize(text.strip())
+        if not word:
+            raise InvalidInputError("A word cannot be empty. Give at least one letter.")
+        if not word.isalpha() and not can_be_stored(word):
+            raise InvalidInputError(
+                f"{quoted(text)} holds a control character or bytes that are not UTF-8. "
+                "Type the word again without them."
+            )
+        if self.too_long(word):
+            raise InvalidInputError(
+                f"{quoted(text)} is too long: a word has at most {MAX_LETTERS} letters "
+                f"and {MAX_WORD_BYTES:,} bytes."
+            )
+        return word
+
+    def overridden(
+        self,
+        *,
+        keep_case: bool | None = None,
+        locale: str | None = None,
+        allow: str | None = None,
+        sequences: str | Iterable[str] | None = None,
+    ) -> Letters:
+        """These settings with the given ones checked and put in; `None` inherits."""
+        casing = Letters(
+            self.keep_case if keep_case is None else bool(keep_case),
+            self.locale if locale is None else _checked_locale(locale),
+        )
+        return Letters(
+            casing.keep_case,
+            casing.locale,
+            _checked_allow(self.allow if allow is None else allow, casing),
+            _checked_sequences(self.sequences if sequences is None else sequences, casing),
+        )
+
+    def flags(self) -> str:
+        """The load flags that give these settings, for messages."""
+        flags = [
+            "--keep-case" * self.keep_case,
+            f"--locale {self.locale}" * bool(self.locale),
+            f"--allow {quoted(self.allow)}" * bool(self.allow),
+            f"--letters {quoted(','.join(self.sequences))}" * bool(self.sequences),
+        ]
+        return " ".join(filter(None, flags)) or "no letter flags"
+
+
+def can_be_stored(text: str) -> bool:
+    """Whether `text` is free of the characters that no setting can allow."""
+    return not any(unicodedata.category(c) in _NEVER_LETTERS for c in text)
+
+
+def _checked_locale(locale: object) -> str | None:
+    language = str(locale).lower().replace("_", "-").partition("-")[0]
+    if language and language not in _DOTLESS_LOCALES:
+        raise InvalidInputError(
+            f"Unknown --locale {quoted(locale)}. Only tr and az (dotless i) need one; "
+            "leave it out for any other language."
+        )
+    return language or None
+
+
+def _checked_allow(allow: object, casing: Letters) -> str:
+    if not isinstance(allow, str) or not can_be_stored(allow):
+        raise InvalidInputError(
+            f"--allow takes a string of printable characters, not {quoted(allow)}."
+        )
+    return "".join(sorted({c for c in "".join(map(casing.normalize, allow)) if not c.isalpha()}))
+
+
+def _checked_sequences(sequences: object, casing: Letters) -> tuple[str, ...]:
+    if isinstance(sequences, str):
+        sequences = sequences.replace(",", " ").split()
+    if not isinstance(sequences, Iterable):
+        raise InvalidInputError("--letters takes sequences such as ch,ll.")
+    checked = sorted({casing.word(sequence) for sequence in sequences})
+    for sequence in checked:
+        if len(casing.split(sequence)) < 2:
+            raise InvalidInputError(
+                f"--letters takes sequences of two or more characters, such as ch,ll; "
+                f"{quoted(sequence)} is one. To count a sign as a letter, use --allow."
+            )
+    return tuple(checked)

@@ -1,0 +1,115 @@
+"""What queries return, other than a ladder.
+
+Defining a dataclass takes as long as solving a ladder, so modules that a plain `solve` imports
+take these, and those of `_reports`, only where they make one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ladderdb._model.rules import Rules
+
+
+@dataclass(frozen=True, kw_only=True)
+class LadderGraph:
+    """All `count` shortest ladders at once: the words at each step, and the moves between."""
+
+    start: str
+    end: str
+    steps: int
+    count: int
+    levels: tuple[tuple[str, ...], ...]
+    edges: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Word:
+    """A word as the dictionary holds it."""
+
+    word: str
+    frequency: float | None
+    hidden: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figures:
+    """The size and connectedness of a word graph. An isolated word is also a component."""
+
+    words: int
+    edges: int
+    components: int
+    isolated: int
+    largest_component: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stats(Figures):
+    """The figures of a dictionary, and of each word length in it."""
+
+    by_length: Mapping[int, Figures]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hub:
+    """A word and how many neighbours it has."""
+
+    word: str
+    degree: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Puzzle:
+    """Two ends, their par (`steps`), and a solution that is fit to show.
+
+    `count` is the number of ladders that make par, over every word a player may type.
+    """
+
+    start: str
+    end: str
+    steps: int
+    solution: tuple[str, ...]
+    count: int
+    difficulty: float
+    rules: Rules
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hint:
+    """The word to play next (`None` at the end), and the steps left from the current word."""
+
+    next: str | None
+    steps_left: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """The judgement on a player's ladder.
+
+    For an invalid one, `position` is its first bad word, from 0, and `reason` is
+    `unknown_word`, `avoided` or `no_move`. `message` says it for people.
+    """
+
+    valid: bool
+    optimal: bool
+    steps: int
+    shortest_steps: int | None
+    position: int | None
+    reason: str | None
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class PuzzleChange:
+    """A published puzzle that the dictionary no longer bears out. `was` and `now` are its par.
+
+    `reason` is `end_removed`, `no_ladder`, `shorter`, `longer`, `end_hidden`,
+    `solution_broken` or `not_unique`.
+    """
+
+    start: str
+    end: str
+    was: int
+    now: int | None
+    reason: str

@@ -1,0 +1,1 @@
+"""The formats that ladderdb writes, and writing a file whole or not at all."""

@@ -1,0 +1,114 @@
+"""A dictionary seen through some rules: the graph that searches walk."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from collections.abc import Set as AbstractSet
+from typing import NamedTuple
+
+from ladderdb._search import moves
+from ladderdb._search.batches import by_length
+from ladderdb._search.bfs import Graph, Level
+from ladderdb._search.deadline import Deadline
+from ladderdb._search.index import Entry, Index
+from ladderdb._search.word_filter import Bars
+
+# Unstored moves take long to find, so the clock is read between batches of this many words.
+_BATCH = 20_000
+
+
+class End(NamedTuple):
+    """A word that the user named. `entry` is `None` if it is not listed."""
+
+    word: str
+    length: int
+    entry: Entry | None
+
+
+class RuledGraph:
+    """The words that `bars` allows, and `ends`, which are exempt from them and may be unlisted."""
+
+    def __init__(
+        self,
+        index: Index,
+        allowed_moves: Collection[str],
+        bars: Bars,
+        ends: Sequence[End],
+        deadline: Deadline,
+    ) -> None:
+        self._index = index
+        self._moves = allowed_moves
+        self._bars = bars
+        self._deadline = deadline
+        self._length = ends[0].length if ends and "resize" not in allowed_moves else None
+        self._ends: dict[str, Sequence[str]] = {}
+        # No row names an unlisted end, so the moves that lead to one are kept here.
+        self._into_unlisted: dict[str, list[str]] = {}
+        self._link_ends(set(ends))
+
+    def expand(self, frontier: AbstractSet[str]) -> Level:
+        self._deadline.check()
+        found = {word: links for word, links in self._ends.items() if word in frontier}
+        inner = frontier - found.keys() if found else frontier
+        groups = {self._length: inner} if self._length else by_length(self._index, inner)
+        for length, words in groups.items():
+            if words := self._bars.unbarred(length, words):
+                found.update(self._neighbors(length, words, self._bars.floor))
+        for word in self._into_unlisted.keys() & found.keys():
+            found[word] = [*found[word], *self._into_unlisted[word]]
+        return found
+
+    def _neighbors(self, length: int, words: Collection[str], floor: float | None) -> Level:
+        found = self._index.links(length, words, floor)
+        if "change" not in self._moves:
+            found = dict.fromkeys(found, ())
+        self._add_unstored_moves(length, found)
+        return found
+
+    def _add_unstored_moves(self, length: int, found: dict[str, Sequence[str]]) -> None:
+        for name, find in (("resize", moves.resizes), ("anagram", moves.anagrams)):
+            if name in self._moves:
+                words = list(found)
+                for at in range(0, len(words), _BATCH):
+                    self._deadline.check()
+                    for word, more in find(self._index, length, words[at : at + _BATCH]).items():
+                        found[word] = [*found[word], *more]
+
+    def _link_ends(self, ends: set[End]) -> None:
+        listed = [end.word for end in ends if end.entry]
+        for length, words in by_length(self._index, listed).items():
+            self._ends.update(self._neighbors(length, words, None))
+        split = self._index.letters.split
+        for word, length, entry in ends:
+            if entry:
+                continue
+            changes = moves.changes(self._index, length, word) if "change" in self._moves else []
+            found: dict[str, Sequence[str]] = {word: changes}
+            self._add_unstored_moves(length, found)
+            self._ends.update(found)
+            unlisted_ends = [
+                other.word
+                for other in ends
+                if not other.entry
+                and moves.move_between(split(word), split(other.word)) in self._moves
+            ]
+            for neighbor in (*found[word], *unlisted_ends):
+                self._into_unlisted.setdefault(neighbor, []).append(word)
+
+
+class Remembered:
+    """A graph that reads each word once, for work that passes over it many times."""
+
+    def __init__(self, graph: Graph, deadline: Deadline) -> None:
+        self._graph = graph
+        self._deadline = deadline
+        self._asked: set[str] = set()
+        self._known: dict[str, Sequence[str]] = {}
+
+    def expand(self, frontier: AbstractSet[str]) -> Level:
+        self._deadline.check()
+        if new := frontier - self._asked:
+            self._known.update(self._graph.expand(new))
+            self._asked |= new
+        known = self._known
+        return {word: known[word] for word in frontier if word in known}

@@ -1,0 +1,1 @@
+"""Lists with columns: which holds the words, and which their frequencies."""

@@ -1,0 +1,186 @@
+"""Which column of a table holds the words, and which the frequencies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ladderdb._model.errors import quoted
+from ladderdb._wordlists.collector import Collector
+from ladderdb._wordlists.options import Wanted
+from ladderdb._wordlists.tables import headings
+from ladderdb._wordlists.tables.frequencies import is_blank, is_nothing, is_serial, number
+from ladderdb._wordlists.tables.headings import Row, cell_at
+
+_MOST_JUDGED = 200
+_PARTS_OF_SPEECH = "n v a adj adv noun verb adjective adverb pron prep conj det true false"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Column positions, from 0. Unless `certain`, the frequencies may yet prove to be ranks."""
+
+    word: int
+    frequency: int | None
+    certain: bool
+
+
+@dataclass(frozen=True)
+class _Column:
+    at: int
+    heading: str | None
+    cells: list[object]
+    numbers: list[float]
+    words: list[str]
+
+    @property
+    def numeric(self) -> bool:
+        said = sum(not is_nothing(cell) for cell in self.cells)
+        return bool(self.numbers) and 2 * len(self.numbers) >= said
+
+    @property
+    def wordy(self) -> bool:
+        return 2 * len(self.words) > len(self.cells)
+
+    @property
+    def flag(self) -> str:
+        """How `--column` names it."""
+        return self.heading if self.heading and self.heading.isidentifier() else str(self.at + 1)
+
+    def __str__(self) -> str:
+        return quoted(self.heading, 30) if self.heading else str(self.at + 1)
+
+
+def choose(header: Row | None, rows: Sequence[Row], wanted: Wanted, into: Collector) -> Choice:
+    """Pick the columns from a sample of rows, saying so where others are left out."""
+    width = max(map(len, [header or (), *rows]))
+    columns = [_profile(at, header, rows, into) for at in range(min(width, _MOST_JUDGED))]
+    if wanted.word is None:
+        word = _word_column(columns, into)
+    else:
+        word = _asked(wanted.word, header, columns, into)
+    others = [column for column in columns if column is not word]
+    if wanted.frequency is None:
+        frequency = _frequency_column(others, word, into)
+    else:
+        frequency = _asked(wanted.frequency, header, columns, into) if wanted.frequency else None
+    if frequency is word:
+        raise into.error("cannot have words and frequencies in one column. Check --column.")
+    named = frequency is not None and headings.frequency_grade(frequency.heading) is not None
+    unused = [column for column in others if column is not frequency and column.cells]
+    unexplained = header and frequency and frequency.cells and not named
+    if (unused or unexplained) and (wanted.word is None or wanted.frequency is None):
+        into.note(_summary(word, frequency, unused))
+    return Choice(word.at, frequency.at if frequency else None, named or bool(wanted.frequency))
+
+
+def _summary(word: _Column, frequency: _Column | None, unused: list[_Column]) -> str:
+    used = f" and frequencies from column {frequency}" if frequency and frequency.cells else ""
+    rest = f", leaving out {_listed(unused)}" if unused else ""
+    return f"words were read from column {word}{used}{rest}. --column WORD,FREQUENCY overrules."
+
+
+def _listed(columns: Sequence[_Column]) -> str:
+    return ", ".join(map(str, columns[:8])) + " and more" * (len(columns) > 8)
+
+
+def _profile(at: int, header: Row | None, rows: Sequence[Row], into: Collector) -> _Column:
+    cells = [cell for row in rows if not is_blank(cell := cell_at(row, at))]
+    return _Column(
+        at,
+        None if header is None else str(cell_at(header, at) or "").strip(),
+        cells,
+        [value for value in map(number, cells) if value is not None],
+        [cell.strip() for cell in cells if isinstance(cell, str) and into.is_word(cell)],
+    )
+
+
+def _asked(name: str, header: Row | None, columns: list[_Column], into: Collector) -> _Column:
+    at = headings.position(header or (), name)
+    if at is None and name.isdecimal() and len(name) < 9:
+        at = int(name) - 1
+    if at is None or not 0 <= at < len(columns):
+        raise into.error(
+            f"has no column {quoted(name)}. Give --column one of these: {_listed(columns)}."
+        )
+    return columns[at]
+
+
+def _best(columns: Sequence[_Column], grade_of: Callable[[object], int | None]) -> list[_Column]:
+    graded = [(grade, c) for c in columns if (grade := grade_of(c.heading or "")) is not None]
+    best = min((grade for grade, _ in graded), default=0)
+    return [column for grade, column in graded if grade == best]
+
+
+def _word_column(columns: list[_Column], into: Collector) -> _Column:
+    if not columns:
+        raise into.error("holds no words.")
+    texts = [c for c in columns if not c.numeric and any(isinstance(x, str) for x in c.cells)]
+    # A column headed "word" that is empty or all numbers must not give way to its neighbour.
+    candidates = _best(texts, headings.word_grade) or _best(columns, headings.word_grade)
+    if len(candidates) == 1:
+        return candidates[0]
+    if not candidates:
+        if texts and all(headings.is_about_words(column.heading or "") for column in texts):
+            raise into.error(
+                f"has no column of words, only {_listed(columns)}. Name one with --column."
+            )
+        if len(texts) < 2:
+            return (texts or columns)[0]
+        first, *rest = texts
+        # Never a later column: in "cat a pet, small" the only single word is the wrong one.
+        if first.wordy and not any(c.wordy and not _is_category(c, first) for c in rest):
+            return first
+    candidates = candidates or texts
+    examples = " or ".join(quoted(column.cells[0], 30) for column in candidates[:2] if column.cells)
+    raise into.error(
+        f"has several columns that could hold the words: {_listed(candidates)} ({examples}). "
+        f"Choose with --column, as in --column {candidates[0].flag}; "
+        "if every cell is a word, give --format words."
+    )
+
+
+def _is_category(column: _Column, words: _Column) -> bool:
+    kinds = {word.lower() for word in column.words}
+    few = 3 * len(kinds) <= min(len(column.words), len(set(words.words)))
+    return few or kinds <= set(_PARTS_OF_SPEECH.split())
+
+
+def _frequency_column(others: list[_Column], word: _Column, into: Collector) -> _Column | None:
+    numeric = [column for column in others if column.numeric]
+    empty = [column for column in others if all(map(is_nothing, column.cells))]
+    candidates = _best(numeric, headings.frequency_grade)
+    if not candidates and word.heading is not None:
+        candidates = [c for c in numeric if not headings.is_not_frequency(c.heading)]
+        candidates = [c for c in candidates if not _is_length(c, word)]
+        # Among many columns, a number under a strange heading could measure anything.
+        if sum(bool(column.cells) for column in others) > 1:
+            candidates = [c for c in candidates if _falls(c)]
+        candidates = candidates or _best(empty, headings.frequency_grade)[:1]
+    elif not candidates:
+        candidates = [c for c in numeric if not _is_length(c, word) and not _is_numbering(c)]
+        if len(candidates) > 1:
+            candidates = [c for c in candidates if not is_serial(c.numbers)]
+        # Frequencies may start further down than the sample reaches.
+        if len(others) == 1 and not candidates:
+            candidates = empty
+    if len(candidates) > 1:
+        raise into.error(
+            f"has several columns that could hold the frequencies: {_listed(candidates)}. "
+            f"Choose with --column {word.flag},{candidates[0].flag} or the like; "
+            f"--column {word.flag}, reads none."
+        )
+    return candidates[0] if candidates else None
+
+
+def _falls(column: _Column) -> bool:
+    return column.numbers == sorted(column.numbers, reverse=True) and len(set(column.numbers)) > 1
+
+
+def _is_numbering(column: _Column) -> bool:
+    return all(str(cell).rstrip().endswith(".") for cell in column.cells)
+
+
+def _is_length(column: _Column, word: _Column) -> bool:
+    lengths = [len(str(cell).strip()) for cell in word.cells]
+    return len(set(lengths)) > 1 and lengths == column.numbers

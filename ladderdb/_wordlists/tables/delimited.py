@@ -1,0 +1,209 @@
+"""CSV, TSV and columns with spaces between, as rows."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from ladderdb._wordlists import limits
+from ladderdb._wordlists.collector import Collector
+from ladderdb._wordlists.formats.lines import comment_marks
+from ladderdb._wordlists.source.decoding import Text
+from ladderdb._wordlists.tables.csvexport import EXPORT_HEADER
+from ladderdb._wordlists.tables.frequencies import number
+from ladderdb._wordlists.tables.headings import is_known
+from ladderdb._wordlists.tables.table import Batch, read_table
+
+DELIMITERS = "\t;,|"
+# Excel's way for a file to name its delimiter.
+SEPARATOR_LINE = re.compile(r'"?sep=([^\w\s"]|\t)"?[\t;,]*', re.IGNORECASE)
+
+_NUMBER = r"[-+−]?(?:\d{1,3}(?:[ \xa0\u2009\u202f]\d{3}){1,6}(?:[.,]\d+)?|[.\d][-+.,'’_\deE]*%?)"
+_WORD_FIRST = re.compile(rf"(.*?\S)(?:\s*[:=]\s*|\s+-\s+|\s+)({_NUMBER})")
+_NUMBER_FIRST = re.compile(rf"({_NUMBER})[):]?\s+(\S.*)")
+_LONGEST_PAIR = 3000
+
+Numbered = Iterator[tuple[int, list[str]]]
+
+
+def read_delimited(text: Text, into: Collector, delimiter: str) -> None:
+    rows = _Records(text, into, delimiter).rows()
+    read_table(
+        _batches(rows), into, into.wanted, delimiter=delimiter, comment=_last_comment(text, into)
+    )
+
+
+def read_counts(text: Text, into: Collector, sample: list[str], titles: int) -> None:
+    split = _pair_splitter(sample, into) or str.split
+    marks = comment_marks(into)
+    rows = (
+        (at, split(line))
+        for first, block in text.blocks()
+        for at, line in enumerate(map(into.trim, block.split("\n")), first)
+        if line and at > titles and not line.startswith(marks)
+    )
+    read_table(_batches(rows), into, into.wanted, comment=_last_comment(text, into))
+
+
+def _last_comment(text: Text, into: Collector) -> str:
+    """The last of the comments that a source opens with, without its mark."""
+    marks, comment = comment_marks(into), ""
+    for line in filter(None, map(into.trim, text.head.split("\n", limits.SAMPLE)[:-1])):
+        if not line.startswith(marks):
+            break
+        comment = line.lstrip("#/").strip(" -=") or comment
+    return comment
+
+
+def _batches(rows: Numbered) -> Iterator[Batch]:
+    batch: list[list[str]] = []
+    lines: list[int] = []
+    size = 0
+    for line, row in rows:
+        if filled := len("".join(row).strip()):
+            batch.append(row)
+            lines.append(line)
+            size += filled + 8 * len(row)
+            if len(batch) == limits.BATCH or size > 16 * limits.BLOCK:
+                yield batch, lines.__getitem__
+                batch, lines, size = [], [], 0
+    if batch:
+        yield batch, lines.__getitem__
+
+
+class _Records:
+    """Strict CSV, so that a stray quote is an error instead of swallowing the lines after it."""
+
+    def __init__(self, text: Text, into: Collector, delimiter: str) -> None:
+        self._text = text
+        self._into = into
+        self._delimiter = delimiter
+        self._line = 0
+        self._size = 0
+
+    def rows(self) -> Numbered:
+        import csv
+
+        # Most TSV is written without quoting, and a quote in it is only a character.
+        literal = self._delimiter in "\t|" and not re.search(
+            r'(?m)(?:^|[\t|])"(?:[^"\t]|"")+"(?:[\t|]|$)', self._text.head
+        )
+        reader = csv.reader(
+            self._lines(),
+            delimiter=self._delimiter,
+            quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
+            skipinitialspace=True,
+            strict=True,
+        )
+        try:
+            for row in reader:
+                self._size = 0
+                yield self._line, row
+        except csv.Error as error:
+            if "field limit" in str(error):
+                raise self._into.error(
+                    f"has a cell of over {csv.field_size_limit():,} characters on line "
+                    f"{self._line}. Close its quote, or shorten it."
+                ) from None
+            raise self._stray_quote() from None
+
+    def _lines(self) -> Iterator[str]:
+        export = self._text.head.startswith(",".join(EXPORT_HEADER) + "\n")
+        marks = () if export else comment_marks(self._into)
+        padding = re.compile(f'" +(?={re.escape(self._delimiter)}|$)', re.MULTILINE)
+        for first, block in self._text.blocks():
+            block = block.replace("\n\ufeff", "\n")
+            if not export and '" ' in block:
+                block = padding.sub('"', block)
+            for at, line in enumerate(block.split("\n"), first):
+                if not self._size:
+                    self._line = at
+                    if line.startswith(marks) and line[1:2] != self._delimiter:
+                        continue
+                    if at == 1 and SEPARATOR_LINE.fullmatch(line):
+                        continue
+                self._size += len(line) + 1
+                if self._size > limits.MAX_LINE + 1:
+                    raise self._stray_quote()
+                yield line + "\n"
+
+    def _stray_quote(self) -> Exception:
+        return self._into.error(
+            f'has a stray or unclosed quote in the row on line {self._line}. Close it, or write "" '
+            "for a quote inside a quoted cell; --format text reads a word a line without quoting."
+        )
+
+
+def _word_first(line: str) -> list[str] | None:
+    head, _, last = line.rpartition(" ")
+    if last.isdecimal() and head.replace("'", "").isalpha():
+        return [head, last]
+    return _match(_WORD_FIRST, line)
+
+
+def _number_first(line: str) -> list[str] | None:
+    return _match(_NUMBER_FIRST, line)
+
+
+def _match(pair: re.Pattern[str], line: str) -> list[str] | None:
+    found = pair.fullmatch(line) if len(line) < _LONGEST_PAIR else None
+    return list(found.groups()) if found else None
+
+
+def looks_like_counts(sample: list[str], into: Collector) -> bool:
+    """Whether most lines are a word and a number, or as many columns with a number among them."""
+    if _pair_splitter(sample, into):
+        return True
+    rows = [line.split() for line in sample]
+    width = _usual_width(rows)
+    fitting = sum(
+        len(row) == width
+        and any(number(cell) is not None for cell in row)
+        and any(map(into.is_word, row))
+        and not any(cell[-1] in DELIMITERS or cell[0] in DELIMITERS for cell in row)
+        for row in rows
+    )
+    return len(rows) > 1 and 2 * fitting > len(rows)
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    return Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+
+
+def _pair_splitter(sample: list[str], into: Collector) -> Callable[[str], list[str]] | None:
+    """How to split lines that are a word and one number, either of which may hold spaces."""
+    sample = [line for line in sample if not _is_header(line)]
+    for split, word_at in ((_word_first, 0), (_number_first, 1)):
+        pairs = [
+            pair for pair in map(split, sample) if pair and number(pair[1 - word_at]) is not None
+        ]
+        fitting = [pair for pair in pairs if into.is_word(pair[word_at].replace("'", ""))]
+        # If every number has a space, "cat 1 234" may as well be two numbers.
+        if all(" " in pair[1 - word_at] for pair in fitting):
+            continue
+        # Words may lack a number, but one "catch 22" does not make a list of counts.
+        bare = sum(map(into.is_word, sample))
+        few_bare = len(fitting) > 1 and 4 * len(fitting) >= len(sample)
+        # Among enough single words, "ice cream 7" is a phrase and not three columns.
+        phrases = sum(_is_phrase(pair[word_at], into) for pair in pairs)
+        phrases *= 4 * len(fitting) >= len(sample)
+        if 2 * len(fitting) > len(sample) - phrases - (bare if few_bare else 0):
+            return _lenient(split, word_at)
+    return None
+
+
+def _is_phrase(text: str, into: Collector) -> bool:
+    return " " in text and not into.is_word(text) and into.is_word(re.sub("[-' ]", "", text))
+
+
+def _lenient(split: Callable[[str], list[str] | None], word_at: int) -> Callable[[str], list[str]]:
+    def cells(line: str) -> list[str]:
+        return split(line) or (line.split() if _is_header(line) else [*[""] * word_at, line])
+
+    return cells
+
+
+def _is_header(line: str) -> bool:
+    cells = line.split(maxsplit=2)
+    return len(cells) == 2 and all(map(is_known, cells))

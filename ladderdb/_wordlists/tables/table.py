@@ -1,0 +1,251 @@
+"""Rows of cells into entries, whichever format the rows came from."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from operator import itemgetter
+from typing import cast
+
+import numpy as np
+
+from ladderdb._model.errors import quoted
+from ladderdb._wordlists import limits
+from ladderdb._wordlists.collector import TITLE, Collector, LineOf
+from ladderdb._wordlists.options import Wanted
+from ladderdb._wordlists.tables.columns import Choice, choose
+from ladderdb._wordlists.tables.csvexport import export_columns, from_export
+from ladderdb._wordlists.tables.frequencies import (
+    Column,
+    is_blank,
+    is_serial,
+    number,
+    only_rises,
+    rises_like_ranks,
+)
+from ladderdb._wordlists.tables.headings import (
+    Row,
+    cell_at,
+    find_header,
+    header_in_comment,
+    heads_a_list,
+    names_ranks,
+    note_possible_heading,
+)
+
+Batch = tuple[Sequence[Row], LineOf]
+
+_TOTALS = ("Total", "TOTAL", "total", "Totals", "Sum", "SUM")
+_MARKDOWN_RULE = re.compile(r"(?:\s*+:?-++:?)+\s*")
+
+
+class Table:
+    """Takes rows once their columns are chosen."""
+
+    def __init__(self, choice: Choice, into: Collector, column: Column | None = None) -> None:
+        self.header: Row | None = None
+        self.width: int | None = None
+        self.delimiter = ""
+        # How --column would name the two columns.
+        self.names = (str(choice.word + 1), str((choice.frequency or 0) + 1))
+        self._choice = choice
+        self._into = into
+        self._column = column or Column()
+        # Words that may label a row of sums rather than be an entry.
+        self.totals: set[str] = set()
+
+    def add(self, rows: Sequence[Row], line_of: LineOf) -> None:
+        if not self._add_regular(rows, line_of):
+            self._add_each(rows, line_of)
+
+    def _add_regular(self, rows: Sequence[Row], line_of: LineOf) -> bool:
+        """Take a batch a column at a time, if no row of it needs a closer look."""
+        word_at, frequency_at = self._choice.word, self._choice.frequency
+        widths = set(map(len, rows))
+        if not widths or min(widths) <= max(word_at, frequency_at or 0):
+            return False
+        cells = list(map(itemgetter(word_at), rows))
+        if set(map(type, cells)) != {str} or (self.width and max(widths) > self.width):
+            return False
+        words, _ = self._into.trim_all(cast("list[str]", cells))
+        heading = str(cell_at(self.header or (), word_at)).strip()
+        if not {"", heading, *self.totals}.isdisjoint(words):
+            return False
+        numbered = frequency_at is not None
+        if numbered and not self._column.extend(list(map(itemgetter(frequency_at), rows))):
+            return False
+        self._into.add(words, line_of, numbered=numbered)
+        return True
+
+    def _add_each(self, rows: Sequence[Row], line_of: LineOf) -> None:
+        word_at, frequency_at = self._choice.word, self._choice.frequency
+        trim, append, width = self._into.trim, self._column.append, self.width
+        words, places = [], []
+        for at, row in enumerate(rows):
+            word = row[word_at] if word_at < len(row) else None
+            cell = None if frequency_at is None else cell_at(row, frequency_at)
+            if not isinstance(word, str) or not (word := trim(word)):
+                reason = "no word in its place" if not all(map(is_blank, row)) else ""
+            elif row == self.header:  # again, where files were joined
+                reason = ""
+            elif width and len(row) > width and not all(map(is_blank, row[width:])):
+                self._refuse_split_number(row, line_of(at))
+                reason = "more cells than the other rows"
+            elif word in self.totals and self._is_total(word, cell, row):
+                reason = "a total"
+            elif frequency_at is not None and not append(cell):
+                reason = "its frequency is not a number"
+            else:
+                words.append(word)
+                places.append(at)
+                continue
+            if reason:
+                line = None if reason in self._into.skips else line_of(at)
+                self._into.skip(reason, self.shown(row), line)
+        self._into.add(words, lambda n: line_of(places[n]), numbered=frequency_at is not None)
+
+    def shown(self, row: Row) -> str:
+        cells = (_shown(cell) for cell in row[:20] if not is_blank(cell))
+        return (self.delimiter or " ").join(cells)
+
+    def _is_total(self, word: str, cell: object, row: Row) -> bool:
+        self.totals.remove(word)
+        texts = sum(not is_blank(other) and number(other) is None for other in row)
+        return texts == 1 and self._column.sums_to(cell)
+
+    def _refuse_split_number(self, row: Row, line: int | None) -> None:
+        at = self._choice.frequency
+        if (
+            self.delimiter != ","
+            or at is None
+            or not self._into.is_word(str(row[self._choice.word]))
+        ):
+            return
+        if all(str(cell_at(row, n)).strip().isdecimal() for n in (at, at + 1)):
+            raise self._into.error(
+                f"has more cells on line {line} than elsewhere: {quoted(self.shown(row))}. "
+                "Put quotes around numbers that hold a comma, or save them without it."
+            )
+
+    def finish(self) -> None:
+        into = self._into
+        if self._choice.frequency is None:
+            return into.finish(None)
+        values = self._column.settled(into)
+        if self._choice.certain:
+            return into.finish(values)
+        flag, insist = into.column_flag(self.names[0], ""), into.column_flag(*self.names)
+        if len(values) > 1 and (np.all(values == 1) or np.all(values == 0)):
+            into.note(f"every number is {values[0]:.0f}, so none was taken as a frequency.")
+        elif is_serial(values) or (any(map(names_ranks, into.keys)) and np.isfinite(values).any()):
+            into.note(
+                "its numbers look like ranks or serial numbers and were left out. "
+                f"Use --ranked if the commonest word is first, or {insist} if they are frequencies."
+            )
+        elif (rising := only_rises(values)) and rises_like_ranks(values):
+            raise into.error(
+                "has numbers that only rise, so they could be ranks or frequencies. Give "
+                f"{insist} for frequencies, --ranked for ranks, or {flag} to leave them out."
+            )
+        else:
+            if rising:
+                into.note(
+                    "its numbers only rise, and were read as frequencies: the last word is the "
+                    "commonest. If they are ranks, give --ranked."
+                )
+            return into.finish(values)
+        return into.finish(None)
+
+
+def _shown(cell: object) -> str:
+    if isinstance(cell, list | tuple):
+        return "[...]" if isinstance(cell, list) else "{...}"
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+
+def sample_of(rows: Sequence[Row]) -> list[Row]:
+    return [*rows[: limits.SAMPLE], *rows[limits.SAMPLE :: 50]]
+
+
+def read_table(
+    batches: Iterator[Batch],
+    into: Collector,
+    wanted: Wanted,
+    *,
+    delimiter: str = "",
+    comment: str = "",
+) -> None:
+    """Read rows, none of them blank, that may start with titles and a header.
+
+    `comment` is the one just above them, which may be their header.
+    """
+    rows, line_of = next(batches, ([], lambda at: None))
+    if not rows:
+        return
+    ruled = _above_rule(rows) if delimiter == "|" else None
+    header_at = _header_of(rows, wanted, into) if ruled is None else ruled
+    if header_at is None:
+        header, start = header_in_comment(comment, rows), _count_titles(rows)
+    else:
+        header, start = rows[header_at], header_at + 1 + (ruled is not None)
+    body = rows[start:]
+    batches = chain([(body, lambda at: line_of(at + start))], batches)
+    if header and wanted.word is None and (places := export_columns(header)):
+        column = Column(decimal_mark="." if delimiter == "," else "", delimiter=delimiter)
+        table = Table(Choice(places[0], places[1], certain=True), into, column)
+        table.width = len(header)
+        batches = (from_export(batch, header, places, into) for batch in batches)
+    else:
+        sample = sample_of(body)
+        width = len(header) if header else _usual_width(sample)
+        fitting = [row for row in sample if not width or len(row) <= width]
+        choice = choose(header, fitting or sample, wanted, into)
+        table = Table(choice, into, Column(delimiter=delimiter))
+        # Extra cells matter only where they could have pushed ours aside.
+        if choice.word or choice.frequency is not None or width == 1:
+            table.width = width
+    table.header, table.delimiter, table.totals = header, delimiter, set(_TOTALS)
+    for at in range(start if header_at is None else header_at):
+        into.skip(TITLE, table.shown(rows[at]), line_of(at))
+    for batch in batches:
+        table.add(*batch)
+    table.finish()
+
+
+def _above_rule(rows: Sequence[Row]) -> int | None:
+    """Which row is the header of a Markdown table."""
+    lines = ("".join(map(str, row)) for row in rows[1:10])
+    return next((at for at, line in enumerate(lines) if _MARKDOWN_RULE.fullmatch(line)), None)
+
+
+def _header_of(rows: Sequence[Row], wanted: Wanted, into: Collector) -> int | None:
+    found = find_header(rows[: limits.SAMPLE], wanted, into)
+    filled = {at for row in rows[:50] for at, cell in enumerate(row) if not is_blank(cell)}
+    if found is not None or len(filled) != 1 or wanted.word is not None:
+        return found
+    # With one column nothing below tells a heading from the word "word".
+    (only,) = filled
+    for at, row in enumerate(rows[:10]):
+        heading = str(cell_at(row, only) or "").strip()
+        if heads_a_list(heading):
+            keep = into.column_flag(str(only + 1))
+            into.note(f"{quoted(heading)} was read as a heading. {keep} keeps it as a word.")
+            return at
+        if into.is_word(heading):
+            note_possible_heading(heading, into)
+            break
+    return None
+
+
+def _count_titles(rows: Sequence[Row]) -> int:
+    """How many rows of one cell stand above a table whose every other row has more."""
+    single = [len(row) == 1 for row in rows[: limits.SAMPLE]]
+    count = single.index(False) if False in single else 0
+    return count if count <= 5 and len(rows) - count > 2 and not any(single[count:]) else 0
+
+
+def _usual_width(rows: Sequence[Row]) -> int | None:
+    width, count = Counter(map(len, rows)).most_common(1)[0]
+    return width if count >= 0.8 * len(rows) and (width > 1 or count == len(rows)) else None

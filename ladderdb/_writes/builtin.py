@@ -1,0 +1,20 @@
+"""The word lists that ship in the package."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ladderdb._model.errors import InvalidInputError, quoted
+
+_DATA = Path(__file__).resolve().parents[1] / "_data"
+
+
+def word_list(name: str) -> Path:
+    if name != "english":
+        raise InvalidInputError(f"There is no built-in list {quoted(name)}; only english.")
+    return _DATA / "english.tsv.gz"
+
+
+def hidden_words() -> list[str]:
+    """English slurs and obscenities."""
+    return (_DATA / "hidden-words.txt").read_text(encoding="utf-8").split()

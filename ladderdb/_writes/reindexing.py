@@ -1,0 +1,24 @@
+"""Rebuilding a dictionary's index: the cure for what `db check` finds wrong with it."""
+
+from __future__ import annotations
+
+from ladderdb._model.progress import Progress
+from ladderdb._store.store import Store
+from ladderdb._store.writer import writing
+
+
+def reindex(store: Store, name: str, progress: Progress) -> None:
+    """Derive everything anew from the words and their frequencies alone."""
+    with writing(store, name) as writer:
+        index = writer.index()
+        groups: dict[int, dict[str, float | None]] = {}
+        for stored in index.stored_lengths():
+            column = index.column(stored)
+            for word, frequency in zip(column.words, column.frequencies, strict=True):
+                groups.setdefault(len(index.letters.split(word)), {})[word] = frequency
+        groups.pop(0, None)
+        writer.clear()
+        for done, (length, group) in enumerate(sorted(groups.items())):
+            progress(f"Indexing {name}", done, len(groups))
+            words = sorted(group)
+            writer.rebuild(length, words, [group[word] for word in words])

@@ -1,0 +1,81 @@
+"""The built-in English list, and the default database that needs no set-up."""
+
+import gzip
+import shutil
+from pathlib import Path
+
+import pytest
+
+import ladderdb
+from ladderdb._store.location import default_path
+from ladderdb._writes.builtin import hidden_words, word_list
+
+
+@pytest.fixture(scope="module")
+def indexed(tmp_path_factory):
+    path = tmp_path_factory.mktemp("builtin") / "english.db"
+    with ladderdb.Database(path, create=True) as db:
+        db.dictionary("english", create=True).load(builtin="english")
+    return path
+
+
+@pytest.fixture
+def home(indexed):
+    """A default database in which the list has been indexed already."""
+    Path(default_path()).parent.mkdir(parents=True)
+    shutil.copy(indexed, default_path())
+
+
+def test_the_first_solve_needs_no_set_up_and_the_second_no_indexing(run):
+    first, second = run("solve cold warm"), run("solve cold warm")
+    assert first.out == second.out == "cold cord card ward warm\n"
+    assert ("Indexing" in first.err, second.err) == (True, "")
+
+
+def test_a_mistyped_dictionary_or_a_listing_creates_nothing(run):
+    assert run("solve cold warm --dict englsh").code == 3
+    assert run("list --json").json == {"dictionaries": []}
+    assert not Path(default_path()).parent.exists()
+
+
+def test_another_database_has_no_stand_in(run):
+    run("db migrate --db other.db")
+    assert run("solve cold warm --db other.db --json").json["error"]["code"] == "unknown_dictionary"
+    assert run("solve cold warm --db other.db --dict english").code == 3
+
+
+def test_queries_and_edits_use_english_until_default_is_loaded(run, home):
+    assert run("add blorp --json").json["dictionary"] == "english"
+    assert "will now use" in run("load -", stdin=b"cold\nbold\n").err
+    assert run("neighbors cold").out == "bold\n"
+    assert run("lookup blorp").code == 3
+    assert run("lookup blorp --dict english").code == 0
+
+
+def test_no_slur_is_offered(home):
+    with ladderdb.Database() as db:
+        english = db.dictionary()
+        offered = {word for ladder in english.solve_all("black", "white") for word in ladder}
+        shorter = english.solve("black", "white", rules=ladderdb.Rules(include_hidden=True))
+        assert offered.isdisjoint(hidden_words())
+        assert shorter.steps == english.solve("black", "white").steps - 1
+
+
+def test_hide_builtin_applies_the_list_to_any_dictionary(make):
+    words = make("cat Turd turf", keep_case=True)
+    assert words.hide(builtin=True).changed == 1
+    assert [words.lookup(word).hidden for word in ("Turd", "turf")] == [True, False]
+
+
+def test_the_list_is_clean_and_carries_its_notice():
+    rows = dict(
+        map(str.split, gzip.decompress(word_list("english").read_bytes()).decode().splitlines())
+    )
+    assert 75_000 < len(rows) < 85_000
+    assert (rows["cold"], rows["colour"], rows["color"]) == ("90", "90", "90")
+    assert rows.keys().isdisjoint({"cs", "ts", "b", "London", "london", "cat's"})
+    assert "Kevin Atkinson" in word_list("english").with_name("SCOWL-COPYRIGHT.txt").read_text()
+
+
+def test_a_load_into_english_merges_with_it_even_before_the_first_query(run):
+    assert run("load - --dict english --json", stdin=b"blorp").json["words"] > 75_000

@@ -9,23 +9,23 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ladderdb._memory import kernel
-from ladderdb._search.index import Column, Entry, Index, Shortcut, T
+from ladderdb._search.index import Entry, Index, MemorySearch, T, WordsOfLength
 from ladderdb._search.rarity import Ranking
 from ladderdb._store.sql_index import SqlIndex
 
 if TYPE_CHECKING:
-    from ladderdb._memory.length_index import Shelf
+    from ladderdb._memory.length_index import LengthIndex
 
 # Each cost is counted in searches through SQL. Paying one when as much has been spent
 # without it is never more than twice as dear as the best choice in hindsight.
 _NUMPY_COST = 50
-_SHELF_COST = 4
-_WORDS_SHELVED_PER_SEARCH = 400
+_COPY_COST = 4
+_WORDS_COPIED_PER_SEARCH = 400
 _NUMBA_COST = 1500
-_SHELF_BYTES_PER_WORD = 200
+_BYTES_PER_WORD = 200
 
 
-class WarmingIndex(Index):
+class AdaptiveIndex(Index):
     """`expected` is how many searches the caller knows to be coming."""
 
     def __init__(self, source: SqlIndex, expected: int = 0) -> None:
@@ -35,53 +35,61 @@ class WarmingIndex(Index):
         self.has_frequencies = source.has_frequencies
         self._source = source
         self._expected = expected
-        self._shelves: dict[int, Shelf | None] = {}
+        self._in_memory: dict[int, LengthIndex | None] = {}
         # Searches so far by length, and under 0 in all.
         self._searches = source.remember("searches", 1000, Counter[int])
 
-    def _shelf(self, length: int) -> Shelf | None:
-        if length not in self._shelves:
-            self._shelves[length] = self._source.recall(("shelf", length))
-        return self._shelves[length]
+    def _length_index(self, length: int) -> LengthIndex | None:
+        if length not in self._in_memory:
+            self._in_memory[length] = self._source.recall(("length_index", length))
+        return self._in_memory[length]
 
-    def shortcut(self, length: int) -> Shortcut | None:
+    def memory_search(self, length: int) -> MemorySearch | None:
         self._searches[0] += 1
-        shelf = self._shelf(length) or self._shelve_if_it_pays(length)
+        length_index = self._length_index(length) or self._copy_if_it_pays(length)
         compile_it = kernel.is_loaded() or self._searches[0] + self._expected >= _NUMBA_COST
-        return partial(shelf.search, compile_it) if shelf else None
+        return partial(length_index.search, compile_it) if length_index else None
 
-    def _shelve_if_it_pays(self, length: int) -> Shelf | None:
+    def _copy_if_it_pays(self, length: int) -> LengthIndex | None:
         words = self.size(length)
-        cost = _SHELF_COST + words // _WORDS_SHELVED_PER_SEARCH
+        cost = _COPY_COST + words // _WORDS_COPIED_PER_SEARCH
         if "numpy" not in sys.modules:
             cost += _NUMPY_COST
         self._searches[length] += 1
         # Pairs spread over a few lengths, so each can expect about a tenth of them.
         if self._searches[length] + self._expected // 10 < cost:
             return None
-        size = words * _SHELF_BYTES_PER_WORD
+        size = words * _BYTES_PER_WORD
         if size > self._source.memory:
             return None
-        from ladderdb._memory.length_index import Shelf
+        from ladderdb._memory.length_index import LengthIndex
 
-        # Other threads go on through SQL meanwhile, and an evicted shelf must earn its place anew.
+        # Other threads go on through SQL meanwhile, and an evicted length starts anew.
         self._searches[length] = -cost
-        self._shelves[length] = self.remember(("shelf", length), size, lambda: Shelf(self, length))
-        return self._shelves[length]
+        self._in_memory[length] = self.remember(
+            ("length_index", length), size, lambda: LengthIndex(self, length)
+        )
+        return self._in_memory[length]
 
     def entries(self, length: int, words: Collection[str]) -> dict[str, Entry]:
-        shelf = self._shelf(length)
-        return shelf.entries(words) if shelf else self._source.entries(length, words)
+        length_index = self._length_index(length)
+        return length_index.entries(words) if length_index else self._source.entries(length, words)
 
     def links(
         self, length: int, words: Collection[str], floor: float | None
     ) -> dict[str, Sequence[str]]:
-        shelf = self._shelf(length)
-        return shelf.links(words, floor) if shelf else self._source.links(length, words, floor)
+        length_index = self._length_index(length)
+        return (
+            length_index.links(words, floor)
+            if length_index
+            else self._source.links(length, words, floor)
+        )
 
-    def column(self, length: int) -> Column:
-        shelf = self._shelf(length)
-        return shelf.column() if shelf else self._source.column(length)
+    def words_of_length(self, length: int) -> WordsOfLength:
+        length_index = self._length_index(length)
+        return (
+            length_index.words_of_length() if length_index else self._source.words_of_length(length)
+        )
 
     def hidden(self, length: int) -> frozenset[str]:
         return self._source.hidden(length)

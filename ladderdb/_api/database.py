@@ -178,7 +178,10 @@ class Database:
         with self._store.transaction() as reader:
             before, after = (self._store.index(reader, name) for name in names)
             for length in before.lengths.keys() | after.lengths.keys():
-                was, now = set(before.column(length).words), set(after.column(length).words)
+                was, now = (
+                    set(before.words_of_length(length).words),
+                    set(after.words_of_length(length).words),
+                )
                 added |= now - was
                 removed |= was - now
         # Under different --letters, one word can have two lengths.

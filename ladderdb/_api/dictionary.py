@@ -43,9 +43,9 @@ class Dictionary(Queries):
             if expected is None and not self._warm:
                 yield index
             else:
-                from ladderdb._api.adaptive_index import WarmingIndex
+                from ladderdb._api.adaptive_index import AdaptiveIndex
 
-                yield WarmingIndex(index, expected or 0)
+                yield AdaptiveIndex(index, expected or 0)
 
     def _refuse_own_file(self, file: object) -> None:
         self._store.refuse_own_file(file)

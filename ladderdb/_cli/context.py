@@ -13,7 +13,7 @@ from ladderdb._cli import terminal
 NOW_DEFAULT = "Queries that name no dictionary will now use 'default'."
 
 
-class Target:
+class Context:
     def __init__(self, db: str | None, name: str | None, as_json: bool) -> None:
         self.db = db
         self.name = name

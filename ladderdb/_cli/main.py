@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ladderdb._cli import terminal
-from ladderdb._cli.context import Target
+from ladderdb._cli.context import Context
 from ladderdb._cli.solving import solve
 from ladderdb._model.errors import LadderDBError, StorageError, redacted
 from ladderdb._model.rules import CLASSIC
@@ -55,9 +55,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(arguments: list[str]) -> int:
     try:
         if plain := _plain_solve(arguments):
-            target, start, end = plain
-            with target:
-                solve(target, CLASSIC, start, end)
+            context, start, end = plain
+            with context:
+                solve(context, CLASSIC, start, end)
             return 0
         from ladderdb._cli.app import run
 
@@ -67,7 +67,7 @@ def _run(arguments: list[str]) -> int:
         return terminal.EXIT_CODES[error.code]
 
 
-def _plain_solve(arguments: list[str]) -> tuple[Target, str, str] | None:
+def _plain_solve(arguments: list[str]) -> tuple[Context, str, str] | None:
     """Recognise `solve START END` with no more than --db, --dict and --json.
 
     Importing Typer takes longer than all the rest of that command. Anything else, mistakes
@@ -87,7 +87,7 @@ def _plain_solve(arguments: list[str]) -> tuple[Target, str, str] | None:
             words.append(argument)
     if len(words) != 2 or any(it[:1] in ("", "-") for it in (*words, *options.values())):
         return None
-    return Target(options.get("--db"), options.get("--dict"), as_json), words[0], words[1]
+    return Context(options.get("--db"), options.get("--dict"), as_json), words[0], words[1]
 
 
 def _wants_json(arguments: list[str]) -> bool:

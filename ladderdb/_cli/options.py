@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from ladderdb._cli.context import Target
+from ladderdb._cli.context import Context
 from ladderdb._model.rules import CHANGE_ONLY, CLASSIC, Rules, split_at_commas
 
 Start = Annotated[str, Argument(metavar="START", help="The first word.")]
@@ -85,7 +85,7 @@ def command(
     """Register a function as a Typer command. What it returns, if anything, is the exit code.
 
     Typer sees the shared flags named by `on` and `rules`. The function gets them gathered, as
-    its parameters `target` and `rules`.
+    its parameters `context` and `rules`.
     """
 
     def register(function: Command) -> Command:
@@ -94,11 +94,11 @@ def command(
             if chosen := {flag: given.pop(flag) for flag in rules}:
                 given["rules"] = _rules(chosen)
             where = given.pop("db"), given.pop("dict", None), given.pop("json", False)
-            with Target(*where) as target:
-                return function(target, **given)
+            with Context(*where) as context:
+                return function(context, **given)
 
         own = inspect.signature(function).parameters.values()
-        parameters = [p for p in own if p.name not in ("target", "rules")]
+        parameters = [p for p in own if p.name not in ("context", "rules")]
         for flag in (*rules, *on):
             annotation, default = _FLAGS[flag]
             kind = inspect.Parameter.KEYWORD_ONLY

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ladderdb._api import answers
-from ladderdb._cli.context import Target
+from ladderdb._cli.context import Context
 from ladderdb._cli.terminal import counted, interactive, note, styled
 from ladderdb._model.errors import quoted
 from ladderdb._model.letters import attaches
@@ -13,7 +13,7 @@ from ladderdb._model.rules import Rules
 
 
 def solve(
-    target: Target,
+    context: Context,
     rules: Rules,
     start: str,
     end: str,
@@ -21,9 +21,9 @@ def solve(
     cost: str = "steps",
     steps: int | None = None,
 ) -> None:
-    words = target.dictionary()
+    words = context.dictionary()
     ladder = words.solve(start, end, rules=rules, via=via, cost=cost, steps=steps)
-    target.answer(answers.ladder(words, ladder), show_ladder)
+    context.answer(answers.ladder(words, ladder), show_ladder)
 
 
 def show_ladder(ladder: answers.Answer) -> Iterator[str]:

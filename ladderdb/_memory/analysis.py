@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._memory.pattern_graph import Layer
+from ladderdb._memory.pattern_graph import PatternGraph
 from ladderdb._model.errors import InvalidInputError, NoLadderError
 from ladderdb._model.progress import Progress
 from ladderdb._model.results import Figures, Hub
@@ -24,13 +24,15 @@ def figures(index: Index, length: int) -> Figures:
     return index.remember(
         ("figures", length),
         500,
-        lambda: Layer(index.column(length).words, length, index.letters).figures(),
+        lambda: PatternGraph(index.words_of_length(length).words, length, index.letters).figures(),
     )
 
 
-def _layer(solver: Solver, length: int, spanning: int = 0) -> Layer:
+def _graph(solver: Solver, length: int, spanning: int = 0) -> PatternGraph:
     solver.deadline.check()
-    return Layer(solver.bars.whole_length(length, spanning), length, solver.index.letters)
+    return PatternGraph(
+        solver.word_filter.whole_length(length, spanning), length, solver.index.letters
+    )
 
 
 def _lengths_asked(solver: Solver, length: int | None) -> list[int]:
@@ -40,52 +42,52 @@ def _lengths_asked(solver: Solver, length: int | None) -> list[int]:
     return [n for n in sorted(solver.index.lengths) if length in (None, n)]
 
 
-def layers(solver: Solver, length: int | None, progress: Progress) -> Iterator[Layer]:
-    """The allowed words of one length or of each, one layer at a time to bound memory."""
+def graphs(solver: Solver, length: int | None, progress: Progress) -> Iterator[PatternGraph]:
+    """The allowed words of one length or of each, one graph at a time to bound memory."""
     lengths = _lengths_asked(solver, length)
 
-    def each() -> Iterator[Layer]:
+    def each() -> Iterator[PatternGraph]:
         done, total = 0, sum(map(solver.index.size, lengths))
         for n in lengths:
             progress("Reading the graph", done, total)
-            yield _layer(solver, n)
+            yield _graph(solver, n)
             done += solver.index.size(n)
 
     return each()
 
 
-def components(parts: Iterator[Layer], limit: int | None) -> list[list[str]]:
+def components(parts: Iterator[PatternGraph], limit: int | None) -> list[list[str]]:
     """Largest first, and among equals by their first word."""
     found: list[list[str]] = []
-    for layer in parts:
+    for graph in parts:
         groups: dict[int, list[str]] = {}
-        for word, root in zip(layer.words, layer.roots.tolist(), strict=True):
+        for word, root in zip(graph.words, graph.roots.tolist(), strict=True):
             groups.setdefault(root, []).append(word)
         found += sorted(groups.values(), key=len, reverse=True)[:limit]
     return sorted(found, key=lambda words: (-len(words), words[0]))[:limit]
 
 
-def isolated(parts: Iterator[Layer], limit: int | None) -> list[str]:
+def isolated(parts: Iterator[PatternGraph], limit: int | None) -> list[str]:
     return sorted(
-        layer.words[at] for layer in parts for at in np.flatnonzero(layer.degrees == 0)[:limit]
+        graph.words[at] for graph in parts for at in np.flatnonzero(graph.degrees == 0)[:limit]
     )[:limit]
 
 
-def hubs(parts: Iterator[Layer], limit: int | None) -> list[Hub]:
+def hubs(parts: Iterator[PatternGraph], limit: int | None) -> list[Hub]:
     best = sorted(
-        (-int(layer.degrees[at]), layer.words[at])
-        for layer in parts
-        for at in np.argsort(-layer.degrees, kind="stable")[:limit]
+        (-int(graph.degrees[at]), graph.words[at])
+        for graph in parts
+        for at in np.argsort(-graph.degrees, kind="stable")[:limit]
     )
     return [Hub(word=word, degree=-degree) for degree, word in best[:limit]]
 
 
-def edges(layer: Layer) -> Iterator[tuple[str, str]]:
+def edges(graph: PatternGraph) -> Iterator[tuple[str, str]]:
     """Each edge once, in order."""
-    words = layer.words
-    batches = int(layer.degrees.sum()) // _EDGE_BATCH + 1
+    words = graph.words
+    batches = int(graph.degrees.sum()) // _EDGE_BATCH + 1
     for batch in np.array_split(np.arange(len(words)), batches):
-        neighbors = layer.neighbors(batch)
+        neighbors = graph.neighbors(batch)
         a, b = batch[neighbors.owners()], neighbors.items
         for edge in np.sort((a << 32 | b)[a < b]).tolist():
             yield words[edge >> 32], words[edge & 0xFFFFFFFF]
@@ -93,20 +95,24 @@ def edges(layer: Layer) -> Iterator[tuple[str, str]]:
 
 def farthest_pair(solver: Solver, length: int | None, progress: Progress) -> tuple[int, str, str]:
     """The steps and the ends of a longest shortest ladder."""
-    index, bars = solver.index, solver.bars
+    index, word_filter = solver.index, solver.word_filter
     lengths = _lengths_asked(solver, length)
 
     def search() -> tuple[int, str, str]:
         best = (-1, "", "")
         for done, n in enumerate(lengths):
             progress("Searching each length", done, len(lengths))
-            layer = _layer(solver, n, best[0] + 1)
-            steps, a, b = _diameter(layer, best[0], solver.deadline)
+            graph = _graph(solver, n, best[0] + 1)
+            steps, a, b = _diameter(graph, best[0], solver.deadline)
             if steps > best[0]:
-                best = steps, layer.words[a], layer.words[b]
+                best = steps, graph.words[a], graph.words[b]
         return best
 
-    best = index.remember(("longest", length, bars.avoid, bars.floor, bars.hidden_too), 999, search)
+    best = index.remember(
+        ("longest", length, word_filter.avoid, word_filter.floor, word_filter.hidden_too),
+        999,
+        search,
+    )
     if best[0] < 0:
         words = "words" if length is None else f"words of {length} letters"
         raise NoLadderError(
@@ -118,10 +124,10 @@ def farthest_pair(solver: Solver, length: int | None, progress: Progress) -> tup
 
 def spans(solver: Solver, length: int, steps: int) -> bool:
     """Whether any two words of a length are at least so many steps apart."""
-    return _diameter(_layer(solver, length, steps), steps - 1, solver.deadline)[0] >= steps
+    return _diameter(_graph(solver, length, steps), steps - 1, solver.deadline)[0] >= steps
 
 
-def _diameter(layer: Layer, to_beat: int, deadline: Deadline) -> tuple[int, int, int]:
+def _diameter(graph: PatternGraph, to_beat: int, deadline: Deadline) -> tuple[int, int, int]:
     """The greatest distance and its two words, if it is above `to_beat`.
 
     A search from one word, whose farthest word is `e` steps off, shows that a word `d` steps
@@ -129,26 +135,26 @@ def _diameter(layer: Layer, to_beat: int, deadline: Deadline) -> tuple[int, int,
     central words, which lower many upper bounds, and the words that might still win. Every
     component that is still in the running is searched in the same pass.
     """
-    best = (0, 0, 0) if to_beat < 0 and layer.words else (to_beat, 0, 0)
-    ids, roots = np.arange(len(layer.words)), layer.roots
+    best = (0, 0, 0) if to_beat < 0 and graph.words else (to_beat, 0, 0)
+    ids, roots = np.arange(len(graph.words)), graph.roots
     lower, upper = np.zeros(len(ids), np.int64), np.bincount(roots)[roots] - 1
     from_center = True
     while (hopeful := upper > max(best[0], 0)).any():
         deadline.check()
         running = np.isin(roots, roots[hopeful], kind="table")
         ids, lower, upper = ids[running], lower[running], upper[running]
-        roots = layer.roots[ids]
+        roots = graph.roots[ids]
         # Once a word's bounds have met, a search from it tells little.
         merit = np.where(lower < upper, -lower, -len(ids)) if from_center else upper
-        sources = ids[_best_of_each(roots, merit, layer.degrees[ids])]
-        distances = layer.distances(sources)[ids]
-        farthest = np.zeros(len(layer.words), np.int32)
+        sources = ids[_best_of_each(roots, merit, graph.degrees[ids])]
+        distances = graph.distances(sources)[ids]
+        farthest = np.zeros(len(graph.words), np.int32)
         np.maximum.at(farthest, roots, distances)
         lower = np.maximum(lower, np.maximum(distances, farthest[roots] - distances))
         upper = np.minimum(upper, farthest[roots] + distances)
         at = int(distances.argmax())
         if distances[at] > best[0]:
-            source = sources[layer.roots[sources] == roots[at]][0]
+            source = sources[graph.roots[sources] == roots[at]][0]
             a, b = sorted((int(source), int(ids[at])))
             best = int(distances[at]), a, b
         from_center = not from_center

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import partial
 
-from ladderdb._memory.length_index import Shelf
+from ladderdb._memory.length_index import LengthIndex
 from ladderdb._model.cache import Cache
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._search.index import Column, Entry, Index, Shortcut, T
+from ladderdb._search.index import Entry, Index, MemorySearch, T, WordsOfLength
 from ladderdb._search.rarity import Ranking
 
 
@@ -27,19 +27,23 @@ class MemoryIndex(Index):
         self._left_out = source.lengths.keys() - self.lengths.keys()
         self._ranking = source.ranking()
         self._hidden = {length: source.hidden(length) for length in self.lengths}
-        self._shelves = {length: Shelf(source, length) for length in self.lengths}
+        self._in_memory = {length: LengthIndex(source, length) for length in self.lengths}
         self._cache = Cache(memory)
 
     def entries(self, length: int, words: Collection[str]) -> dict[str, Entry]:
-        return self._shelves[length].entries(words) if length in self._shelves else {}
+        return self._in_memory[length].entries(words) if length in self._in_memory else {}
 
     def links(
         self, length: int, words: Collection[str], floor: float | None
     ) -> dict[str, Sequence[str]]:
-        return self._shelves[length].links(words, floor) if length in self._shelves else {}
+        return self._in_memory[length].links(words, floor) if length in self._in_memory else {}
 
-    def column(self, length: int) -> Column:
-        return self._shelves[length].column() if length in self._shelves else Column((), (), ())
+    def words_of_length(self, length: int) -> WordsOfLength:
+        return (
+            self._in_memory[length].words_of_length()
+            if length in self._in_memory
+            else WordsOfLength((), (), ())
+        )
 
     def hidden(self, length: int) -> frozenset[str]:
         return self._hidden.get(length, frozenset())
@@ -50,8 +54,8 @@ class MemoryIndex(Index):
     def remember(self, key: Hashable, size: int, build: Callable[[], T]) -> T:
         return self._cache.get(key, size, build)
 
-    def shortcut(self, length: int) -> Shortcut | None:
-        return partial(self._shelves[length].search, True)
+    def memory_search(self, length: int) -> MemorySearch | None:
+        return partial(self._in_memory[length].search, True)
 
     def require(self, length: int | None) -> None:
         if self._left_out and (length is None or length in self._left_out):

@@ -1,4 +1,4 @@
-"""The two-ended search over a shelf's arrays.
+"""The two-ended search over a length_index's arrays.
 
 One function, in the subset of Python that Numba compiles. Without Numba the same function runs
 as it is, over memory views, so the answers cannot differ.

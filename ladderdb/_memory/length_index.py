@@ -10,24 +10,24 @@ from typing import Any
 import numpy as np
 
 from ladderdb._memory import kernel
-from ladderdb._memory.pattern_graph import Layer
-from ladderdb._search.index import Column, Entry, Index
+from ladderdb._memory.pattern_graph import PatternGraph
+from ladderdb._search.index import Entry, Index, WordsOfLength
 from ladderdb._search.rarity import commonness
-from ladderdb._search.shortest_dag import ShortestLadders
+from ladderdb._search.shortest_dag import ShortestDag
 
 _NONE = -np.inf
 _LOW_HALF = 0xFFFFFFFF
 
 
-class Shelf:
+class LengthIndex:
     """Words are the nodes from 0, in order, and their patterns the nodes after them."""
 
     def __init__(self, index: Index, length: int) -> None:
-        column = index.column(length)
+        column = index.words_of_length(length)
         self._words = words = column.words
         self._numbers = dict(zip(words, range(len(words)), strict=True))
-        layer = Layer(words, length, index.letters)
-        patterns, members = layer.patterns, layer.members
+        graph = PatternGraph(words, length, index.letters)
+        patterns, members = graph.patterns, graph.members
         starts = np.concatenate((patterns.starts, members.starts[1:] + len(patterns.items)))
         links = np.concatenate((patterns.items + len(words), members.items))
         self._starts, self._links = starts.astype(np.uint32), links.astype(np.uint32)
@@ -35,16 +35,16 @@ class Shelf:
         frequencies[np.isnan(frequencies)] = _NONE
         # Python reads single items from a memory view three times as fast as from an array.
         self._frequencies: Any = frequencies.data
-        self._components = layer.components().data
+        self._components = graph.components().data
         self._hidden_barred = np.zeros(len(starts) - 1, dtype=np.int32)
         self._hidden_barred[self._listed(index.hidden(length))] = kernel.BARRED
 
     def _listed(self, words: Collection[str]) -> list[int]:
         return [at for at in map(self._numbers.get, words) if at is not None]
 
-    def column(self) -> Column:
+    def words_of_length(self) -> WordsOfLength:
         frequencies = [None if f == _NONE else f for f in self._frequencies.tolist()]
-        return Column(self._words, frequencies, self._components)
+        return WordsOfLength(self._words, frequencies, self._components)
 
     def entries(self, words: Collection[str]) -> dict[str, Entry]:
         found: dict[str, Entry] = {}
@@ -75,10 +75,10 @@ class Shelf:
         avoid: Collection[str],
         floor: float | None,
         hidden_too: bool,
-    ) -> ShortestLadders | None:
-        """With `compile_it` bound, this is the length's `Shortcut`."""
+    ) -> ShortestDag | None:
+        """With `compile_it` bound, this is the length's `MemorySearch`."""
         if start == end:
-            return ShortestLadders(start, end, 0, {})
+            return ShortestDag(start, end, 0, {})
         depth = self._hidden_barred.copy() if hidden_too else np.zeros_like(self._hidden_barred)
         if avoid:
             depth[self._listed(avoid)] = kernel.BARRED
@@ -93,7 +93,7 @@ class Shelf:
         return _FoundLadders(self._words, first, end, moves) if moves else None
 
 
-class _FoundLadders(ShortestLadders):
+class _FoundLadders(ShortestDag):
     """The kernel's answer. Most callers want one ladder, so the rest is spelled only if asked."""
 
     def __init__(self, words: Sequence[str], first: int, end: str, moves: list[int]) -> None:

@@ -14,7 +14,7 @@ from ladderdb._model.results import Figures
 from ladderdb._search.index import ALONE
 
 
-class Layer:
+class PatternGraph:
     """Words, numbered in order, and the patterns they share.
 
     Edges are not held: the words of a pattern are all neighbours, and ten thousand one-letter

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ladderdb._puzzles.quality import Vocabulary
-from ladderdb._search.bfs import Graph, Level, spread
+from ladderdb._search.bfs import Graph, Level, levels_from
 
 
-class Flood:
+class DistanceLevels:
     """`levels` is over every word a player may type. At each of its distances:
 
     `solvable` holds the words with a shortest ladder through allowed words only, and `easy`
@@ -18,7 +18,7 @@ class Flood:
     def __init__(
         self, graph: Graph, word: str, words: Vocabulary, on_level: Callable[[Level], None]
     ) -> None:
-        self._unread = spread(graph, word)
+        self._unread = levels_from(graph, word)
         self._words = words
         self._on_level = on_level
         self.levels = [next(self._unread)]

@@ -18,13 +18,13 @@ from ladderdb._model.errors import InvalidInputError, NoLadderError
 from ladderdb._model.progress import Progress
 from ladderdb._model.results import Puzzle
 from ladderdb._model.rules import CHANGE_ONLY
-from ladderdb._puzzles.distance_levels import Flood
+from ladderdb._puzzles.distance_levels import DistanceLevels
 from ladderdb._puzzles.play import at_par, par
 from ladderdb._puzzles.quality import Vocabulary, difficulty, well_matched
 from ladderdb._puzzles.request import Request
-from ladderdb._search.batches import by_length, roomy
+from ladderdb._search.batches import by_length, in_large_components
 from ladderdb._search.bfs import Level
-from ladderdb._search.ruled_graph import Remembered
+from ladderdb._search.ruled_graph import CachedGraph
 from ladderdb._search.solver import Solver
 
 # The lengths that players like best come first. Any others follow, shortest first.
@@ -40,7 +40,7 @@ _WIDE_RANGE = 50
 _Partner = tuple[int, str]
 
 
-class Setter:
+class PuzzleGenerator:
     def __init__(self, solver: Solver, request: Request, progress: Progress) -> None:
         self._solver, self._request, self._progress = solver, request, progress
         self._index = solver.index
@@ -56,8 +56,8 @@ class Setter:
         max_steps = solver.rules.max_steps
         self._most = request.most if max_steps is None else min(request.most, max_steps)
         self._changes_only = solver.rules.moves == CHANGE_ONLY
-        self._graph = Remembered(self._par.graph(), solver.deadline)
-        self._words = Vocabulary(self._index, solver.bars)
+        self._graph = CachedGraph(self._par.graph(), solver.deadline)
+        self._words = Vocabulary(self._index, solver.word_filter)
         self._too_near: set[str] = set()
         self._hash = cache(self._hash_anew)
 
@@ -138,7 +138,9 @@ class Setter:
 
             if not spans(self._par, length, fewest):
                 return
-        if words := roomy(self._index, length, fewest if self._changes_only else 0).words:
+        if words := in_large_components(
+            self._index, length, fewest if self._changes_only else 0
+        ).words:
             self._words.read(length)
             yield from filter(self._words.familiar.__contains__, words)
 
@@ -146,20 +148,20 @@ class Setter:
         """Every word that makes a puzzle with `anchor`: fewest flaws first, then by the seed."""
         request, words, split = self._request, self._words, self._index.letters.split
         words.read(len(split(anchor)))
-        flood = Flood(self._graph, anchor, words, self._read_lengths)
+        reach = DistanceLevels(self._graph, anchor, words, self._read_lengths)
         ends = {self._end.word} if self._start and self._end else words.familiar
         # Odd, so that each anchor shuffles the words in its own way.
         shuffle = self._hash(anchor) | 1
         flawed = []
         # The steps are drawn first, or the largest level would win nearly always.
-        for steps in self._step_order(anchor, flood):
-            found = flood.solvable[steps] & ends
+        for steps in self._step_order(anchor, reach):
+            found = reach.solvable[steps] & ends
             if request.unique:
-                found &= flood.single(steps)
+                found &= reach.single(steps)
             for word in sorted(found, key=lambda w: (self._hash(w) * shuffle % 2**64, w)):
                 if request.length in (None, len(split(word))):
                     flaws = (
-                        2 * (word not in flood.easy[steps])
+                        2 * (word not in reach.easy[steps])
                         + (word in words.inflected or anchor in words.inflected)
                         + (not well_matched(split(anchor), split(word), steps))
                     )
@@ -167,17 +169,17 @@ class Setter:
                         flawed.append((flaws, word))
                     else:
                         yield flaws, word
-        if not flood.reaches(self._most):
-            self._rule_out_near_words(flood.levels, ends)
+        if not reach.reaches(self._most):
+            self._rule_out_near_words(reach.levels, ends)
         yield from sorted(flawed, key=itemgetter(0))
 
-    def _step_order(self, anchor: str, flood: Flood) -> Iterator[int]:
+    def _step_order(self, anchor: str, reach: DistanceLevels) -> Iterator[int]:
         """The pars that were asked for and are within reach, in the seed's order."""
         fewest, most = self._request.fewest, self._most
-        if most - fewest > _WIDE_RANGE and not flood.reaches(most):
-            most = len(flood.levels) - 1
+        if most - fewest > _WIDE_RANGE and not reach.reaches(most):
+            most = len(reach.levels) - 1
         order = sorted(range(fewest, most + 1), key=lambda steps: self._hash_anew(anchor, steps))
-        return filter(flood.reaches, order)
+        return filter(reach.reaches, order)
 
     def _read_lengths(self, level: Level) -> None:
         if "resize" in self._solver.rules.moves:
@@ -185,9 +187,9 @@ class Setter:
                 self._words.read(length)
 
     def _rule_out_near_words(self, levels: list[Level], ends: set[str]) -> None:
-        """With a whole component in view: a word `d` off is at most `d + reach` from any end."""
-        reach = max((d for d, level in enumerate(levels) if level.keys() & ends), default=0)
-        self._too_near.update(*levels[: max(0, self._request.fewest - reach)])
+        """With a whole component in view: a word `d` off is at most `d + farthest` from any end."""
+        farthest = max((d for d, level in enumerate(levels) if level.keys() & ends), default=0)
+        self._too_near.update(*levels[: max(0, self._request.fewest - farthest)])
 
     def _puzzle(self, start: str, end: str) -> Puzzle:
         ends = self._solver.place(start, "listed"), self._solver.place(end, "listed")

@@ -22,7 +22,7 @@ def at_par(solver: Solver) -> Solver:
 def par(solver: Solver, start: str, end: str) -> int | None:
     """The fewest steps between two words, if both may be played and a ladder joins them."""
     ends = find(solver.index, start), find(solver.index, end)
-    if any(it.entry is None or it.word in solver.bars.avoid for it in ends):
+    if any(it.entry is None or it.word in solver.word_filter.avoid for it in ends):
         return None
     ladders = at_par(solver).shortest(*ends)
     return ladders.steps if ladders else None
@@ -60,7 +60,7 @@ def first_fault(solver: Solver, words: Sequence[str]) -> tuple[int, str, str] | 
         solver.index.require(len(split(word)))
         if word not in listed:
             return at, "unknown_word", f"{quoted(word)} is not in the dictionary."
-        if word in solver.bars.avoid:
+        if word in solver.word_filter.avoid:
             return at, "avoided", f"{quoted(word)} is one of the words to avoid."
         if at and move_between(split(words[at - 1]), split(word)) not in solver.rules.moves:
             moves = " or ".join(solver.rules.moves)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from ladderdb._search.batches import frequencies
 from ladderdb._search.index import ALONE, Index
 from ladderdb._search.rarity import commonness
-from ladderdb._search.word_filter import Bars
+from ladderdb._search.word_filter import WordFilter
 
 _MOST_FAMILIAR = 1000
 _FEW_WORDS = 50
@@ -23,9 +23,9 @@ class Vocabulary:
     word cannot change a puzzle.
     """
 
-    def __init__(self, index: Index, bars: Bars) -> None:
+    def __init__(self, index: Index, word_filter: WordFilter) -> None:
         self._index = index
-        self._bars = bars
+        self._word_filter = word_filter
         self._lengths: set[int] = set()
         self.allowed: set[str] = set()
         self.familiar: set[str] = set()
@@ -35,13 +35,13 @@ class Vocabulary:
         if length in self._lengths:
             return
         self._lengths.add(length)
-        words, frequency_of, components = column = self._index.column(length)
-        allowed = self._bars.allowed_in(length, column)
+        words, frequency_of, components = column = self._index.words_of_length(length)
+        allowed = self._word_filter.allowed_in(length, column)
         self.allowed.update(allowed)
         linked = [at for at, component in enumerate(components) if component != ALONE]
         self._find_inflected(length, [words[at] for at in linked])
         known = sorted((f for at in linked if (f := frequency_of[at]) is not None), reverse=True)
-        if self._bars.floor is not None or not known:
+        if self._word_filter.floor is not None or not known:
             # A setter who gives --top or --min-frequency has said what players know.
             self.familiar.update(allowed)
             return

@@ -6,21 +6,21 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from itertools import compress
 
-from ladderdb._search.index import ALONE, Column, Index
+from ladderdb._search.index import ALONE, Index, WordsOfLength
 
 
-def roomy(index: Index, length: int, steps: int) -> Column:
+def in_large_components(index: Index, length: int, steps: int) -> WordsOfLength:
     """The words whose component is large enough to hold a ladder of so many changes."""
     if steps <= 0:
-        return index.column(length)
+        return index.words_of_length(length)
     known = index.lengths.get(length)
     if known is None or (known.figures and known.figures.largest_component <= steps):
-        return Column((), (), ())
-    column = index.column(length)
+        return WordsOfLength((), (), ())
+    column = index.words_of_length(length)
     large = {c for c, size in Counter(column.components).items() if size > steps} - {ALONE}
     kept = [component in large for component in column.components]
     words, frequencies, components = column
-    return Column(
+    return WordsOfLength(
         list(compress(words, kept)),
         list(compress(frequencies, kept)),
         list(compress(components, kept)),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from typing import Protocol
 
-from ladderdb._search.shortest_dag import ShortestLadders
+from ladderdb._search.shortest_dag import ShortestDag
 
 # Words and their neighbours.
 Level = Mapping[str, Sequence[str]]
@@ -22,7 +22,7 @@ class Graph(Protocol):
         ...
 
 
-class Wave:
+class BreadthFirst:
     """A search spreading from some words."""
 
     def __init__(self, graph: Graph, sources: Iterable[str]) -> None:
@@ -39,21 +39,21 @@ class Wave:
         return level
 
 
-def spread(graph: Graph, start: str, max_steps: int | None = None) -> Iterator[Level]:
+def levels_from(graph: Graph, start: str, max_steps: int | None = None) -> Iterator[Level]:
     """The words 0 steps from `start`, then 1, and so on."""
-    wave = Wave(graph, [start])
-    while wave.frontier and (max_steps is None or len(wave.levels) <= max_steps):
-        if level := wave.advance():
+    search = BreadthFirst(graph, [start])
+    while search.frontier and (max_steps is None or len(search.levels) <= max_steps):
+        if level := search.advance():
             yield level
 
 
 def shortest_ladders(
     graph: Graph, start: str, end: str, max_steps: int | None = None
-) -> ShortestLadders | None:
+) -> ShortestDag | None:
     """Search from both ends, always growing the smaller side, until the two meet."""
     if start == end:
-        return ShortestLadders(start, end, 0, {})
-    forward, backward = Wave(graph, [start]), Wave(graph, [end])
+        return ShortestDag(start, end, 0, {})
+    forward, backward = BreadthFirst(graph, [start]), BreadthFirst(graph, [end])
     steps = 0
     while forward.frontier and backward.frontier and steps != max_steps:
         smaller = forward if len(forward.frontier) <= len(backward.frontier) else backward
@@ -65,12 +65,12 @@ def shortest_ladders(
             edges = [(before, word) for word, before in _trace(middle, forward.levels)]
             for word, after in sorted([*edges, *_trace(middle, backward.levels)]):
                 following.setdefault(word, []).append(after)
-            return ShortestLadders(start, end, steps, following)
+            return ShortestDag(start, end, steps, following)
     return None
 
 
 def _trace(middle: Level, levels: list[Level]) -> Iterator[tuple[str, str]]:
-    """The moves that lead from the middle back to where a wave began, and no others."""
+    """The moves that lead from the middle back to where a search began, and no others."""
     current = middle
     for level in reversed(levels):
         nearer = {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from ladderdb._search.bfs import spread
+from ladderdb._search.bfs import levels_from
 from ladderdb._search.ruled_graph import End
 from ladderdb._search.solver import Solver
 
@@ -17,7 +17,9 @@ def bridges(solver: Solver, start: End, end: End) -> list[str]:
     if solver.shortest(start, end):
         return []
     graph, split = solver.graph(start, end), solver.index.letters.split
-    sides = [[split(w) for level in spread(graph, e.word) for w in level] for e in (start, end)]
+    sides = [
+        [split(w) for level in levels_from(graph, e.word) for w in level] for e in (start, end)
+    ]
     few, many = sorted(sides, key=len)
     found = set()
     for i, j in combinations(range(start.length), 2):
@@ -31,7 +33,9 @@ def bridges(solver: Solver, start: End, end: End) -> list[str]:
                     # Under --letters, joined letters can read back as other ones.
                     if list(split("".join(letters))) == letters:
                         found.add("".join(letters))
-    return sorted(found - solver.index.entries(start.length, found).keys() - solver.bars.avoid)
+    return sorted(
+        found - solver.index.entries(start.length, found).keys() - solver.word_filter.avoid
+    )
 
 
 def _between(a: Sequence[str], b: Sequence[str], *places: int) -> Iterator[list[str]]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from ladderdb._search.bfs import Graph, spread
+from ladderdb._search.bfs import Graph, levels_from
 from ladderdb._search.deadline import Deadline
 
 
@@ -16,7 +16,7 @@ class ExactLadders:
 
     def __init__(self, graph: Graph, start: str, end: str, steps: int, deadline: Deadline) -> None:
         self._start, self._end, self._steps, self._deadline = start, end, steps, deadline
-        near = {w: links for level in spread(graph, end, steps) for w, links in level.items()}
+        near = {w: links for level in levels_from(graph, end, steps) for w, links in level.items()}
         self._neighbors = {w: sorted(near.keys() & links) for w, links in near.items()}
         self._fewest = self._fewest_steps(())
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from ladderdb._model.letters import Letters
 from ladderdb._search.rarity import Ranking
-from ladderdb._search.shortest_dag import ShortestLadders
+from ladderdb._search.shortest_dag import ShortestDag
 
 if TYPE_CHECKING:
     from ladderdb._model.results import Figures
@@ -37,7 +37,7 @@ class Length(NamedTuple):
         return Figures(words=self.words, **self.counts) if self.counts else None
 
 
-class Column(NamedTuple):
+class WordsOfLength(NamedTuple):
     """Every word of one length, in order, with what is known of each."""
 
     words: Sequence[str]
@@ -45,12 +45,12 @@ class Column(NamedTuple):
     components: Sequence[int]
 
 
-class Shortcut(Protocol):
+class MemorySearch(Protocol):
     """A quicker way than `bfs` to the same ladders of changes between two listed words."""
 
     def __call__(
         self, start: str, end: str, avoid: Collection[str], floor: float | None, hidden_too: bool
-    ) -> ShortestLadders | None: ...
+    ) -> ShortestDag | None: ...
 
 
 class Index(ABC):
@@ -75,7 +75,7 @@ class Index(ABC):
         """
 
     @abstractmethod
-    def column(self, length: int) -> Column:
+    def words_of_length(self, length: int) -> WordsOfLength:
         """Read a whole length."""
 
     @abstractmethod
@@ -96,7 +96,7 @@ class Index(ABC):
     def total(self) -> int:
         return sum(known.words for known in self.lengths.values())
 
-    def shortcut(self, length: int) -> Shortcut | None:
+    def memory_search(self, length: int) -> MemorySearch | None:
         """An index that holds this length in arrays offers its own search."""
         return None
 

@@ -14,7 +14,7 @@ from ladderdb._search.batches import frequencies
 from ladderdb._search.index import Index
 from ladderdb._search.rarity import as_given, commonness
 from ladderdb._search.ruled_graph import End
-from ladderdb._search.word_filter import Bars
+from ladderdb._search.word_filter import WordFilter
 
 if TYPE_CHECKING:
     from ladderdb._model.results import Word
@@ -68,7 +68,7 @@ def suggest(index: Index, word: str) -> list[str]:
     likeliest.update(other for other in near if _unaccented(other) == _unaccented(word))
     listed = frequencies(index, likeliest.union(near) - {word})
     return sorted(
-        Bars(index, CLASSIC).allowed(listed),
+        WordFilter(index, CLASSIC).allowed(listed),
         key=lambda w: (w not in likeliest, -commonness(listed[w]), len(w) != len(word)),
     )[:SUGGESTIONS]
 
@@ -77,12 +77,12 @@ def _unaccented(word: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 
-def match(index: Index, pattern: str, bars: Bars) -> Iterator[str]:
+def match(index: Index, pattern: str, word_filter: WordFilter) -> Iterator[str]:
     """The words that fit a pattern, in order."""
     places = _places(index, pattern)
     index.require(len(places))
     fixed = [(at, choices) for at, choices in enumerate(places) if choices is not None]
-    for word in bars.whole_length(len(places)):
+    for word in word_filter.whole_length(len(places)):
         letters = index.letters.split(word)
         for at, choices in fixed:
             if letters[at] not in choices:

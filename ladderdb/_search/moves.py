@@ -45,7 +45,7 @@ def changes(index: Index, length: int, word: str) -> list[str]:
     letters = split(word)
     candidates: Iterable[str]
     if length * len(alphabet) > index.size(length):
-        candidates = index.column(length).words
+        candidates = index.words_of_length(length).words
     else:
         tries = {a + letter + b for a, b in around(letters) for letter in alphabet}
         candidates = index.entries(length, tries)
@@ -83,7 +83,7 @@ def _longer(index: Index, length: int, words: Collection[str]) -> Iterable[tuple
         wanted = set(words)
         return [
             (a + b, other)
-            for other in index.column(length + 1).words
+            for other in index.words_of_length(length + 1).words
             for a, b in around(split(other))
             if a + b in wanted
         ]
@@ -98,7 +98,7 @@ def _listed(index: Index, length: int, tries: list[tuple[str, str]]) -> list[tup
     listed: Collection[str]
     if len(tries) * 4 > size:
         listed = index.remember(
-            ("set", length), 130 * size, lambda: frozenset(index.column(length).words)
+            ("set", length), 130 * size, lambda: frozenset(index.words_of_length(length).words)
         )
     else:
         listed = index.entries(length, {other for _, other in tries})
@@ -113,7 +113,7 @@ def anagrams(index: Index, length: int, words: Collection[str]) -> Found:
 
     def group() -> dict[str, list[str]]:
         groups: dict[str, list[str]] = {}
-        for word in index.column(length).words:
+        for word in index.words_of_length(length).words:
             groups.setdefault(key(word), []).append(word)
         return groups
 

@@ -11,7 +11,7 @@ from ladderdb._search.batches import by_length
 from ladderdb._search.bfs import Graph, Level
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index
-from ladderdb._search.word_filter import Bars
+from ladderdb._search.word_filter import WordFilter
 
 # Unstored moves take long to find, so the clock is read between batches of this many words.
 _BATCH = 20_000
@@ -26,19 +26,19 @@ class End(NamedTuple):
 
 
 class RuledGraph:
-    """The words that `bars` allows, and `ends`, which are exempt from them and may be unlisted."""
+    """The words that the filter allows, and `ends`, which are exempt and may be unlisted."""
 
     def __init__(
         self,
         index: Index,
         allowed_moves: Collection[str],
-        bars: Bars,
+        word_filter: WordFilter,
         ends: Sequence[End],
         deadline: Deadline,
     ) -> None:
         self._index = index
         self._moves = allowed_moves
-        self._bars = bars
+        self._word_filter = word_filter
         self._deadline = deadline
         self._length = ends[0].length if ends and "resize" not in allowed_moves else None
         self._ends: dict[str, Sequence[str]] = {}
@@ -52,8 +52,8 @@ class RuledGraph:
         inner = frontier - found.keys() if found else frontier
         groups = {self._length: inner} if self._length else by_length(self._index, inner)
         for length, words in groups.items():
-            if words := self._bars.unbarred(length, words):
-                found.update(self._neighbors(length, words, self._bars.floor))
+            if words := self._word_filter.unbarred(length, words):
+                found.update(self._neighbors(length, words, self._word_filter.floor))
         for word in self._into_unlisted.keys() & found.keys():
             found[word] = [*found[word], *self._into_unlisted[word]]
         return found
@@ -96,7 +96,7 @@ class RuledGraph:
                 self._into_unlisted.setdefault(neighbor, []).append(word)
 
 
-class Remembered:
+class CachedGraph:
     """A graph that reads each word once, for work that passes over it many times."""
 
     def __init__(self, graph: Graph, deadline: Deadline) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 
-class ShortestLadders:
+class ShortestDag:
     """`following` maps each word but the end to the words that may come next, in order.
 
     Every path from the start reaches the end in `steps` moves, so nothing here meets a dead
@@ -52,7 +52,7 @@ class ShortestLadders:
                 best = max(after, key=rarest_first.__getitem__) if len(after) > 1 else after[0]
                 chosen[word] = [best]
                 rarest_first[word] = sorted([*rarest_first[best], commonness.get(word, 0.0)])
-        return ShortestLadders(self.start, self.end, self.steps, chosen).first()
+        return ShortestDag(self.start, self.end, self.steps, chosen).first()
 
     def __iter__(self) -> Iterator[tuple[str, ...]]:
         """Every ladder, lazily, in order."""

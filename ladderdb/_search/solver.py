@@ -16,8 +16,8 @@ from ladderdb._search.index import ALONE, Index
 from ladderdb._search.moves import move_between
 from ladderdb._search.rarity import commonness
 from ladderdb._search.ruled_graph import End, RuledGraph
-from ladderdb._search.shortest_dag import ShortestLadders
-from ladderdb._search.word_filter import Bars
+from ladderdb._search.shortest_dag import ShortestDag
+from ladderdb._search.word_filter import WordFilter
 
 # For each part that a word can play: the --unlisted rules that excuse it, and the cure.
 _ROLES = {
@@ -34,7 +34,7 @@ class Solver:
         self.index = index
         self.rules = rules
         self.deadline = deadline or Deadline(rules.timeout)
-        self.bars = Bars(index, rules)
+        self.word_filter = WordFilter(index, rules)
         if "resize" in rules.moves:
             index.require(None)
 
@@ -53,28 +53,30 @@ class Solver:
                 )
             if self.rules.unlisted not in excused_by:
                 raise lookup.unknown_word(self.index, end.word, cure)
-        if end.word in self.bars.avoid:
+        if end.word in self.word_filter.avoid:
             raise InvalidInputError(
                 f"{quoted(end.word)} is both asked for and avoided. Take it out of --avoid."
             )
         return end
 
     def graph(self, *ends: End) -> RuledGraph:
-        return RuledGraph(self.index, self.rules.moves, self.bars, ends, self.deadline)
+        return RuledGraph(self.index, self.rules.moves, self.word_filter, ends, self.deadline)
 
-    def shortest(self, start: End, end: End) -> ShortestLadders | None:
+    def shortest(self, start: End, end: End) -> ShortestDag | None:
         """All the shortest ladders, if there are any."""
         self.deadline.check()
         if self._plainly_apart(start, end):
             return None
-        bars, max_steps = self.bars, self.rules.max_steps
+        word_filter, max_steps = self.word_filter, self.rules.max_steps
         if (
             start.entry
             and end.entry
             and self.rules.moves == CHANGE_ONLY
-            and (shortcut := self.index.shortcut(start.length))
+            and (shortcut := self.index.memory_search(start.length))
         ):
-            found = shortcut(start.word, end.word, bars.avoid, bars.floor, bars.hidden_too)
+            found = shortcut(
+                start.word, end.word, word_filter.avoid, word_filter.floor, word_filter.hidden_too
+            )
             return found if found and (max_steps is None or found.steps <= max_steps) else None
         return bfs.shortest_ladders(self.graph(start, end), start.word, end.word, max_steps)
 
@@ -86,7 +88,7 @@ class Solver:
             return start.entry[1] != end.entry[1] or start.entry[1] == ALONE
         return False
 
-    def best_of(self, ladders: ShortestLadders, length: int | None) -> tuple[str, ...]:
+    def best_of(self, ladders: ShortestDag, length: int | None) -> tuple[str, ...]:
         """The shortest ladder with the commonest words."""
         if not self.index.has_frequencies or len(ladders.following) == ladders.steps:
             return ladders.first()

@@ -7,12 +7,12 @@ from collections.abc import Set as AbstractSet
 
 from ladderdb._model.errors import InvalidInputError, quoted
 from ladderdb._model.rules import Rules
-from ladderdb._search.batches import by_length, roomy
-from ladderdb._search.index import Column, Index
+from ladderdb._search.batches import by_length, in_large_components
+from ladderdb._search.index import Index, WordsOfLength
 from ladderdb._search.rarity import commonness
 
 
-class Bars:
+class WordFilter:
     def __init__(self, index: Index, rules: Rules) -> None:
         self._index = index
         self.avoid = frozenset(map(index.letters.word, rules.avoid))
@@ -53,9 +53,9 @@ class Bars:
 
         With `spanning`, only those whose component has room for a ladder of so many steps.
         """
-        return self.allowed_in(length, roomy(self._index, length, spanning))
+        return self.allowed_in(length, in_large_components(self._index, length, spanning))
 
-    def allowed_in(self, length: int, column: Column) -> list[str]:
+    def allowed_in(self, length: int, column: WordsOfLength) -> list[str]:
         """The same, for a length that has been read already."""
         floor = commonness(self.floor)
         barred = self.avoid | self._index.hidden(length) if self.hidden_too else self.avoid

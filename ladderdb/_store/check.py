@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ladderdb._memory.pattern_graph import Layer
+from ladderdb._memory.pattern_graph import PatternGraph
 from ladderdb._model.errors import DamagedError, InvalidInputError, printable, quoted
 from ladderdb._model.progress import Progress
-from ladderdb._search.index import ALONE, Column
+from ladderdb._search.index import ALONE, WordsOfLength
 from ladderdb._store import schema
 from ladderdb._store.rows import LengthRows
-from ladderdb._store.sql_index import OF_LENGTH, Head, Reader, SqlIndex
+from ladderdb._store.sql_index import OF_LENGTH, DictionaryKey, Reader, SqlIndex
 from ladderdb._store.store import Store, driver_of
 
 _REINDEX = "Rebuild the index with `ladderdb db reindex`."
@@ -73,12 +73,12 @@ def _problems(reader: Reader, progress: Progress) -> Iterator[str]:
             yield str(backend.damaged(f"{quoted(head.name)} holds a value of the wrong kind"))
 
 
-def _dictionary_problems(reader: Reader, head: Head, progress: Progress) -> Iterator[str]:
+def _dictionary_problems(reader: Reader, head: DictionaryKey, progress: Progress) -> Iterator[str]:
     index, done = SqlIndex(reader, head), 0
     for length in index.stored_lengths():
         progress(f"Checking {head.name}", done, index.total())
         where = f"In {quoted(head.name)}, at length {length}"
-        column = index.column(length)
+        column = index.words_of_length(length)
         # sum() is the quickest way to refuse whatever is not a number.
         sum(filter(None, column.frequencies))
         if (word := _misspelled(index, column.words)) is not None:
@@ -106,7 +106,7 @@ def _misspelled(index: SqlIndex, words: Sequence[str]) -> str | None:
     return None
 
 
-def _disagreements(index: SqlIndex, length: int, column: Column) -> Iterator[str]:
+def _disagreements(index: SqlIndex, length: int, column: WordsOfLength) -> Iterator[str]:
     def stored(columns: str, table: str, order: str = "") -> list[tuple[object, ...]]:
         sql = f"SELECT {columns} FROM ladderdb_{table} {OF_LENGTH} {order}"
         return index.reader.rows(sql, index.head.id, length)
@@ -118,15 +118,15 @@ def _disagreements(index: SqlIndex, length: int, column: Column) -> Iterator[str
     if misfit := [word for word in words if len(index.letters.split(word)) != length]:
         yield f"{quoted(misfit[0])} is filed under the wrong length"
         return
-    layer = Layer(words, length, index.letters)
-    rows = LengthRows(layer, index.letters)
+    graph = PatternGraph(words, length, index.letters)
+    rows = LengthRows(graph, index.letters)
     shared = list(zip(rows.shared, rows.members, strict=True))
     if stored("pattern, members", "patterns", "ORDER BY pattern") != shared:
         yield "the patterns disagree with the words"
     links = list(zip(rows.neighbors, rows.patterns, strict=True))
     if stored("neighbors, patterns", "words", "ORDER BY word") != links:
         yield "the stored neighbours disagree with the words"
-    true_components = zip(layer.roots.tolist(), layer.degrees.tolist(), components, strict=True)
+    true_components = zip(graph.roots.tolist(), graph.degrees.tolist(), components, strict=True)
     if any(
         component != components[root] or (degree and component == ALONE)
         for root, degree, component in true_components
@@ -136,8 +136,8 @@ def _disagreements(index: SqlIndex, length: int, column: Column) -> Iterator[str
     if (
         known is None
         or known.words != len(words)
-        or known.figures not in (None, layer.figures())
-        or not set(layer.alphabet) <= set(known.alphabet)
+        or known.figures not in (None, graph.figures())
+        or not set(graph.alphabet) <= set(known.alphabet)
         or stored("last_component", "lengths") < [(max(components, default=0),)]
     ):
         yield "the stored figures disagree with the words"

@@ -8,7 +8,7 @@ from collections.abc import Set as AbstractSet
 import sqlalchemy as sa
 
 from ladderdb._search import moves
-from ladderdb._search.bfs import Level, Wave
+from ladderdb._search.bfs import BreadthFirst, Level
 from ladderdb._search.index import ALONE, Index
 from ladderdb._store import schema
 from ladderdb._store.rows import CROWD, link_columns, patterns_of
@@ -55,7 +55,7 @@ def _too_many(index: Index, length: int, words: int, frequencies: int = 0) -> bo
 def _rebuild(
     writer: Writer, length: int, put: Mapping[str, float | None], drop: Collection[str]
 ) -> None:
-    column = writer.index().column(length)
+    column = writer.index().words_of_length(length)
     merged = dict(zip(column.words, column.frequencies, strict=True))
     merged.update(put)
     words = sorted(merged.keys() - drop)
@@ -149,13 +149,15 @@ class _InPlace:
         for word, (_, component) in index.entries(self._length, words).items():
             groups.setdefault(component, []).append(word)
         renumber = set(groups.pop(ALONE, ()))
-        waves = {c: Wave(_Within(index, self._length, c), seeds) for c, seeds in groups.items()}
-        while len(waves) > 1:
-            component = min(waves, key=lambda c: len(waves[c].seen))
-            waves[component].advance()
-            if not waves[component].frontier:
-                renumber.update(*waves.pop(component).levels)
-        survivor = next(iter(waves)) if waves else self._new_component()
+        searches = {
+            c: BreadthFirst(_Within(index, self._length, c), seeds) for c, seeds in groups.items()
+        }
+        while len(searches) > 1:
+            component = min(searches, key=lambda c: len(searches[c].seen))
+            searches[component].advance()
+            if not searches[component].frontier:
+                renumber.update(*searches.pop(component).levels)
+        survivor = next(iter(searches)) if searches else self._new_component()
         self._writer.update_words(self._length, {w: {"component": survivor} for w in renumber})
 
     def _new_component(self) -> int:

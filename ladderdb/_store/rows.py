@@ -12,7 +12,7 @@ from ladderdb._search.moves import around
 
 if TYPE_CHECKING:
     from ladderdb._memory.grouping import Lists
-    from ladderdb._memory.pattern_graph import Layer
+    from ladderdb._memory.pattern_graph import PatternGraph
 
 # The members of a larger pattern are not copied onto each other's rows, since the copies grow
 # with the square of its size. No alphabet reaches this; Chinese does.
@@ -38,13 +38,13 @@ def _named(patterns: Iterable[str]) -> str:
 class LengthRows:
     """The same for a whole length at once, and the rows of its patterns."""
 
-    def __init__(self, layer: Layer, letters: Letters) -> None:
+    def __init__(self, graph: PatternGraph, letters: Letters) -> None:
         import numpy as np
 
-        words = layer.words
-        firsts = layer.members.items[layer.members.starts[:-1]].tolist()
+        words = graph.words
+        firsts = graph.members.items[graph.members.starts[:-1]].tolist()
         keys = []
-        for first, place in zip(firsts, layer.places.tolist(), strict=True):
+        for first, place in zip(firsts, graph.places.tolist(), strict=True):
             split = letters.split(words[first])
             if isinstance(split, str):
                 keys.append(f"{split[:place]}{BLANK}{split[place + 1 :]}")
@@ -53,20 +53,20 @@ class LengthRows:
         # In the order of the primary key, which fills SQLite's pages.
         order = sorted(range(len(keys)), key=keys.__getitem__)
         self.shared = [keys[at] for at in order]
-        self.members = list(map(_joined(layer.members, words).__getitem__, order))
+        self.members = list(map(_joined(graph.members, words).__getitem__, order))
 
         crowded = np.zeros(len(words), dtype=bool)
-        crowded[layer.members.gather(np.flatnonzero(layer.members.sizes() > CROWD))] = True
-        linked = np.flatnonzero((layer.degrees > 0) & ~crowded)
+        crowded[graph.members.gather(np.flatnonzero(graph.members.sizes() > CROWD))] = True
+        linked = np.flatnonzero((graph.degrees > 0) & ~crowded)
         self.neighbors: list[str | None] = [""] * len(words)
         for batch in np.array_split(linked, len(linked) // 50_000 + 1):
             for at, text in zip(
-                batch.tolist(), _joined(layer.neighbors(batch), words), strict=True
+                batch.tolist(), _joined(graph.neighbors(batch), words), strict=True
             ):
                 self.neighbors[at] = text
         self.patterns: list[str | None] = [None] * len(words)
         self.any_crowded = bool(crowded.any())
-        starts, items = layer.patterns
+        starts, items = graph.patterns
         for at in np.flatnonzero(crowded).tolist():
             self.neighbors[at] = None
             self.patterns[at] = _named(keys[p] for p in items[starts[at] : starts[at + 1]])

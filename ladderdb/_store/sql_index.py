@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ladderdb._model.cache import Cache
 from ladderdb._model.letters import Letters
-from ladderdb._search.index import Column, Entry, Index, Length, T
+from ladderdb._search.index import Entry, Index, Length, T, WordsOfLength
 from ladderdb._search.rarity import Ranking
 from ladderdb._store.backend import VERSION_TABLE, Backend, Driver
 
@@ -18,7 +18,7 @@ OF_LENGTH = "WHERE dictionary_id = ? AND length = ?"
 _WITH_FREQUENCY = "FROM ladderdb_words WHERE dictionary_id = ? AND frequency IS NOT NULL"
 
 
-class Head(NamedTuple):
+class DictionaryKey(NamedTuple):
     """What names one state of one dictionary."""
 
     id: int
@@ -37,7 +37,7 @@ class Reader:
         rows: list[Any] = self.driver.execute(self.backend.statement(sql), parameters).fetchall()
         return rows
 
-    def head(self, name: str) -> tuple[str | None, Head | None]:
+    def head(self, name: str) -> tuple[str | None, DictionaryKey | None]:
         """The schema's revision, which another process may have moved on, and a dictionary."""
         rows = self.rows(
             f"SELECT version_num, id, revision FROM {VERSION_TABLE} "
@@ -45,17 +45,17 @@ class Reader:
             name,
         )
         schema, number, revision = rows[0] if rows else (None, None, None)
-        return schema, None if number is None else Head(number, name, str(revision))
+        return schema, None if number is None else DictionaryKey(number, name, str(revision))
 
-    def heads(self) -> list[Head]:
+    def heads(self) -> list[DictionaryKey]:
         rows = self.rows("SELECT id, name, revision FROM ladderdb_dictionaries ORDER BY name")
-        return [Head(*row) for row in rows]
+        return [DictionaryKey(*row) for row in rows]
 
 
 class SqlIndex(Index):
     """A dictionary as one transaction sees it. What it caches is keyed by the revision."""
 
-    def __init__(self, reader: Reader, head: Head, cache: Cache | None = None) -> None:
+    def __init__(self, reader: Reader, head: DictionaryKey, cache: Cache | None = None) -> None:
         self.reader = reader
         self.head = head
         self.name = head.name
@@ -116,13 +116,13 @@ class SqlIndex(Index):
         )
         return {word: (frequency, component) for word, frequency, component in rows}
 
-    def column(self, length: int) -> Column:
+    def words_of_length(self, length: int) -> WordsOfLength:
         rows = self.reader.rows(
             f"SELECT word, frequency, component FROM ladderdb_words {OF_LENGTH} ORDER BY word",
             self.head.id,
             length,
         )
-        return Column([r[0] for r in rows], [r[1] for r in rows], [r[2] for r in rows])
+        return WordsOfLength([r[0] for r in rows], [r[1] for r in rows], [r[2] for r in rows])
 
     def hidden(self, length: int) -> frozenset[str]:
         def read() -> frozenset[str]:

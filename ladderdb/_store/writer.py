@@ -14,7 +14,7 @@ from ladderdb._model.letters import Letters
 from ladderdb._search.batches import by_length
 from ladderdb._store import schema
 from ladderdb._store.rows import LengthRows
-from ladderdb._store.sql_index import Head, Reader, SqlIndex
+from ladderdb._store.sql_index import DictionaryKey, Reader, SqlIndex
 from ladderdb._store.store import Store, driver_of
 
 INDEX_TABLES = (schema.words, schema.patterns, schema.lengths)
@@ -49,7 +49,7 @@ def _columns(letters: Letters) -> dict[str, object]:
 
 class Writer:
     def __init__(
-        self, connection: sa.Connection, reader: Reader, head: Head, created: bool
+        self, connection: sa.Connection, reader: Reader, head: DictionaryKey, created: bool
     ) -> None:
         self.connection = connection
         self.reader = reader
@@ -124,13 +124,13 @@ class Writer:
         self, length: int, words: Sequence[str], frequencies: Sequence[float | None] | None
     ) -> None:
         """Put these words, which are in order, in place of all of one length, and index them."""
-        from ladderdb._memory.pattern_graph import Layer
+        from ladderdb._memory.pattern_graph import PatternGraph
 
         self.clear(length)
         if not words:
             return
-        layer = Layer(words, length, self.letters)
-        rows = LengthRows(layer, self.letters)
+        graph = PatternGraph(words, length, self.letters)
+        rows = LengthRows(graph, self.letters)
         # Columns of nulls are left out: binding None is slow in sqlite3.
         optional: dict[str, Iterable[Any]] = {}
         if frequencies and any(frequency is not None for frequency in frequencies):
@@ -141,7 +141,7 @@ class Writer:
             schema.words,
             length,
             word=words,
-            component=layer.components().tolist(),
+            component=graph.components().tolist(),
             neighbors=rows.neighbors,
             **optional,
         )
@@ -155,9 +155,9 @@ class Writer:
             schema.lengths.insert().values(
                 dictionary_id=self.head.id,
                 length=length,
-                alphabet="\n".join(layer.alphabet),
+                alphabet="\n".join(graph.alphabet),
                 last_component=len(words),
-                **asdict(layer.figures()),
+                **asdict(graph.figures()),
             )
         )
         self.wrote_much = True

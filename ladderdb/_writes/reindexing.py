@@ -13,7 +13,7 @@ def reindex(store: Store, name: str, progress: Progress) -> None:
         index = writer.index()
         groups: dict[int, dict[str, float | None]] = {}
         for stored in index.stored_lengths():
-            column = index.column(stored)
+            column = index.words_of_length(stored)
             for word, frequency in zip(column.words, column.frequencies, strict=True):
                 groups.setdefault(len(index.letters.split(word)), {})[word] = frequency
         groups.pop(0, None)

@@ -27,7 +27,7 @@ Answerer = Callable[[Dictionary, Rules, Given], Answer]
 
 
 @dataclass(frozen=True)
-class Question:
+class Endpoint:
     path: str
     answer: Answerer
     body: type
@@ -44,15 +44,15 @@ class Question:
         )
 
 
-QUESTIONS: list[Question] = []
+ENDPOINTS: list[Endpoint] = []
 _COSTLY = True
 
 
-def _question(
+def _endpoint(
     path: str, body: type, costly: bool = False, /, **parameters: Parameter
 ) -> Callable[[Answerer], Answerer]:
     def register(answer: Answerer) -> Answerer:
-        QUESTIONS.append(Question(path, answer, body, parameters, costly))
+        ENDPOINTS.append(Endpoint(path, answer, body, parameters, costly))
         return answer
 
     return register
@@ -75,7 +75,7 @@ _LENGTH = whole("Only words of so many letters.", 1)
 _LIMIT = whole(f"The most results to give. 0, or more than {_limits.RESULTS}, gives that many.", 0)
 
 
-@_question(
+@_endpoint(
     "solve",
     _bodies.Ladder,
     start=_START,
@@ -90,7 +90,7 @@ def solve(words: Dictionary, rules: Rules, given: Given) -> Answer:
     return answers.ladder(words, words.solve(rules=rules, **_own(given)))
 
 
-@_question(
+@_endpoint(
     "solve-all", _bodies.Ladders, start=_START, end=_END, limit=_LIMIT, steps=_STEPS, **ALL_RULES
 )
 def solve_all(words: Dictionary, rules: Rules, given: Given) -> Answer:
@@ -99,7 +99,7 @@ def solve_all(words: Dictionary, rules: Rules, given: Given) -> Answer:
     return answers.some_ladders(*found, _limit(given, answers.SOLVE_ALL_LIMIT))
 
 
-@_question("solve-graph", _bodies.Graph, start=_START, end=_END, **ALL_RULES)
+@_endpoint("solve-graph", _bodies.Graph, start=_START, end=_END, **ALL_RULES)
 def solve_graph(words: Dictionary, rules: Rules, given: Given) -> Answer:
     """Give all shortest ladders as one graph."""
     graph = words.solve_graph(rules=rules, **_own(given))
@@ -111,25 +111,25 @@ def solve_graph(words: Dictionary, rules: Rules, given: Given) -> Answer:
     return answers.about(words, graph)
 
 
-@_question("count", _bodies.Count, start=_START, end=_END, **ALL_RULES)
+@_endpoint("count", _bodies.Count, start=_START, end=_END, **ALL_RULES)
 def count(words: Dictionary, rules: Rules, given: Given) -> Answer:
     """Count the shortest ladders, exactly."""
     return answers.count(words, given["start"], given["end"], rules)
 
 
-@_question("neighbors", _bodies.Neighbors, word=_WORD, **ALL_RULES)
+@_endpoint("neighbors", _bodies.Neighbors, word=_WORD, **ALL_RULES)
 def neighbors(words: Dictionary, rules: Rules, given: Given) -> Answer:
     """List the words one move away."""
     return answers.neighbors(words, given["word"], rules)
 
 
-@_question("lookup", _bodies.Word, word=_WORD)
+@_endpoint("lookup", _bodies.Word, word=_WORD)
 def lookup(words: Dictionary, rules: Rules, given: Given) -> Answer:
     """Give a word's frequency, and whether it is hidden."""
     return answers.about(words, words.lookup(given["word"]))
 
 
-@_question(
+@_endpoint(
     "match",
     _bodies.Matches,
     _COSTLY,
@@ -142,13 +142,13 @@ def match(words: Dictionary, rules: Rules, given: Given) -> Answer:
     return answers.match(words, given["pattern"], rules, _limit(given, 0))
 
 
-@_question("stats", _bodies.Stats, _COSTLY, length=_LENGTH)
+@_endpoint("stats", _bodies.Stats, _COSTLY, length=_LENGTH)
 def stats(words: Dictionary, rules: Rules, given: Given) -> Answer:
     """Count the words, edges and components of each length."""
     return answers.about(words, words.stats(**given))
 
 
-@_question(
+@_endpoint(
     "puzzle/new",
     _bodies.Puzzles,
     _COSTLY,
@@ -171,7 +171,7 @@ def puzzle_new(words: Dictionary, rules: Rules, given: Given) -> Answer:
     return answers.puzzles(words, rules, **{"seed": None, **_own(given)})
 
 
-@_question(
+@_endpoint(
     "puzzle/hint",
     _bodies.Hint,
     current=word("Where the player stands.", "cold"),
@@ -183,7 +183,7 @@ def puzzle_hint(words: Dictionary, rules: Rules, given: Given) -> Answer:
     return answers.about(words, words.hint(rules=rules, **_own(given)))
 
 
-@_question(
+@_endpoint(
     "puzzle/verify",
     _bodies.Verdict,
     word=several("The ladder's words, in order.", _limits.LISTED_WORDS, required=True),
@@ -194,7 +194,7 @@ def puzzle_verify(words: Dictionary, rules: Rules, given: Given) -> Answer:
     return answers.about(words, words.verify(given["word"], rules=rules))
 
 
-@_question("graph/longest", _bodies.Ladder, _COSTLY, length=_LENGTH, **WORD_RULES)
+@_endpoint("graph/longest", _bodies.Ladder, _COSTLY, length=_LENGTH, **WORD_RULES)
 def graph_longest(words: Dictionary, rules: Rules, given: Given) -> Answer:
     """Find a longest shortest ladder."""
     return answers.ladder(words, words.longest(rules=rules, **_own(given)))

@@ -14,6 +14,6 @@ LISTED_WORDS = 200
 # Other whole numbers stay within what every database takes as an integer.
 NUMBER = 999_999_999
 
-# The costly lane is narrow because threads share one interpreter: more would not get more done.
+# The costly pool is narrow because threads share one interpreter: more would not get more done.
 QUICK_THREADS, QUICK_WAITING = 4, 252
 COSTLY_THREADS, COSTLY_WAITING = 2, 8

@@ -1,4 +1,4 @@
-"""The API: from a request, through a lane, to the database and back."""
+"""The API: from a request, through a pool, to the database and back."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from ladderdb._api import answers
 from ladderdb._api.database import Database
 from ladderdb._model.errors import GaveUpError, LadderDBError, StorageError
 from ladderdb.web import _bodies, _limits
-from ladderdb.web._endpoints import QUESTIONS, Question
+from ladderdb.web._endpoints import ENDPOINTS, Endpoint
 from ladderdb.web._parameters import described, read_query, rules_of
 from ladderdb.web._responses import refuse, respond
-from ladderdb.web._worker_pools import Lane
+from ladderdb.web._worker_pools import WorkerPool
 
-Endpoint = Callable[[Request], Awaitable[Response]]
+Handler = Callable[[Request], Awaitable[Response]]
 
 _DICTIONARIES = "/api/v1/dictionaries"
 _NAME = {
@@ -35,18 +35,18 @@ _FAILURES = {
 
 
 def add_api(app: FastAPI, database: Database, time_limit: float) -> None:
-    quick = Lane("quick", _limits.QUICK_THREADS, _limits.QUICK_WAITING, time_limit)
-    costly = Lane("costly", _limits.COSTLY_THREADS, _limits.COSTLY_WAITING, time_limit)
+    quick = WorkerPool("quick", _limits.QUICK_THREADS, _limits.QUICK_WAITING, time_limit)
+    costly = WorkerPool("costly", _limits.COSTLY_THREADS, _limits.COSTLY_WAITING, time_limit)
 
-    def asking(question: Question) -> Endpoint:
+    def asking(endpoint: Endpoint) -> Handler:
         async def ask(request: Request) -> Response:
-            given = read_query(request.scope["query_string"], question.parameters)
+            given = read_query(request.scope["query_string"], endpoint.parameters)
 
             def work(seconds_left: float) -> Response:
                 words = database._warm(request.path_params["name"])
-                return respond(question.answer(words, rules_of(given, seconds_left), given))
+                return respond(endpoint.answer(words, rules_of(given, seconds_left), given))
 
-            return await (costly if question.is_costly(given) else quick).run(work)
+            return await (costly if endpoint.is_costly(given) else quick).run(work)
 
         return ask
 
@@ -65,11 +65,11 @@ def add_api(app: FastAPI, database: Database, time_limit: float) -> None:
 
     _add(app, "/healthz", health, health, _bodies.Health, [])
     _add(app, _DICTIONARIES, dictionaries, dictionaries, _bodies.Dictionaries, [])
-    for question in QUESTIONS:
+    for endpoint in ENDPOINTS:
         # A name may hold slashes. No route's path ends in another's, so nothing is ambiguous.
-        path = f"{_DICTIONARIES}/{{name:path}}/{question.path}"
-        parameters = [_NAME, *described(question.parameters)]
-        _add(app, path, asking(question), question.answer, question.body, parameters)
+        path = f"{_DICTIONARIES}/{{name:path}}/{endpoint.path}"
+        parameters = [_NAME, *described(endpoint.parameters)]
+        _add(app, path, asking(endpoint), endpoint.answer, endpoint.body, parameters)
 
 
 def _ping(database: Database) -> None:
@@ -83,14 +83,14 @@ def _ping(database: Database) -> None:
 def _add(
     app: FastAPI,
     path: str,
-    endpoint: Endpoint,
+    handler: Handler,
     named_after: Callable[..., object],
     body: type,
     parameters: list[dict[str, Any]],
 ) -> None:
     async def answer(request: Request) -> Response:
         try:
-            return await endpoint(request)
+            return await handler(request)
         except LadderDBError as problem:
             return refuse(problem)
 

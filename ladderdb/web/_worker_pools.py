@@ -14,7 +14,7 @@ from ladderdb._model.errors import GaveUpError, LadderDBError
 T = TypeVar("T")
 
 
-class Lane:
+class WorkerPool:
     """A few threads and a bounded queue. Waiting and working share one `time_limit`."""
 
     def __init__(self, name: str, threads: int, waiting: int, time_limit: float) -> None:

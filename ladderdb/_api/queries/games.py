@@ -44,7 +44,7 @@ class GameQueries(Queryable):
         Raises:
             NoLadderError: With the code `no_puzzle`, if fewer than `count` exist.
         """
-        from ladderdb._puzzles.generator import Setter
+        from ladderdb._puzzles.generator import PuzzleGenerator
         from ladderdb._puzzles.request import Request, seed_text, step_range
 
         checks.switches(unique=unique)
@@ -58,7 +58,7 @@ class GameQueries(Queryable):
             unique,
         )
         with self._reading() as index:
-            return Setter(
+            return PuzzleGenerator(
                 Solver(index, checked_rules(rules)), request, progress or silent
             ).puzzles()
 

@@ -12,12 +12,12 @@ from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.ladder import Ladder
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.rules import CHANGE_ONLY, Rules, checked_rules
-from ladderdb._search.bfs import spread
+from ladderdb._search.bfs import levels_from
 from ladderdb._search.index import Index
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
-    from ladderdb._memory.pattern_graph import Layer
+    from ladderdb._memory.pattern_graph import PatternGraph
     from ladderdb._model.files import Destination
     from ladderdb._model.results import Figures, Hub, Stats
 
@@ -71,8 +71,8 @@ class GraphQueries(Queryable):
         """The groups of words that ladders join, largest first."""
         from ladderdb._memory.analysis import components
 
-        with self._layers(length, rules, progress) as layers:
-            return components(layers, checks.limit(limit))
+        with self._graphs(length, rules, progress) as graphs:
+            return components(graphs, checks.limit(limit))
 
     def isolated(
         self,
@@ -85,8 +85,8 @@ class GraphQueries(Queryable):
         """The words without a neighbour, in order."""
         from ladderdb._memory.analysis import isolated
 
-        with self._layers(length, rules, progress) as layers:
-            return isolated(layers, checks.limit(limit))
+        with self._graphs(length, rules, progress) as graphs:
+            return isolated(graphs, checks.limit(limit))
 
     def hubs(
         self,
@@ -99,15 +99,15 @@ class GraphQueries(Queryable):
         """The words with the most neighbours, and among equals in order."""
         from ladderdb._memory.analysis import hubs
 
-        with self._layers(length, rules, progress) as layers:
-            return hubs(layers, checks.limit(limit))
+        with self._graphs(length, rules, progress) as graphs:
+            return hubs(graphs, checks.limit(limit))
 
     def distances(self, word: str, *, rules: Rules | None = None) -> dict[str, int]:
         """The steps from `word` to each word it can reach, itself included, nearest first."""
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             here = solver.place(word, "start")
-            levels = spread(solver.graph(here), here.word, solver.rules.max_steps)
+            levels = levels_from(solver.graph(here), here.word, solver.rules.max_steps)
             return {other: steps for steps, level in enumerate(levels) for other in sorted(level)}
 
     def bridges(self, start: str, end: str, *, rules: Rules | None = None) -> list[str]:
@@ -140,18 +140,18 @@ class GraphQueries(Queryable):
 
         lines = GRAPH_FORMATS[chosen_format(format, file, GRAPH_FORMATS)]
         self._refuse_own_file(file)
-        with self._layers(length, rules, progress) as layers:
-            write_lines(file, lines((layer.words, edges(layer)) for layer in layers))
+        with self._graphs(length, rules, progress) as graphs:
+            write_lines(file, lines((graph.words, edges(graph)) for graph in graphs))
 
     @contextmanager
-    def _layers(
+    def _graphs(
         self, length: int | None, rules: Rules | None, progress: Progress | None
-    ) -> Iterator[Iterator[Layer]]:
-        from ladderdb._memory.analysis import layers
+    ) -> Iterator[Iterator[PatternGraph]]:
+        from ladderdb._memory.analysis import graphs
 
         length = checks.optional_whole_number("--length", length, 1)
         with self._reading() as index:
-            yield layers(Solver(index, checked_rules(rules)), length, progress or silent)
+            yield graphs(Solver(index, checked_rules(rules)), length, progress or silent)
 
 
 def _figures(index: Index, length: int) -> Figures:

@@ -42,7 +42,7 @@ class WordQueries(Queryable):
             solver = Solver(index, checked_rules(rules))
             here = solver.place(word, "start")
             near = solver.graph(here).expand({here.word})[here.word]
-            return solver.bars.allowed(set(near) - {here.word})
+            return solver.word_filter.allowed(set(near) - {here.word})
 
     def match(
         self, pattern: str, *, limit: int | None = None, rules: Rules | None = None
@@ -52,4 +52,4 @@ class WordQueries(Queryable):
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             solver.deadline.check()
-            return list(islice(lookup.match(index, pattern, solver.bars), limit))
+            return list(islice(lookup.match(index, pattern, solver.word_filter), limit))

@@ -11,7 +11,7 @@ from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._api.database import migrate as migrate_database
 from ladderdb._cli.charts import show_stats
-from ladderdb._cli.context import Target
+from ladderdb._cli.context import Context
 from ladderdb._cli.options import ON_DATABASE, Length, Yes, command, new_app
 from ladderdb._cli.terminal import confirm, counted, note, progress_bar, styled
 from ladderdb._model.errors import printable, quoted
@@ -27,9 +27,9 @@ Path = Annotated[str, Argument(metavar="PATH")]
 
 
 @command(app, "list", on=ON_DATABASE)
-def list_dictionaries(target: Target) -> None:
+def list_dictionaries(context: Context) -> None:
     """List the dictionaries."""
-    target.answer(answers.dictionaries(target.database()), _show_dictionaries)
+    context.answer(answers.dictionaries(context.database()), _show_dictionaries)
 
 
 def _show_dictionaries(answer: Answer) -> Iterator[str]:
@@ -44,33 +44,33 @@ def _show_dictionaries(answer: Answer) -> Iterator[str]:
 
 
 @command(app, "stats")
-def stats(target: Target, length: Length = None) -> None:
+def stats(context: Context, length: Length = None) -> None:
     """Show the words, edges and components of each length."""
-    words = target.dictionary()
-    target.answer(answers.about(words, words.stats(length=length)), show_stats)
+    words = context.dictionary()
+    context.answer(answers.about(words, words.stats(length=length)), show_stats)
 
 
 @command(app, "rename", on=ON_DATABASE)
-def rename(target: Target, old: Old, new: New) -> None:
+def rename(context: Context, old: Old, new: New) -> None:
     """Rename a dictionary."""
-    target.database().rename(old, new)
-    _done(target, f"Renamed {quoted(old)} to {quoted(new)}.", dictionary=new, was=old)
+    context.database().rename(old, new)
+    _done(context, f"Renamed {quoted(old)} to {quoted(new)}.", dictionary=new, was=old)
 
 
 @command(app, "drop", on=ON_DATABASE)
-def drop(target: Target, name: Name, yes: Yes = False) -> None:
+def drop(context: Context, name: Name, yes: Yes = False) -> None:
     """Delete a dictionary."""
-    database = target.database()
+    database = context.database()
     size = database.dictionary(database._existing(name)).info().words
     confirm(f"Delete {quoted(name)} and its {counted(size, 'word')}?", yes=yes)
     database.drop(name)
-    _done(target, f"Dropped {quoted(name)}.", dictionary=name, dropped=True)
+    _done(context, f"Dropped {quoted(name)}.", dictionary=name, dropped=True)
 
 
 @command(app, "diff", on=ON_DATABASE)
-def diff(target: Target, old: Old, new: New) -> None:
+def diff(context: Context, old: Old, new: New) -> None:
     """List the words that NEW adds to OLD (+) and lacks (-)."""
-    target.answer(asdict(target.database().diff(old, new)), _show_diff)
+    context.answer(asdict(context.database().diff(old, new)), _show_diff)
 
 
 def _show_diff(answer: Answer) -> Iterator[str]:
@@ -79,9 +79,9 @@ def _show_diff(answer: Answer) -> Iterator[str]:
 
 
 @command(db_app, "info", on=ON_DATABASE)
-def info(target: Target) -> None:
+def info(context: Context) -> None:
     """Show where the database is, and how large."""
-    target.answer(asdict(target.database().info()), _show_info)
+    context.answer(asdict(context.database().info()), _show_info)
 
 
 def _show_info(answer: Answer) -> Iterator[str]:
@@ -90,62 +90,65 @@ def _show_info(answer: Answer) -> Iterator[str]:
 
 
 @command(db_app, "check", on=ON_DATABASE)
-def check(target: Target) -> int:
+def check(context: Context) -> int:
     """Check the storage, and that the index agrees with the words."""
     with progress_bar() as progress:
-        report = target.unopened().check(progress=progress)
-    target.answer(asdict(report), lambda it: it["problems"] or ["No problems found."])
+        report = context.unopened().check(progress=progress)
+    context.answer(asdict(report), lambda it: it["problems"] or ["No problems found."])
     return 0 if report.ok else 1
 
 
 @command(db_app, "reindex")
-def reindex(target: Target) -> None:
+def reindex(context: Context) -> None:
     """Rebuild the index of every dictionary, or of the one named by --dict."""
     with progress_bar() as progress:
-        target.database().reindex(target.name, progress=progress)
-    _done(target, "Rebuilt the index.", ok=True)
+        context.database().reindex(context.name, progress=progress)
+    _done(context, "Rebuilt the index.", ok=True)
 
 
 @command(db_app, "vacuum", on=ON_DATABASE)
-def vacuum(target: Target) -> None:
+def vacuum(context: Context) -> None:
     """Give back the space of dropped and replaced words."""
-    database = target.database()
+    database = context.database()
     was = database.info().size
     database.vacuum()
     now = database.info().size
     _done(
-        target, f"The database went from {was / 1e6:,.1f} to {now / 1e6:,.1f} MB.", was=was, now=now
+        context,
+        f"The database went from {was / 1e6:,.1f} to {now / 1e6:,.1f} MB.",
+        was=was,
+        now=now,
     )
 
 
 @command(db_app, "backup", on=ON_DATABASE)
 def backup(
-    target: Target,
+    context: Context,
     path: Path,
     force: Annotated[bool, Option("--force", help="Replace PATH if it exists.")] = False,
 ) -> None:
     """Copy a SQLite database, even while it is in use."""
-    target.unopened().backup(path, force=force)
-    _done(target, f"Backed up to {printable(path)}.", path=path, size=os.path.getsize(path))
+    context.unopened().backup(path, force=force)
+    _done(context, f"Backed up to {printable(path)}.", path=path, size=os.path.getsize(path))
 
 
 @command(db_app, "restore", on=ON_DATABASE)
-def restore(target: Target, path: Path, yes: Yes = False) -> None:
+def restore(context: Context, path: Path, yes: Yes = False) -> None:
     """Check a backup, then put it in place of the whole database."""
-    database = target.unopened()
+    database = context.unopened()
     confirm(f"Replace all of {database.location} with {printable(path)}?", yes=yes)
     with progress_bar() as progress:
         database.restore(path, progress=progress)
-    _done(target, f"Restored from {printable(path)}.", path=path)
+    _done(context, f"Restored from {printable(path)}.", path=path)
 
 
 @command(db_app, "migrate", on=ON_DATABASE)
-def migrate(target: Target) -> None:
+def migrate(context: Context) -> None:
     """Create the schema, or bring it up to date."""
-    moved = migrate_database(target.db, notify=note)
+    moved = migrate_database(context.db, notify=note)
     state = "was already" if moved.was == moved.now else "is now"
-    _done(target, f"The schema {state} at revision {moved.now}.", **asdict(moved))
+    _done(context, f"The schema {state} at revision {moved.now}.", **asdict(moved))
 
 
-def _done(target: Target, sentence: str, **keys: object) -> None:
-    target.answer(keys, lambda _: [sentence])
+def _done(context: Context, sentence: str, **keys: object) -> None:
+    context.answer(keys, lambda _: [sentence])

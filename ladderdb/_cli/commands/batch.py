@@ -10,7 +10,7 @@ from typing import Annotated, cast
 from typer import Argument
 
 from ladderdb._api import answers
-from ladderdb._cli.context import Target
+from ladderdb._cli.context import Context
 from ladderdb._cli.options import ALL_RULES, command, new_app
 from ladderdb._cli.pairs import chunks
 from ladderdb._cli.terminal import counted, interactive, note, progress_bar, to_json
@@ -25,12 +25,12 @@ _LINES_PER_WRITE = 200
 
 @command(app, "batch", ALL_RULES)
 def batch(
-    target: Target,
+    context: Context,
     rules: Rules,
     file: Annotated[str, Argument(metavar="FILE", help="A pair a line; - is standard input.")],
 ) -> None:
     """Solve many pairs. Prints a JSON object a pair, in order; a bad line gets an error object."""
-    words = target.dictionary()
+    words = context.dictionary()
     words._refuse_own_file(sys.stdin if file == "-" else file)
     pairs = failed = 0
     source = nullcontext(cast(BufferedReader, sys.stdin.buffer)) if file == "-" else opened(file)

@@ -9,7 +9,7 @@ from typer import Option
 
 from ladderdb._api import answers
 from ladderdb._api.queries.graphs import HUBS
-from ladderdb._cli.context import Target
+from ladderdb._cli.context import Context
 from ladderdb._cli.options import (
     ALL_RULES,
     WORD_RULES,
@@ -33,12 +33,12 @@ app = new_app("Study the word graph as a whole.")
 
 
 @command(app, "longest", WORD_RULES)
-def longest(target: Target, rules: Rules, length: Length = None) -> None:
+def longest(context: Context, rules: Rules, length: Length = None) -> None:
     """Find a longest shortest ladder."""
-    words = target.dictionary()
+    words = context.dictionary()
     with progress_bar() as progress:
         ladder = words.longest(length=length, rules=rules, progress=progress)
-    target.answer(answers.ladder(words, ladder), show_ladder)
+    context.answer(answers.ladder(words, ladder), show_ladder)
 
 
 def _capped(
@@ -51,12 +51,12 @@ def _capped(
 
 
 @command(app, "components", WORD_RULES)
-def components(target: Target, rules: Rules, length: Length = None, limit: Limit = 0) -> None:
+def components(context: Context, rules: Rules, length: Length = None, limit: Limit = 0) -> None:
     """List the groups of words that ladders join, a group a line, largest first."""
-    words = target.dictionary()
+    words = context.dictionary()
     found, truncated = _capped(words.components, rules, length, limit)
     answer = answers.about(words, components=found, truncated=truncated)
-    target.answer(answer, lambda _: one_a_line(map(_group, found), truncated=truncated))
+    context.answer(answer, lambda _: one_a_line(map(_group, found), truncated=truncated))
 
 
 def _group(words: list[str]) -> str:
@@ -66,47 +66,47 @@ def _group(words: list[str]) -> str:
 
 
 @command(app, "isolated", WORD_RULES)
-def isolated(target: Target, rules: Rules, length: Length = None, limit: Limit = 0) -> None:
+def isolated(context: Context, rules: Rules, length: Length = None, limit: Limit = 0) -> None:
     """List the words that have no neighbour."""
-    words = target.dictionary()
+    words = context.dictionary()
     found, truncated = _capped(words.isolated, rules, length, limit)
     answer = answers.about(words, words=found, truncated=truncated)
-    target.answer(answer, lambda _: word_list(found, truncated=truncated))
+    context.answer(answer, lambda _: word_list(found, truncated=truncated))
 
 
 @command(app, "hubs", WORD_RULES)
-def hubs(target: Target, rules: Rules, length: Length = None, limit: Limit = HUBS) -> None:
+def hubs(context: Context, rules: Rules, length: Length = None, limit: Limit = HUBS) -> None:
     """List the words with the most neighbours."""
-    words = target.dictionary()
+    words = context.dictionary()
     found, truncated = _capped(words.hubs, rules, length, limit)
     answer = answers.about(words, hubs=list(map(asdict, found)), truncated=truncated)
-    target.answer(answer, lambda _: (f"{hub.word}\t{hub.degree}" for hub in found))
+    context.answer(answer, lambda _: (f"{hub.word}\t{hub.degree}" for hub in found))
 
 
 @command(app, "distances", ALL_RULES)
-def distances(target: Target, rules: Rules, word: OneWord) -> None:
+def distances(context: Context, rules: Rules, word: OneWord) -> None:
     """List the steps to every word that WORD can reach."""
-    words = target.dictionary()
+    words = context.dictionary()
     found = words.distances(word, rules=rules)
     answer = answers.about(words, word=next(iter(found)), distances=found)
-    target.answer(answer, lambda _: (f"{other}\t{steps}" for other, steps in found.items()))
+    context.answer(answer, lambda _: (f"{other}\t{steps}" for other, steps in found.items()))
 
 
 @command(app, "bridges", ("unlisted", *WORD_RULES))
-def bridges(target: Target, rules: Rules, start: Start, end: End) -> None:
+def bridges(context: Context, rules: Rules, start: Start, end: End) -> None:
     """List the unlisted strings any one of which would join two words."""
-    words = target.dictionary()
+    words = context.dictionary()
     found = words.bridges(start, end, rules=rules)
     joined = not found and words.count(start, end, rules=rules) > 0
-    if not found and not target.as_json:
+    if not found and not context.as_json:
         note("A ladder joins them already." if joined else "No one new word would join them.")
     answer = answers.about(words, bridges=found, joined=joined)
-    target.answer(answer, lambda _: word_list(found) if found else ())
+    context.answer(answer, lambda _: word_list(found) if found else ())
 
 
 @command(app, "export", WORD_RULES)
 def export(
-    target: Target,
+    context: Context,
     rules: Rules,
     format: Annotated[
         str | None, Option(metavar="edgelist|graphml|dot", help="Else told from the file's ending.")
@@ -116,12 +116,12 @@ def export(
 ) -> None:
     """Write the graph for other tools."""
     path = None if output == "-" else output
-    if path is None and target.as_json:
+    if path is None and context.as_json:
         raise InvalidInputError("The graph is not JSON. Add -o FILE, or leave out --json.")
-    words = target.dictionary()
+    words = context.dictionary()
     with progress_bar(shown=bool(path) or not interactive()) as progress:
         file = path or sys.stdout
         words.export_graph(file, format=format, length=length, rules=rules, progress=progress)
     if path:
         summary = f"Wrote the graph to {printable(path)}."
-        target.answer(answers.about(words, path=path), lambda _: [summary])
+        context.answer(answers.about(words, path=path), lambda _: [summary])

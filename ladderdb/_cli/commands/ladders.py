@@ -10,7 +10,7 @@ from typer import Option
 from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._cli import solving
-from ladderdb._cli.context import Target
+from ladderdb._cli.context import Context
 from ladderdb._cli.options import ALL_RULES, End, Limit, Start, command, new_app
 from ladderdb._cli.terminal import EXIT_CODES, counted, interactive, note, say, styled, to_json
 from ladderdb._model import checks
@@ -24,7 +24,7 @@ Steps = Annotated[int | None, Option(metavar="N", help="Exactly N steps, with no
 
 @command(app, "solve", ALL_RULES)
 def solve(
-    target: Target,
+    context: Context,
     rules: Rules,
     start: Start,
     end: End,
@@ -37,12 +37,12 @@ def solve(
     steps: Steps = None,
 ) -> None:
     """Find a shortest ladder."""
-    solving.solve(target, rules, start, end, via or (), cost, steps)
+    solving.solve(context, rules, start, end, via or (), cost, steps)
 
 
 @command(app, "solve-all", ALL_RULES)
 def solve_all(
-    target: Target,
+    context: Context,
     rules: Rules,
     start: Start,
     end: End,
@@ -51,8 +51,8 @@ def solve_all(
 ) -> int:
     """List every shortest ladder, in order."""
     most = checks.limit(limit)
-    head, ladders = answers.all_ladders(target.dictionary(), start, end, rules, steps)
-    if target.as_json:
+    head, ladders = answers.all_ladders(context.dictionary(), start, end, rules, steps)
+    if context.as_json:
         return _stream_json(head, ladders, most)
     shown = 0
     for words in islice(ladders, most):
@@ -84,10 +84,10 @@ def _stream_json(head: Answer, ladders: Iterator[tuple[str, ...]], most: int | N
 
 
 @command(app, "solve-graph", ALL_RULES)
-def solve_graph(target: Target, rules: Rules, start: Start, end: End) -> None:
+def solve_graph(context: Context, rules: Rules, start: Start, end: End) -> None:
     """Show all shortest ladders as one graph."""
-    words = target.dictionary()
-    target.answer(answers.about(words, words.solve_graph(start, end, rules=rules)), _show_levels)
+    words = context.dictionary()
+    context.answer(answers.about(words, words.solve_graph(start, end, rules=rules)), _show_levels)
 
 
 def _show_levels(graph: Answer) -> Iterator[str]:
@@ -98,10 +98,10 @@ def _show_levels(graph: Answer) -> Iterator[str]:
 
 
 @command(app, "count", ALL_RULES)
-def count(target: Target, rules: Rules, start: Start, end: End) -> int:
+def count(context: Context, rules: Rules, start: Start, end: End) -> int:
     """Count the shortest ladders, exactly."""
-    answer = answers.count(target.dictionary(), start, end, rules)
-    target.answer(answer, _show_count)
+    answer = answers.count(context.dictionary(), start, end, rules)
+    context.answer(answer, _show_count)
     return 0 if answer["count"] else 1
 
 

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from ladderdb._api import answers
 from ladderdb._api.database import DEFAULT
-from ladderdb._cli.context import NOW_DEFAULT, Target
+from ladderdb._cli.context import NOW_DEFAULT, Context
 from ladderdb._cli.options import Output, command, new_app
 from ladderdb._cli.terminal import counted, note, progress_bar
 from ladderdb._model.errors import InvalidInputError, printable, quoted
@@ -19,7 +19,7 @@ app = new_app()
 
 @command(app, "load")
 def load(
-    target: Target,
+    context: Context,
     files: Annotated[
         list[str] | None,
         Argument(metavar="FILE...", help="Word lists; - is standard input.", show_default=False),
@@ -63,7 +63,9 @@ def load(
     and later loads inherit them.
     """
     merges = not (replace or builtin)
-    words = target.unopened()._deferred(target.name, merges=merges, as_queries_do=frequencies_only)
+    words = context.unopened()._deferred(
+        context.name, merges=merges, as_queries_do=frequencies_only
+    )
     with progress_bar(shown=not ("-" in (files or ()) and sys.stdin.isatty())) as progress:
         report = words.load(
             *(sys.stdin.buffer if file == "-" else file for file in files or ()),
@@ -83,7 +85,7 @@ def load(
             letters=",".join(letters) if letters else None,
             progress=progress,
         )
-    target.answer(answers.about(words, report), lambda _: map(printable, _summary(report)))
+    context.answer(answers.about(words, report), lambda _: map(printable, _summary(report)))
     if report.created and report.dictionary == DEFAULT and not dry_run:
         note(NOW_DEFAULT)
 
@@ -114,19 +116,19 @@ def _summary(report: LoadReport) -> Iterator[str]:
 
 @command(app, "export")
 def export(
-    target: Target,
+    context: Context,
     output: Output = None,
     format: Annotated[
         str | None, Option(metavar="text|csv|json", help="Else told from the file's ending.")
     ] = None,
 ) -> None:
     """Write a dictionary's words. JSON loads back whole."""
-    words = target.dictionary()
+    words = context.dictionary()
     if output in (None, "-"):
-        if target.as_json and format not in (None, "json"):
+        if context.as_json and format not in (None, "json"):
             raise InvalidInputError("That format is not JSON. Add -o FILE, or leave out --json.")
-        words.export(sys.stdout, format=format or ("json" if target.as_json else None))
+        words.export(sys.stdout, format=format or ("json" if context.as_json else None))
     else:
         count = words.export(str(output), format=format)
         summary = f"Wrote {counted(count, 'word')} to {printable(str(output))}."
-        target.answer(answers.about(words, words=count, path=output), lambda _: [summary])
+        context.answer(answers.about(words, words=count, path=output), lambda _: [summary])

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from ladderdb._api import answers
 from ladderdb._api.answers import Answer
-from ladderdb._cli.context import Target
+from ladderdb._cli.context import Context
 from ladderdb._cli.options import ALL_RULES, End, Length, command, new_app
 from ladderdb._cli.solving import one_line
 from ladderdb._cli.terminal import counted, interactive, note, progress_bar, styled
@@ -31,7 +31,7 @@ _REASONS = {
 
 @command(app, "new", ALL_RULES)
 def new(
-    target: Target,
+    context: Context,
     rules: Rules,
     steps: Annotated[str, Option(metavar="N[-M]", help="The par, or a range of pars.")],
     length: Length = None,
@@ -44,7 +44,7 @@ def new(
     unique: Annotated[bool, Option("--unique", help="Only puzzles with one solution.")] = False,
 ) -> None:
     """Choose puzzles, each with its par and a solution."""
-    words = target.dictionary()
+    words = context.dictionary()
     with progress_bar() as progress:
         answer = answers.puzzles(
             words,
@@ -58,7 +58,7 @@ def new(
             unique=unique,
             progress=progress,
         )
-    target.answer(answer, _show_puzzles)
+    context.answer(answer, _show_puzzles)
 
 
 def _show_puzzles(answer: Answer) -> Iterator[str]:
@@ -72,14 +72,14 @@ def _show_puzzles(answer: Answer) -> Iterator[str]:
 
 @command(app, "hint", ALL_RULES)
 def hint(
-    target: Target,
+    context: Context,
     rules: Rules,
     current: Annotated[str, Argument(metavar="CURRENT", help="Where the player stands.")],
     end: End,
 ) -> None:
     """Give the next word from wherever the player stands."""
-    words = target.dictionary()
-    target.answer(answers.about(words, words.hint(current, end, rules=rules)), _show_hint)
+    words = context.dictionary()
+    context.answer(answers.about(words, words.hint(current, end, rules=rules)), _show_hint)
 
 
 def _show_hint(answer: Answer) -> Iterator[str]:
@@ -93,19 +93,19 @@ def _show_hint(answer: Answer) -> Iterator[str]:
 
 @command(app, "verify", ALL_RULES)
 def verify(
-    target: Target, rules: Rules, ladder: Annotated[list[str], Argument(metavar="WORD...")]
+    context: Context, rules: Rules, ladder: Annotated[list[str], Argument(metavar="WORD...")]
 ) -> int:
     """Judge a player's ladder. Of the rules, only --move and --avoid bear on it."""
-    words = target.dictionary()
+    words = context.dictionary()
     verdict = words.verify(ladder, rules=rules)
     where = "" if verdict.position is None else f"Invalid at word {verdict.position + 1}: "
-    target.answer(answers.about(words, verdict), lambda _: [where + verdict.message])
+    context.answer(answers.about(words, verdict), lambda _: [where + verdict.message])
     return 0 if verdict.valid else 1
 
 
 @command(app, "audit")
 def audit(
-    target: Target,
+    context: Context,
     file: Annotated[
         str, Argument(metavar="FILE", help="The JSON of `puzzle new`; - is standard input.")
     ],
@@ -114,12 +114,12 @@ def audit(
 
     Unless --dict names another, the dictionary is the one that they were set on.
     """
-    database, source = target.database(), sys.stdin.buffer if file == "-" else file
+    database, source = context.database(), sys.stdin.buffer if file == "-" else file
     database._store.refuse_own_file(source)
     published = parsed(source)
-    words = database.dictionary(target.name or published.get("dictionary"))
+    words = database.dictionary(context.name or published.get("dictionary"))
     changes = [asdict(it) for it in words.audit(published)]
-    target.answer(answers.about(words, puzzles=changes), _show_changes)
+    context.answer(answers.about(words, puzzles=changes), _show_changes)
     return 1 if changes else 0
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from ladderdb._api.database import CACHE_MB, _named
-from ladderdb._cli.context import Target
+from ladderdb._cli.context import Context
 from ladderdb._cli.options import command, new_app
 from ladderdb._cli.terminal import note
 from ladderdb._model.errors import InvalidInputError
@@ -15,7 +15,7 @@ app = new_app()
 
 @command(app, "serve", on=("db", "dict"))
 def serve(
-    target: Target,
+    context: Context,
     host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
     port: Annotated[
         int, Option(metavar="N", min=0, max=65535, help="The port; 0 for any free one.")
@@ -41,16 +41,16 @@ def serve(
         raise InvalidInputError(str(error)) from None
 
     # The server only reads, so the built-in list is indexed now if queries would use it.
-    with target.database() as database:
-        if _named(target.name) or database._store.backend.is_default:
-            database.dictionary(target.name)
+    with context.database() as database:
+        if _named(context.name) or database._store.backend.is_default:
+            database.dictionary(context.name)
     _serving.serve(
         host,
         port,
         workers,
         note,
-        db=target.db,
-        dictionary=target.name,
+        db=context.db,
+        dictionary=context.name,
         cors_origins=cors_origin or [],
         time_limit=time_limit,
         cache_mb=cache_mb,

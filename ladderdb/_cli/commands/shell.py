@@ -10,7 +10,7 @@ import typer
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._cli import terminal
 from ladderdb._cli.commands import ladders, words
-from ladderdb._cli.context import Target
+from ladderdb._cli.context import Context
 from ladderdb._cli.options import ALL_RULES, WORD_RULES, command, flags_of, new_app
 from ladderdb._cli.runner import run_app
 from ladderdb._model.errors import InvalidInputError, LadderDBError, quoted
@@ -35,11 +35,11 @@ _COMMANDS = {
 
 
 @command(app, "shell", ALL_RULES)
-def shell(target: Target, rules: Rules) -> None:
+def shell(context: Context, rules: Rules) -> None:
     """Type pairs, get ladders."""
-    dictionary = target.dictionary()
-    where = [f"--dict={dictionary.name}", *["--json"] * target.as_json]
-    where += [] if target.db is None else [f"--db={target.db}"]
+    dictionary = context.dictionary()
+    where = [f"--dict={dictionary.name}", *["--json"] * context.as_json]
+    where += [] if context.db is None else [f"--db={context.db}"]
     session = _Session(where, rules)
     for line in _lines(dictionary):
         if line.strip() in (":quit", ":q", "quit", "exit"):
@@ -47,7 +47,7 @@ def shell(target: Target, rules: Rules) -> None:
         try:
             session.run(_split(line))
         except LadderDBError as error:
-            terminal.fail(error, as_json=target.as_json)
+            terminal.fail(error, as_json=context.as_json)
         except KeyboardInterrupt:
             terminal.note("Interrupted.")
         sys.stdout.flush()
@@ -65,7 +65,7 @@ class _Session:
         command(self._app, "rules", ALL_RULES)(self._set_rules)
         self._commands = typer.main.get_command(self._app)
 
-    def _set_rules(self, target: Target, rules: Rules) -> None:
+    def _set_rules(self, context: Context, rules: Rules) -> None:
         self._standing = rules
         terminal.note(f"Rules: {' '.join(flags_of(rules, ALL_RULES)) or 'the classic ones'}")
 

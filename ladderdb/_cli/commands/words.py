@@ -10,7 +10,7 @@ from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._api.database import DEFAULT
 from ladderdb._api.dictionary import Dictionary
-from ladderdb._cli.context import NOW_DEFAULT, Target
+from ladderdb._cli.context import NOW_DEFAULT, Context
 from ladderdb._cli.options import ALL_RULES, WORD_RULES, Limit, OneWord, command, new_app
 from ladderdb._cli.terminal import counted, note, word_list
 from ladderdb._model.errors import InvalidInputError, quoted
@@ -27,17 +27,17 @@ File = Annotated[
 
 
 @command(app, "neighbors", ALL_RULES)
-def neighbors(target: Target, rules: Rules, word: OneWord) -> None:
+def neighbors(context: Context, rules: Rules, word: OneWord) -> None:
     """List the words one move away."""
-    answer = answers.neighbors(target.dictionary(), word, rules)
-    target.answer(answer, lambda it: word_list(it["neighbors"]))
+    answer = answers.neighbors(context.dictionary(), word, rules)
+    context.answer(answer, lambda it: word_list(it["neighbors"]))
 
 
 @command(app, "lookup")
-def lookup(target: Target, word: OneWord) -> None:
+def lookup(context: Context, word: OneWord) -> None:
     """Show a word's frequency, and whether it is hidden."""
-    words = target.dictionary()
-    target.answer(answers.about(words, words.lookup(word)), _show_word)
+    words = context.dictionary()
+    context.answer(answers.about(words, words.lookup(word)), _show_word)
 
 
 def _show_word(word: Answer) -> Iterator[str]:
@@ -47,39 +47,39 @@ def _show_word(word: Answer) -> Iterator[str]:
 
 @command(app, "match", WORD_RULES)
 def match(
-    target: Target,
+    context: Context,
     rules: Rules,
     pattern: Annotated[str, Argument(metavar="PATTERN", help="? is any letter, [abc] a choice.")],
     limit: Limit = 0,
 ) -> None:
     """List the words that fit a pattern, such as 'c[ao]?d'."""
-    answer = answers.match(target.dictionary(), pattern, rules, limit)
-    target.answer(answer, lambda it: word_list(it["words"], truncated=it["truncated"]))
+    answer = answers.match(context.dictionary(), pattern, rules, limit)
+    context.answer(answer, lambda it: word_list(it["words"], truncated=it["truncated"]))
 
 
 @command(app, "add")
-def add(target: Target, words: Words = None, file: File = None) -> None:
+def add(context: Context, words: Words = None, file: File = None) -> None:
     """Add words, in place."""
     _require_words(words or file)
-    database = target.unopened()
-    dictionary = database._deferred(target.name, merges=True, as_queries_do=True)
+    database = context.unopened()
+    dictionary = database._deferred(context.name, merges=True, as_queries_do=True)
     stood_in = database._store.backend.is_default and DEFAULT not in database._names()
-    _edit(target, dictionary, dictionary.add, words, file, "Added")
+    _edit(context, dictionary, dictionary.add, words, file, "Added")
     if stood_in and dictionary.name == DEFAULT:
         note(NOW_DEFAULT)
 
 
 @command(app, "remove")
-def remove(target: Target, words: Words = None, file: File = None) -> None:
+def remove(context: Context, words: Words = None, file: File = None) -> None:
     """Remove words, in place."""
     _require_words(words or file)
-    dictionary = target.dictionary()
-    _edit(target, dictionary, dictionary.remove, words, file, "Removed")
+    dictionary = context.dictionary()
+    _edit(context, dictionary, dictionary.remove, words, file, "Removed")
 
 
 @command(app, "hide")
 def hide(
-    target: Target,
+    context: Context,
     words: Words = None,
     file: File = None,
     builtin: Annotated[
@@ -88,16 +88,16 @@ def hide(
 ) -> None:
     """Keep words from being offered. Players may still type them."""
     _require_words(words or file or builtin)
-    dictionary = target.dictionary()
-    _edit(target, dictionary, lambda it: dictionary.hide(it, builtin=builtin), words, file, "Hid")
+    dictionary = context.dictionary()
+    _edit(context, dictionary, lambda it: dictionary.hide(it, builtin=builtin), words, file, "Hid")
 
 
 @command(app, "unhide")
-def unhide(target: Target, words: Words = None, file: File = None) -> None:
+def unhide(context: Context, words: Words = None, file: File = None) -> None:
     """Let hidden words be offered again."""
     _require_words(words or file)
-    dictionary = target.dictionary()
-    _edit(target, dictionary, dictionary.unhide, words, file, "Unhid")
+    dictionary = context.dictionary()
+    _edit(context, dictionary, dictionary.unhide, words, file, "Unhid")
 
 
 def _require_words(given: object) -> None:
@@ -106,7 +106,7 @@ def _require_words(given: object) -> None:
 
 
 def _edit(
-    target: Target,
+    context: Context,
     dictionary: Dictionary,
     edit: Callable[[dict[str, float | None]], EditReport],
     words: list[str] | None,
@@ -120,11 +120,11 @@ def _edit(
         for skip in skips:
             note(f"Skipped {skip.count:,} ({skip.reason}), such as {quoted(skip.example)}.")
     report = edit(given)
-    if report.absent and not target.as_json:
+    if report.absent and not context.as_json:
         some = ", ".join(map(quoted, report.absent[:5])) + ", ..." * (len(report.absent) > 5)
         note(f"Not in the dictionary: {some}." + " The mark will wait for a load." * (did == "Hid"))
     summary = (
         f"{did} {counted(report.changed, 'word')}. "
         f"{quoted(report.dictionary)} has {counted(report.words, 'word')}."
     )
-    target.answer(answers.about(dictionary, report), lambda _: [summary])
+    context.answer(answers.about(dictionary, report), lambda _: [summary])

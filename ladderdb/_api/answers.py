@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ladderdb._api.database import Database
 from ladderdb._api.snapshot import Queries
 from ladderdb._model import checks
-from ladderdb._model.errors import LadderDBError, redacted
+from ladderdb._model.errors import LadderDBError
 from ladderdb._model.ladder import Ladder
+from ladderdb._model.messages import redacted
 from ladderdb._model.rules import Rules
 
 if TYPE_CHECKING:

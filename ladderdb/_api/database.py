@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Self
 
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._model import checks
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
 from ladderdb._model.progress import Notify, Progress, log, silent
 from ladderdb._store.location import Location, backend_for
 from ladderdb._store.sql_index import SqlIndex

@@ -91,6 +91,9 @@ class Dictionary(Queries):
         encoding: str | None = None,
         ranked: bool = False,
         skip_capitalized: bool = False,
+        extract: str | None = None,
+        max_length: int | None = None,
+        inflect: bool = False,
         keep_case: bool | None = None,
         locale: str | None = None,
         allow: str | None = None,
@@ -114,6 +117,7 @@ class Dictionary(Queries):
             ranked=ranked,
             skip_capitalized=skip_capitalized,
             keep_case=keep_case,
+            inflect=inflect,
         )
         for source in sources:
             self._refuse_own_file(source)
@@ -135,6 +139,9 @@ class Dictionary(Queries):
             ranked=ranked,
             skip_capitalized=skip_capitalized,
             strict=strict,
+            extract=extract,
+            max_length=checks.optional_whole_number("max_length", max_length, 1),
+            inflect=inflect,
         )
         return load.run(load.read(sources, builtin, options), dry_run=dry_run)
 

@@ -10,8 +10,10 @@ from contextlib import suppress
 
 from ladderdb._cli import terminal
 from ladderdb._cli.context import Context
+from ladderdb._cli.flags import as_flag
 from ladderdb._cli.solving import solve
-from ladderdb._model.errors import LadderDBError, StorageError, redacted
+from ladderdb._model.errors import LadderDBError, StorageError
+from ladderdb._model.messages import redacted, spelling_options
 from ladderdb._model.rules import CLASSIC
 
 OUR_BUG, INTERRUPTED, CLOSED_PIPE = 70, 130, 141
@@ -30,7 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             encoding = None if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
-        code = _run(arguments)
+        with spelling_options(as_flag):
+            code = _run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
         terminal.note("Interrupted.")

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from ladderdb._api import answers
 from ladderdb._cli.context import Context
-from ladderdb._cli.terminal import counted, interactive, note, styled
-from ladderdb._model.errors import quoted
+from ladderdb._cli.terminal import interactive, note, styled
 from ladderdb._model.letters import attaches
+from ladderdb._model.messages import counted, quoted
 from ladderdb._model.rules import Rules
 
 

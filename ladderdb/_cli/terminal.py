@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from ladderdb._api import answers
-from ladderdb._model.errors import InvalidInputError, LadderDBError, printable, redacted
+from ladderdb._model.errors import InvalidInputError, LadderDBError
+from ladderdb._model.messages import printable, redacted
 from ladderdb._model.progress import Progress, silent
 
 to_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -45,10 +46,6 @@ def styled(text: str, style: str) -> str:
     ):
         return text
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun if number == 1 else noun + 's'}"
 
 
 def say(lines: Iterable[str]) -> None:

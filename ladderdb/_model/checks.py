@@ -8,7 +8,8 @@ import sys
 import unicodedata
 from collections.abc import Collection, Iterable
 
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
 
 MAX_NAME = 100
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
+
+from ladderdb._model.messages import redacted
 
 
 class LadderDBError(Exception):
@@ -50,14 +51,31 @@ class NoLadderError(LadderDBError):
     """The answer is no.
 
     `reason` is `different_lengths`, `disconnected`, or `rules` when a ladder exists but the
-    rules bar it. With the code `no_puzzle`, too few puzzles fit what was asked.
+    rules bar it. Then `blocked_by` names the fields of `Rules` in the way, or `steps`. With
+    `via`, `leg` holds the two words that no ladder joins.
+
+    With the code `no_puzzle`, too few puzzles fit what was asked.
     """
 
     code = "no_ladder"
 
-    def __init__(self, message: str, *, reason: str = "rules", code: str | None = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        *,
+        reason: str = "rules",
+        code: str | None = None,
+        blocked_by: Sequence[str] = (),
+        leg: Sequence[str] = (),
+    ) -> None:
         super().__init__(message, code=code, reason=reason)
         self.reason = reason
+        self.blocked_by = list(blocked_by)
+        self.leg = list(leg)
+        if self.code == "no_ladder" and reason == "rules":
+            self.details["blocked_by"] = self.blocked_by
+        if leg:
+            self.details["leg"] = self.leg
 
 
 class GaveUpError(LadderDBError):
@@ -80,30 +98,3 @@ class SchemaError(StorageError):
     """The database is from an older (`schema_outdated`) or newer (`schema_too_new`) release."""
 
     code = "schema_outdated"
-
-
-def printable(text: str) -> str:
-    """Spell out whatever in `text` a terminal would obey or hide instead of showing."""
-    if text.isprintable():
-        return text
-    # Joiners are part of Persian and Indic spelling.
-    return "".join(c if c.isprintable() or c in "\u200c\u200d" else ascii(c)[1:-1] for c in text)
-
-
-def quoted(text: object, limit: int = 60) -> str:
-    """Show a user's text inside a message: quoted, printable and short."""
-    # Before it is cut short, or a password could lose the @ that marks it as one.
-    shown = redacted(str(text)[:2000])
-    mark = '"' if "'" in shown[:limit] and '"' not in shown[:limit] else "'"
-    return f"{mark}{printable(shown[:limit])}{'...' if len(shown) > limit else ''}{mark}"
-
-
-def redacted(text: str) -> str:
-    """Blank out whatever looks like a password in a URL or a connection string."""
-    if "@" in text:
-        text = re.sub(r"(:/+[^\s:/]*:)(?!\d+/[^\s@]*\?\w+=)\S*@", r"\1***@", text)
-        # One with spaces runs on to the line's last @, so a port must not be taken for its start.
-        text = re.sub(r"(:/+[^\s:/\[]*:)(?!\*{3}@|\d+[/?,]).*@", r"\1***@", text)
-    if "=" in text:
-        text = re.sub(r"(?i)(password ?= ?)(?:'[^']*'|(?:[^\s&]|&(?!\w+=))+)", r"\1***", text)
-    return text

@@ -10,7 +10,8 @@ from contextlib import contextmanager, suppress
 from io import BufferedReader
 from typing import IO
 
-from ladderdb._model.errors import InvalidInputError, NotFoundError, StorageError, printable, quoted
+from ladderdb._model.errors import InvalidInputError, NotFoundError, StorageError
+from ladderdb._model.messages import printable, quoted
 
 Destination = str | os.PathLike[str] | IO[str]
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.folding import checked_rules, folding
+from ladderdb._model.messages import option, quoted
 
 MAX_LETTERS = 255
 # A letter may carry any number of marks, and PostgreSQL caps an index row at 2,704 bytes.
@@ -24,17 +26,25 @@ def attaches(character: str) -> bool:
     return unicodedata.category(character)[0] == "M" or character in JOINERS
 
 
-@dataclass(frozen=True)
-class Letters:
+class Letters(NamedTuple):
     """A dictionary's letter settings. Build one from users' input with `overridden`."""
 
     keep_case: bool = False
     locale: str | None = None
     allow: str = ""
     sequences: tuple[str, ...] = ()
+    fold: str = ""
 
     def normalize(self, text: str) -> str:
-        """Give the stored spelling of `text`, which may be one word or many lines of them."""
+        """Give the form that `text` is indexed under. It may be one word or many lines of them."""
+        return self.folded(self.spell(text))
+
+    def folded(self, spelling: str) -> str:
+        """The second half of `normalize`, in which several spellings can become one word."""
+        return folding(self.fold)(spelling) if self.fold else spelling
+
+    def spell(self, text: str) -> str:
+        """The first half of `normalize`: one case, one apostrophe and one Unicode form."""
         if text.isascii() and not self.locale:
             return text if self.keep_case else text.lower()
         for apostrophe in _APOSTROPHES:
@@ -115,28 +125,30 @@ class Letters:
         locale: str | None = None,
         allow: str | None = None,
         sequences: str | Iterable[str] | None = None,
+        fold: str | None = None,
     ) -> Letters:
         """These settings with the given ones checked and put in; `None` inherits."""
         casing = Letters(
             self.keep_case if keep_case is None else bool(keep_case),
             self.locale if locale is None else _checked_locale(locale),
         )
-        return Letters(
-            casing.keep_case,
-            casing.locale,
-            _checked_allow(self.allow if allow is None else allow, casing),
-            _checked_sequences(self.sequences if sequences is None else sequences, casing),
+        folds = casing._replace(fold=_checked_fold(self.fold if fold is None else fold, casing))
+        return folds._replace(
+            allow=_checked_allow(self.allow if allow is None else allow, folds),
+            sequences=_checked_sequences(self.sequences if sequences is None else sequences, folds),
         )
 
-    def flags(self) -> str:
-        """The load flags that give these settings, for messages."""
-        flags = [
-            "--keep-case" * self.keep_case,
-            f"--locale {self.locale}" * bool(self.locale),
-            f"--allow {quoted(self.allow)}" * bool(self.allow),
-            f"--letters {quoted(','.join(self.sequences))}" * bool(self.sequences),
-        ]
-        return " ".join(filter(None, flags)) or "no letter flags"
+    def as_options(self) -> str:
+        """The options of `load` that give these settings, for messages."""
+        values = {
+            "keep_case": self.keep_case,
+            "locale": self.locale,
+            "allow": self.allow,
+            "letters": ",".join(self.sequences),
+            "fold": self.fold,
+        }
+        given = [option(name, value) for name, value in values.items() if value]
+        return " ".join(given) or "no letter settings"
 
 
 def can_be_stored(text: str) -> bool:
@@ -148,16 +160,24 @@ def _checked_locale(locale: object) -> str | None:
     language = str(locale).lower().replace("_", "-").partition("-")[0]
     if language and language not in _DOTLESS_LOCALES:
         raise InvalidInputError(
-            f"Unknown --locale {quoted(locale)}. Only tr and az (dotless i) need one; "
+            f"Unknown {option('locale')} {quoted(locale)}. Only tr and az (dotless i) need one; "
             "leave it out for any other language."
         )
     return language or None
 
 
+def _checked_fold(fold: object, casing: Letters) -> str:
+    if not isinstance(fold, str) or not can_be_stored(fold):
+        raise InvalidInputError(
+            f"{option('fold')} takes rules such as accents,œ=oe; not {quoted(fold)}."
+        )
+    return checked_rules(fold, casing.spell)
+
+
 def _checked_allow(allow: object, casing: Letters) -> str:
     if not isinstance(allow, str) or not can_be_stored(allow):
         raise InvalidInputError(
-            f"--allow takes a string of printable characters, not {quoted(allow)}."
+            f"{option('allow')} takes a string of printable characters, not {quoted(allow)}."
         )
     return "".join(sorted({c for c in "".join(map(casing.normalize, allow)) if not c.isalpha()}))
 
@@ -166,12 +186,12 @@ def _checked_sequences(sequences: object, casing: Letters) -> tuple[str, ...]:
     if isinstance(sequences, str):
         sequences = sequences.replace(",", " ").split()
     if not isinstance(sequences, Iterable):
-        raise InvalidInputError("--letters takes sequences such as ch,ll.")
+        raise InvalidInputError(f"{option('letters')} takes sequences such as ch,ll.")
     checked = sorted({casing.word(sequence) for sequence in sequences})
     for sequence in checked:
         if len(casing.split(sequence)) < 2:
             raise InvalidInputError(
-                f"--letters takes sequences of two or more characters, such as ch,ll; "
-                f"{quoted(sequence)} is one. To count a sign as a letter, use --allow."
+                f"{option('letters')} takes sequences of two or more characters, such as ch,ll; "
+                f"{quoted(sequence)} is one. To count a sign as a letter, use {option('allow')}."
             )
     return tuple(checked)

@@ -9,6 +9,7 @@ from html import escape
 
 from ladderdb._model.checks import choice
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.export_format import FORMULA_STARTS, PLAIN_VERSION
 from ladderdb._model.reports import DictionaryInfo
 from ladderdb._search.rarity import as_given
 
@@ -16,9 +17,6 @@ Rows = Iterable[tuple[str, float | None]]
 # The words and the edges of each length.
 Parts = Iterable[tuple[Sequence[str], Iterable[tuple[str, str]]]]
 
-EXPORT_VERSION = 1
-# What makes a spreadsheet run a cell, and the apostrophe that we put in front to stop it.
-_FORMULA_STARTS = ("=", "+", "-", "@", "'")
 
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -43,7 +41,7 @@ def _csv(info: DictionaryInfo, hidden: list[str], rows: Rows) -> Iterator[str]:
     marks = set(hidden)
     yield "word,frequency,hidden\n"
     for word, frequency in rows:
-        cell = f"'{word}" if word.startswith(_FORMULA_STARTS) else word
+        cell = f"'{word}" if word.startswith(FORMULA_STARTS) else word
         # A semicolon too: where that is the separator, what follows would be a cell of its own.
         if "," in cell or '"' in cell or ";" in cell:
             cell = '"' + cell.replace('"', '""') + '"'
@@ -53,7 +51,7 @@ def _csv(info: DictionaryInfo, hidden: list[str], rows: Rows) -> Iterator[str]:
 
 def _whole(info: DictionaryInfo, hidden: list[str], rows: Rows) -> Iterator[str]:
     settings = {key: getattr(info, key) for key in ("keep_case", "locale", "allow", "letters")}
-    yield f'{{"ladderdb_export": {EXPORT_VERSION}, "dictionary": {_json(info.name)},\n'
+    yield f'{{"ladderdb_export": {PLAIN_VERSION}, "dictionary": {_json(info.name)},\n'
     yield f'"settings": {_json(settings)},\n"hidden": {_json(hidden)},\n"words": ['
     comma = ""
     for word, frequency in rows:

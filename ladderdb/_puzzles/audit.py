@@ -9,8 +9,9 @@ from contextlib import nullcontext
 from typing import IO, Any
 
 from ladderdb._model.checks import strings, whole_number
-from ladderdb._model.errors import InvalidInputError, printable
+from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import opened
+from ladderdb._model.messages import printable
 from ladderdb._model.results import Puzzle, PuzzleChange
 from ladderdb._model.rules import Rules
 from ladderdb._puzzles.play import at_par, first_fault

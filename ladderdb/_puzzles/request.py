@@ -7,7 +7,8 @@ import re
 from typing import NamedTuple
 
 from ladderdb._model.checks import whole_number
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
 
 
 class Request(NamedTuple):

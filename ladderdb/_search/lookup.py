@@ -6,8 +6,9 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ladderdb._model.errors import InvalidInputError, UnknownWordError, quoted
+from ladderdb._model.errors import InvalidInputError, UnknownWordError
 from ladderdb._model.letters import can_be_stored
+from ladderdb._model.messages import quoted
 from ladderdb._model.rules import CLASSIC
 from ladderdb._search import moves
 from ladderdb._search.batches import frequencies

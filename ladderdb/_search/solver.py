@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ladderdb._model.errors import InvalidInputError, NoLadderError, quoted
+from ladderdb._model.errors import InvalidInputError, NoLadderError
 from ladderdb._model.ladder import Ladder
+from ladderdb._model.messages import quoted
 from ladderdb._model.rules import CHANGE_ONLY, Rules
 from ladderdb._search import bfs, lookup
 from ladderdb._search.batches import frequencies

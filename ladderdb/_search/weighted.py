@@ -6,7 +6,8 @@ import heapq
 from collections.abc import Callable, Collection, Sequence
 from typing import Protocol
 
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
 from ladderdb._search.batches import frequencies
 from ladderdb._search.bfs import Graph
 from ladderdb._search.deadline import Deadline

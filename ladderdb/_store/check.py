@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ladderdb._memory.pattern_graph import PatternGraph
-from ladderdb._model.errors import DamagedError, InvalidInputError, printable, quoted
+from ladderdb._model.errors import DamagedError, InvalidInputError
+from ladderdb._model.messages import printable, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._search.index import ALONE, WordsOfLength
 from ladderdb._store import schema

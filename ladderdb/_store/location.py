@@ -6,7 +6,8 @@ import os
 import re
 import sys
 
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
 from ladderdb._store.backend import Backend
 from ladderdb._store.sqlite import SQLite
 

@@ -8,13 +8,8 @@ from itertools import repeat
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
-from ladderdb._model.errors import (
-    InvalidInputError,
-    LadderDBError,
-    NotFoundError,
-    StorageError,
-    printable,
-)
+from ladderdb._model.errors import InvalidInputError, LadderDBError, NotFoundError, StorageError
+from ladderdb._model.messages import printable
 from ladderdb._store.backend import Backend, Driver
 
 try:

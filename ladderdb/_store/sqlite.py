@@ -14,13 +14,8 @@ from contextlib import suppress
 from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
 
-from ladderdb._model.errors import (
-    LadderDBError,
-    NotFoundError,
-    StorageError,
-    printable,
-    redacted,
-)
+from ladderdb._model.errors import LadderDBError, NotFoundError, StorageError
+from ladderdb._model.messages import printable, redacted
 from ladderdb._store.backend import Backend, Driver
 from ladderdb._store.sqlite_connection import TrackedConnection, open_at_fork
 

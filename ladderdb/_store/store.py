@@ -16,8 +16,8 @@ from ladderdb._model.errors import (
     NotFoundError,
     SchemaError,
     StorageError,
-    quoted,
 )
+from ladderdb._model.messages import quoted
 from ladderdb._model.progress import Notify, log
 from ladderdb._store.backend import Backend, Driver
 from ladderdb._store.sql_index import Reader, SqlIndex

@@ -10,8 +10,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._model.errors import InvalidInputError, printable, quoted
+from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
+from ladderdb._model.messages import printable, quoted
 from ladderdb._model.reports import Skipped
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.measuring import CAPITAL, REASONS, TOO_LONG, Measurer

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import IO
 
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str] | Mapping[str, float | None] | Iterable[str]
 
@@ -24,6 +25,9 @@ class ReadOptions:
     ranked: bool = False
     skip_capitalized: bool = False
     strict: bool = False
+    extract: str | None = None
+    max_length: int | None = None
+    inflect: bool = False
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import IO, Any, cast
 
-from ladderdb._model.errors import InvalidInputError, printable
+from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import opened
 from ladderdb._model.letters import Letters
+from ladderdb._model.messages import printable
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.reports import Skipped, SourceReport
 from ladderdb._wordlists.collector import Collector, describe

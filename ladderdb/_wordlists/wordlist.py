@@ -31,7 +31,10 @@ class WordList:
 
     def __init__(self) -> None:
         self.letters = Letters()
+        self.language: str | None = None
+        # Marks that came with the words, each in its normalized form.
         self.hidden: set[str] = set()
+        self.tags: dict[str, set[str]] = {}
         self.entries = 0
         self.capitalized = 0
         self.kept = 0

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
 
 _DATA = Path(__file__).resolve().parents[1] / "_data"
 

@@ -8,8 +8,9 @@ from itertools import repeat
 from typing import TYPE_CHECKING
 
 from ladderdb._model import checks
-from ladderdb._model.errors import InvalidInputError, quoted, redacted
+from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
+from ladderdb._model.messages import quoted, redacted
 from ladderdb._model.reports import EditReport, Skipped
 from ladderdb._search.batches import by_length, frequencies
 from ladderdb._store import incremental

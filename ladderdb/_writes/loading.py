@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
 
-from ladderdb._model.errors import InvalidInputError, StorageError, quoted
+from ladderdb._model.errors import InvalidInputError, StorageError
 from ladderdb._model.letters import Letters
+from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._model.reports import DictionaryInfo, LoadReport
 from ladderdb._search.index import Index
@@ -75,9 +76,9 @@ class Load:
             raise InvalidInputError("These files differ in letter settings. Load them separately.")
         if before and before.words and not self.replace and wanted != stored:
             raise InvalidInputError(
-                f"{quoted(self.name)} was loaded with {stored.flags()}, and this load has "
-                f"{wanted.flags()}. Leave the flags out to inherit them, use --replace to start "
-                "afresh, or choose another --dict."
+                f"{quoted(self.name)} was loaded with {stored.as_options()}, and this load has "
+                f"{wanted.as_options()}. Leave those options out to inherit them, use "
+                f"{option('replace', True)} to start afresh, or choose another dictionary."
             )
         self._letters = wanted
         return wanted

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
 from ladderdb._store.store import Store
 from ladderdb._store.writer import writing
 

@@ -15,7 +15,8 @@ from starlette.middleware.cors import CORSMiddleware
 import ladderdb
 from ladderdb._api.database import CACHE_MB, Database, _named
 from ladderdb._model import checks
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
 from ladderdb._store.location import Location
 from ladderdb.web import _limits, _responses
 from ladderdb.web._page import add_page

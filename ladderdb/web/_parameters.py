@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import parse_qsl
 
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
 from ladderdb._model.rules import CHANGE_ONLY, MOVES, UNLISTED, Rules, split_at_commas
 from ladderdb.web import _limits
 

@@ -9,7 +9,8 @@ from fastapi import Request, Response
 from starlette.exceptions import HTTPException
 
 from ladderdb._api import answers
-from ladderdb._model.errors import InvalidInputError, LadderDBError, StorageError, quoted
+from ladderdb._model.errors import InvalidInputError, LadderDBError, StorageError
+from ladderdb._model.messages import quoted
 from ladderdb.web import _limits
 
 HEADERS = {

@@ -14,7 +14,8 @@ import uvicorn
 from fastapi import FastAPI
 
 from ladderdb._api.database import Database
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
 from ladderdb._model.progress import Notify
 from ladderdb.web._app import create_app
 

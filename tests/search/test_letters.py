@@ -83,7 +83,7 @@ def test_settings_are_inherited_and_other_ones_refused(make):
     words.load(["KIZ"])
     words.add(["KIL"])
     assert words.neighbors("KIR") == ["kıl", "kız"]
-    with pytest.raises(ladderdb.InvalidInputError, match=r"--locale tr.*--replace"):
+    with pytest.raises(ladderdb.InvalidInputError, match=r"locale='tr'.*replace=True"):
         words.load(["kar"], keep_case=True)
     assert "kar" not in words
     words.load(["KIR"], replace=True, locale="")
@@ -95,7 +95,7 @@ def test_settings_are_inherited_and_other_ones_refused(make):
     [{"locale": "de"}, {"allow": "\n"}, {"allow": ["-"]}, {"letters": "c"}, {"letters": 3}],
 )
 def test_bad_settings_are_refused(make, settings):
-    with pytest.raises(ladderdb.InvalidInputError, match=r"--(locale|allow|letters)"):
+    with pytest.raises(ladderdb.InvalidInputError, match=r"locale|allow|letters"):
         make("cat", **settings)
 
 

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from ladderdb._api.queries.base import Queryable
 from ladderdb._model import checks
-from ladderdb._model.errors import InvalidInputError, LadderDBError, StorageError, quoted
+from ladderdb._model.errors import InvalidInputError, LadderDBError, StorageError
 from ladderdb._model.ladder import Ladder
+from ladderdb._model.messages import quoted
 from ladderdb._model.rules import COSTS, Rules, checked_rules
 from ladderdb._search.solver import Solver
 

@@ -13,9 +13,9 @@ from ladderdb._api.database import migrate as migrate_database
 from ladderdb._cli.charts import show_stats
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import ON_DATABASE, Length, Yes, command, new_app
-from ladderdb._cli.terminal import confirm, counted, note, progress_bar, styled
-from ladderdb._model.errors import printable, quoted
+from ladderdb._cli.terminal import confirm, note, progress_bar, styled
 from ladderdb._model.letters import Letters
+from ladderdb._model.messages import counted, printable, quoted
 
 app = new_app()
 db_app = new_app("Look after the database: check, back up, restore, upgrade.")
@@ -38,7 +38,9 @@ def _show_dictionaries(answer: Answer) -> Iterator[str]:
     width = max((len(info["name"]) for info in answer["dictionaries"]), default=0)
     for info in answer["dictionaries"]:
         letters = Letters(info["keep_case"], info["locale"], info["allow"], info["letters"])
-        extras = ["frequencies"] * info["frequencies"] + [letters.flags()] * (letters != Letters())
+        extras = ["frequencies"] * info["frequencies"] + [letters.as_options()] * (
+            letters != Letters()
+        )
         size = f"{info['words']:>11,} words"
         yield f"{info['name']:<{width}} {size}  {styled(', '.join(extras), 'faint')}".rstrip()
 

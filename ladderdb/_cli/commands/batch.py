@@ -13,9 +13,10 @@ from ladderdb._api import answers
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import ALL_RULES, command, new_app
 from ladderdb._cli.pairs import chunks
-from ladderdb._cli.terminal import counted, interactive, note, progress_bar, to_json
+from ladderdb._cli.terminal import interactive, note, progress_bar, to_json
 from ladderdb._model.errors import LadderDBError
 from ladderdb._model.files import opened
+from ladderdb._model.messages import counted
 from ladderdb._model.rules import Rules
 
 app = new_app()

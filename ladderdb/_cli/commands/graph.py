@@ -24,7 +24,8 @@ from ladderdb._cli.options import (
 )
 from ladderdb._cli.solving import show_ladder
 from ladderdb._cli.terminal import interactive, note, one_a_line, progress_bar, word_list
-from ladderdb._model.errors import InvalidInputError, printable
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import printable
 from ladderdb._model.rules import Rules
 
 T = TypeVar("T")

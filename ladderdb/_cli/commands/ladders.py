@@ -12,9 +12,10 @@ from ladderdb._api.answers import Answer
 from ladderdb._cli import solving
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import ALL_RULES, End, Limit, Start, command, new_app
-from ladderdb._cli.terminal import EXIT_CODES, counted, interactive, note, say, styled, to_json
+from ladderdb._cli.terminal import EXIT_CODES, interactive, note, say, styled, to_json
 from ladderdb._model import checks
 from ladderdb._model.errors import GaveUpError
+from ladderdb._model.messages import counted
 from ladderdb._model.rules import Rules
 
 app = new_app()

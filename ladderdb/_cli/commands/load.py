@@ -10,8 +10,9 @@ from ladderdb._api import answers
 from ladderdb._api.database import DEFAULT
 from ladderdb._cli.context import NOW_DEFAULT, Context
 from ladderdb._cli.options import Output, command, new_app
-from ladderdb._cli.terminal import counted, note, progress_bar
-from ladderdb._model.errors import InvalidInputError, printable, quoted
+from ladderdb._cli.terminal import note, progress_bar
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import counted, printable, quoted
 from ladderdb._model.reports import LoadReport
 
 app = new_app()
@@ -41,6 +42,13 @@ def load(
     ranked: Annotated[bool, Option("--ranked", help="The list runs commonest first.")] = False,
     skip_capitalized: Annotated[
         bool, Option("--skip-capitalized", help="Leave names out.")
+    ] = False,
+    extract: Annotated[
+        str | None, Option(metavar="REGEX", help="Take each match as a word; group 2 is its count.")
+    ] = None,
+    max_length: Annotated[int | None, Option(metavar="N", help="Leave out longer words.")] = None,
+    inflect: Annotated[
+        bool, Option("--inflect", help="Expand a Hunspell .dic by its .aff.")
     ] = False,
     frequencies_only: Annotated[
         bool, Option("--frequencies-only", help="Only set frequencies of words already there.")
@@ -79,6 +87,9 @@ def load(
             encoding=encoding,
             ranked=ranked,
             skip_capitalized=skip_capitalized,
+            extract=extract,
+            max_length=max_length,
+            inflect=inflect,
             keep_case=keep_case,
             locale=locale,
             allow="".join(allow) if allow else None,

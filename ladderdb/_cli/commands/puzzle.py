@@ -12,7 +12,8 @@ from ladderdb._api.answers import Answer
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import ALL_RULES, End, Length, command, new_app
 from ladderdb._cli.solving import one_line
-from ladderdb._cli.terminal import counted, interactive, note, progress_bar, styled
+from ladderdb._cli.terminal import interactive, note, progress_bar, styled
+from ladderdb._model.messages import counted
 from ladderdb._model.rules import Rules
 from ladderdb._puzzles.audit import parsed
 

@@ -13,7 +13,8 @@ from ladderdb._cli.commands import ladders, words
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import ALL_RULES, WORD_RULES, command, flags_of, new_app
 from ladderdb._cli.runner import run_app
-from ladderdb._model.errors import InvalidInputError, LadderDBError, quoted
+from ladderdb._model.errors import InvalidInputError, LadderDBError
+from ladderdb._model.messages import quoted
 from ladderdb._model.rules import Rules
 
 app = new_app()

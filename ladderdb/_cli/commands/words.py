@@ -12,8 +12,9 @@ from ladderdb._api.database import DEFAULT
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._cli.context import NOW_DEFAULT, Context
 from ladderdb._cli.options import ALL_RULES, WORD_RULES, Limit, OneWord, command, new_app
-from ladderdb._cli.terminal import counted, note, word_list
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._cli.terminal import note, word_list
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import counted, quoted
 from ladderdb._model.reports import EditReport
 from ladderdb._model.rules import Rules
 

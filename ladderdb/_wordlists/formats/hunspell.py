@@ -6,8 +6,9 @@ import os
 import re
 from dataclasses import dataclass, field
 
-from ladderdb._model.errors import InvalidInputError, printable, quoted
+from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import unreadable
+from ladderdb._model.messages import printable, quoted
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.source.decoding import Text, codec_name
 

@@ -10,7 +10,8 @@ from typing import SupportsFloat
 
 import numpy as np
 
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
 

@@ -8,7 +8,8 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import chain
 
-from ladderdb._model.errors import InvalidInputError, quoted
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
 from ladderdb._wordlists import limits
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.

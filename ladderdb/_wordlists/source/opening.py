@@ -8,8 +8,9 @@ from contextlib import ExitStack
 from itertools import chain
 from typing import IO, Any, Protocol, cast
 
-from ladderdb._model.errors import InvalidInputError, printable
+from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import unreadable
+from ladderdb._model.messages import printable
 from ladderdb._wordlists import limits
 
 _SPREADSHEET = "is a spreadsheet or office document. Save it as CSV UTF-8 or text, and load that."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ladderdb._model.errors import quoted
+from ladderdb._model.messages import quoted
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.options import Wanted
 from ladderdb._wordlists.tables import headings

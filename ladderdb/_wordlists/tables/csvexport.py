@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ladderdb._model.errors import quoted
 from ladderdb._model.letters import can_be_stored
+from ladderdb._model.messages import quoted
 from ladderdb._wordlists.collector import Collector, LineOf
 from ladderdb._wordlists.tables.frequencies import is_blank
 from ladderdb._wordlists.tables.headings import Row, cell_at, position

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ladderdb._model.errors import quoted
+from ladderdb._model.messages import quoted
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.wordlist import Frequencies
 

@@ -11,7 +11,7 @@ from typing import cast
 
 import numpy as np
 
-from ladderdb._model.errors import quoted
+from ladderdb._model.messages import quoted
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import TITLE, Collector, LineOf
 from ladderdb._wordlists.options import Wanted

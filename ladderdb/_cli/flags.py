@@ -1,0 +1,32 @@
+"""How the shell spells an option that the core names."""
+
+from __future__ import annotations
+
+from ladderdb._model.messages import printable
+from ladderdb._model.on_demand import OnDemand
+
+shlex = OnDemand("shlex")
+
+# The flags that are not simply their argument's name.
+_FLAGS = {
+    "moves": "--move",
+    "location": "--db",
+    "dictionary": "--dict",
+    "cors_origins": "--cors-origin",
+}
+
+
+def flag_for(name: str) -> str:
+    return _FLAGS.get(name) or "--" + name.replace("_", "-")
+
+
+def as_flag(name: str, value: object) -> str:
+    """Ready to paste into a command."""
+    flag = flag_for(name)
+    if value is None or value is True:
+        return flag
+    if value is False:
+        return flag.replace("--", "--no-", 1)
+    if isinstance(value, list):
+        return " ".join(as_flag(name, each) for each in value)
+    return f"{flag} {shlex.quote(printable(str(value)))}"

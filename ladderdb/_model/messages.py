@@ -1,0 +1,70 @@
+"""Wording that suits its reader. The core names an option, and the front end decides its spelling.
+
+    option("max_steps")          max_steps         --max-steps      max_steps
+    option("unlisted", "both")   unlisted='both'   --unlisted both  unlisted=both
+
+Those are for Python, the shell and HTTP. An option's name is that of its Python argument.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+# Spells an option's name and, unless that is `None`, its value.
+Spelling = Callable[[str, object], str]
+
+
+def in_python(name: str, value: object) -> str:
+    return name if value is None else f"{name}={value!r}"
+
+
+_spelling: ContextVar[Spelling] = ContextVar("spelling", default=in_python)
+
+
+def option(name: str, value: object = None) -> str:
+    """An option as the reader would write it. A list is an option given several values."""
+    return _spelling.get()(name, value)
+
+
+@contextmanager
+def spelling_options(spelling: Spelling) -> Iterator[None]:
+    """For a front end, around its calls into the core. Other threads are not affected."""
+    token = _spelling.set(spelling)
+    try:
+        yield
+    finally:
+        _spelling.reset(token)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else noun + 's'}"
+
+
+def printable(text: str) -> str:
+    """Spell out whatever in `text` a terminal would obey or hide instead of showing."""
+    if text.isprintable():
+        return text
+    # Joiners are part of Persian and Indic spelling.
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else ascii(c)[1:-1] for c in text)
+
+
+def quoted(text: object, limit: int = 60) -> str:
+    """Show a user's text inside a message: quoted, printable and short."""
+    # Before it is cut short, or a password could lose the @ that marks it as one.
+    shown = redacted(str(text)[:2000])
+    mark = '"' if "'" in shown[:limit] and '"' not in shown[:limit] else "'"
+    return f"{mark}{printable(shown[:limit])}{'...' if len(shown) > limit else ''}{mark}"
+
+
+def redacted(text: str) -> str:
+    """Blank out whatever looks like a password in a URL or a connection string."""
+    if "@" in text:
+        text = re.sub(r"(:/+[^\s:/]*:)(?!\d+/[^\s@]*\?\w+=)\S*@", r"\1***@", text)
+        # One with spaces runs on to the line's last @, so a port must not be taken for its start.
+        text = re.sub(r"(:/+[^\s:/\[]*:)(?!\*{3}@|\d+[/?,]).*@", r"\1***@", text)
+    if "=" in text:
+        text = re.sub(r"(?i)(password ?= ?)(?:'[^']*'|(?:[^\s&]|&(?!\w+=))+)", r"\1***", text)
+    return text

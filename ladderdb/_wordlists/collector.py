@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.letters import Letters
-from ladderdb._model.messages import printable, quoted
+from ladderdb._model.letters import MAX_LETTERS, Letters
+from ladderdb._model.messages import counted, printable, quoted
 from ladderdb._model.reports import Skipped
 from ladderdb._wordlists import limits
-from ladderdb._wordlists.measuring import CAPITAL, REASONS, TOO_LONG, Measurer
+from ladderdb._wordlists.measuring import ALL_BUT_CAPITAL, CAPITAL, REASONS, TOO_LONG, Measurer
 from ladderdb._wordlists.options import ReadOptions, checked_columns
 from ladderdb._wordlists.wordlist import Chunk, Frequencies, WordList
 
@@ -36,7 +36,11 @@ class Collector:
         self.letters: Letters = into.letters
         self.wanted = checked_columns(options)
         self.hidden = into.hidden
+        self.tags = into.tags
         self.kept = 0
+        self.max_length = options.max_length
+        # The one reason for skipping that is no fault of the list.
+        self.over_length = f"longer than {counted(self.max_length or 0, 'letter')}"
         # The JSON keys that lead to the list, outermost first.
         self.keys: list[str] = []
         self.skips: dict[str, Skipped] = {}
@@ -85,12 +89,18 @@ class Collector:
         if self._entries > limits.MAX_ENTRIES:
             raise self.error(f"has over {limits.MAX_ENTRIES:,} entries. Split it into parts.")
         words, lengths, faults = self._measurer.measure(lines)
+        short = lengths <= (self.max_length or MAX_LETTERS)
         if not self._options.skip_capitalized:
-            self._into.capitalized += int(np.count_nonzero(faults == CAPITAL))
-            faults &= 0xFF ^ CAPITAL
+            self._into.capitalized += int(np.count_nonzero(short & (faults == CAPITAL)))
+            faults &= ALL_BUT_CAPITAL
         if faults.any():
             self._skip_faulty(entries, words, faults, line_of)
-        usable = np.flatnonzero(faults == 0)
+        if len(long := np.flatnonzero(~short & (faults == 0))):
+            at = int(long[0])
+            line = None if self.over_length in self.skips else line_of(at)
+            flag = f"--max-length {lengths[at]}"
+            self.skip(self.over_length, entries[at], line, flag=flag, count=len(long))
+        usable = np.flatnonzero(short & (faults == 0))
         usable = usable[np.argsort(lengths[usable].astype(np.uint8), kind="stable")]
         self.kept += len(usable)
         by_position = np.array(words, object)
@@ -112,7 +122,8 @@ class Collector:
             if reason not in self.skips:
                 line = line_of(at)
                 if CAPITAL < fault < TOO_LONG:
-                    flag = _allow_flag(self.letters.allow + self.letters.strays(words[at]))
+                    strays = self.letters.strays(self.letters.folded(words[at]))
+                    flag = _allow_flag(self.letters.allow + strays)
             self.skip(reason, entries[at], line, flag=flag, count=count)
 
     def skip(
@@ -142,6 +153,9 @@ class Collector:
     def column_flag(self, *names: str) -> str:
         """The flag that picks these columns of the list being read."""
         return "--column " + shlex.quote(printable(".".join([*self.keys, ",".join(names)])))
+
+    def set_language(self, language: str | None) -> None:
+        self._into.language = language or self._into.language
 
     def note(self, sentence: str) -> None:
         self._into.notes += (f"{self.name}: {sentence}",)

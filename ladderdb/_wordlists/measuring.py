@@ -9,10 +9,12 @@ import unicodedata
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._model.letters import MAX_LETTERS, Letters, attaches, can_be_stored
+from ladderdb._model.letters import MAX_LETTERS, MAX_WORD_BYTES, Letters, attaches, can_be_stored
 
 # One bit for each kind of fault. An entry with several is reported under the highest.
-CAPITAL, APOSTROPHE, HYPHEN, SIGN, DIGIT, SPACE, TOO_LONG, CONTROL = (1 << n for n in range(8))
+CAPITAL, APOSTROPHE, HYPHEN, SIGN, DIGIT, SPACE, TOO_LONG, CONTROL, EMPTY = (
+    1 << n for n in range(9)
+)
 REASONS = {
     CAPITAL: "capitalised",
     APOSTROPHE: "has an apostrophe",
@@ -22,8 +24,10 @@ REASONS = {
     SPACE: "has a space",
     TOO_LONG: "too long",
     CONTROL: "has a control character",
+    EMPTY: "folds to nothing",
 }
-_MARK, _UNSEEN = 1 << 8, 1 << 9
+ALL_BUT_CAPITAL = sum(REASONS) - CAPITAL
+_MARK, _UNSEEN = 1 << 9, 1 << 10
 
 
 class Measurer:
@@ -36,9 +40,11 @@ class Measurer:
         self._sequences = re.compile("|".join(map(re.escape, letters.sequences)))
 
     def measure(self, lines: str) -> tuple[list[str], NDArray[np.int64], NDArray[np.uint16]]:
-        """Give the normalized word, length and faults of each of `lines`, none of them empty."""
-        normalized = self._letters.normalize(lines)
-        words = normalized.split("\n")
+        """Give the spelling of each of `lines`, and the length and faults of its folded form."""
+        spelled = self._letters.spell(lines)
+        normalized = self._letters.folded(spelled)
+        spellings = spelled.split("\n")
+        words = normalized.split("\n") if self._letters.fold else spellings
         codes, starts = _code_points(normalized)
         kinds = self._kinds_of(codes)
         lengths = np.diff(starts, append=len(codes)) - 1
@@ -51,13 +57,19 @@ class Measurer:
         if self._letters.sequences:
             unusual |= np.fromiter(map(bool, map(self._sequences.search, words)), bool)
         # Only a capital that the entry starts with as it was written counts.
-        faults &= 0xFF ^ CAPITAL
+        faults &= ALL_BUT_CAPITAL
         for at in np.flatnonzero(unusual).tolist():
             lengths[at], faults[at] = self._measure_one(words[at])
+        if self._letters.fold:
+            faults[(lengths == 0) & (faults == 0)] = EMPTY
+            # The spelling is stored too, with whatever the folding drops.
+            if max(map(len, spellings)) > MAX_LETTERS:
+                sizes = np.array([len(each.encode(errors="replace")) for each in spellings])
+                faults[sizes > MAX_WORD_BYTES] |= TOO_LONG
         if normalized != lines:
             codes, starts = _code_points(lines)
         faults |= self._kinds_of(codes[starts]) & CAPITAL
-        return words, lengths, faults
+        return spellings, lengths, faults
 
     def _measure_one(self, word: str) -> tuple[int, int]:
         if self._letters.too_long(word):

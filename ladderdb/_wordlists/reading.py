@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import IO, Any, cast
 
+from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import opened
 from ladderdb._model.letters import Letters
-from ladderdb._model.messages import printable
+from ladderdb._model.messages import option, printable
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.reports import Skipped, SourceReport
 from ladderdb._wordlists.collector import Collector, describe
@@ -58,6 +59,7 @@ class _Reading:
         self._format = checked_format(options)
         self._encoding = checked_encoding(options.encoding)
         checked_columns(options)
+        checks.optional_whole_number(option("max_length"), options.max_length, 1)
         self._settle = settle
         self._progress = progress
 
@@ -131,7 +133,8 @@ class _Reading:
         self, into: Collector, kind: str, encoding: str, *, may_be_empty: bool = False
     ) -> None:
         skips = sorted(into.skips.values(), key=lambda skipped: skipped.line or 0)
-        count = sum(skipped.count for skipped in skips)
+        faulty = [skipped for skipped in skips if skipped.reason != into.over_length]
+        count = sum(skipped.count for skipped in faulty)
         if skips and not into.kept:
             commonest = max(skips, key=lambda skipped: skipped.count)
             raise into.error(
@@ -140,10 +143,10 @@ class _Reading:
             )
         if not into.kept and not may_be_empty:
             raise into.error("holds no words. Check that it is the right one, and not empty.")
-        if skips and self._options.strict:
+        if faulty and self._options.strict:
             raise into.error(
                 f"has {count:,} {'entry' if count == 1 else 'entries'} to skip, starting with "
-                f"{describe(skips[0])}. Mend the list, or leave out --strict."
+                f"{describe(faulty[0])}. Mend the list, or leave out --strict."
             )
         self.words.skips = _merged([*self.words.skips, *skips])
         self.words.sources += (SourceReport(name=into.name, format=kind, encoding=encoding),)

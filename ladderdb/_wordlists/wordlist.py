@@ -54,7 +54,10 @@ class WordList:
         return sorted(self._chunks)
 
     def take(self, length: int) -> tuple[list[str], list[float | None] | None]:
-        """Give up one length's distinct words in order, and their frequencies if any has one."""
+        """Give up one length's distinct spellings in order, and their frequencies if any has one.
+
+        The length is that of the folded form. Spellings that fold alike all come out.
+        """
         chunks = self._chunks.get(length, [])
         entries = sum(chunk.count for chunk in chunks)
         # Unlike a set, a dict keeps the file's order, which is nearly sorted and so sorts fast.

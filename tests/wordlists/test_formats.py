@@ -299,7 +299,7 @@ def test_an_export_of_an_empty_dictionary_is_valid(load):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"ladderdb_export": 2}, "newer ladderdb"),
+        ({"ladderdb_export": 3}, "newer ladderdb"),
         ({"settings": {"locale": "xx"}}, "bad settings"),
         ({"settings": {"keep_case": "no"}}, "wrong type"),
         ({"hidden": [3]}, "hidden"),

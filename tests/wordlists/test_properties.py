@@ -23,7 +23,7 @@ def contents(source, letters=None, **options):
     for length in words.lengths():
         taken, frequencies = words.take(length)
         assert taken == sorted(set(taken))
-        assert all(len(words.letters.split(word)) == length for word in taken)
+        assert all(len(words.letters.split(words.letters.folded(word))) == length for word in taken)
         found.update(zip(taken, frequencies or [None] * len(taken), strict=True))
     return found, words
 
@@ -119,14 +119,15 @@ def test_exports_read_back_whatever_is_allowed(entries):
         st.sampled_from([None, "tr"]),
         st.sampled_from(["", " '-"]),
         st.sampled_from([(), ("c'h", "ch", "ll")]),
+        st.sampled_from(["", "accents", "accents,-=,a=ae"]),
     ),
 )
 def test_reading_in_blocks_agrees_with_the_rules_for_one_word(entries, letters):
     entries = ["a", *(e for e in entries if not set(e) & set("\ufeff\u200b\u200e\u200f\u2060"))]
     each = [letters.normalize(entry.strip()) for entry in entries if entry.strip()]
-    usable = [word for word in each if can_be_stored(word) and not letters.strays(word)]
+    usable = [word for word in each if word and can_be_stored(word) and not letters.strays(word)]
     found, words = contents(entries, letters)
-    assert set(found) == set(usable)
+    assert set(map(letters.folded, found)) == set(usable)
     assert words.entries == len(usable)
     assert sum(skip.count for skip in words.skips) == len(each) - len(usable)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ladderdb._model.export_format import FORMULA_STARTS
 from ladderdb._model.letters import can_be_stored
 from ladderdb._model.messages import quoted
 from ladderdb._wordlists.collector import Collector, LineOf
@@ -11,7 +12,7 @@ from ladderdb._wordlists.tables.frequencies import is_blank
 from ladderdb._wordlists.tables.headings import Row, cell_at, position
 
 EXPORT_HEADER = ["word", "frequency", "hidden"]
-_GUARDED = ("'=", "'+", "'-", "'@", "''")
+_GUARDED = tuple(f"'{start}" for start in FORMULA_STARTS)
 
 
 def export_columns(header: Row) -> list[int]:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-import shlex
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import MAX_LETTERS, Letters
-from ladderdb._model.messages import counted, printable, quoted
+from ladderdb._model.messages import counted, option, printable, quoted
 from ladderdb._model.reports import Skipped
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.measuring import ALL_BUT_CAPITAL, CAPITAL, REASONS, TOO_LONG, Measurer
@@ -21,6 +21,8 @@ from ladderdb._wordlists.wordlist import Chunk, Frequencies, WordList
 
 # The line of the nth entry of a batch. A function, as only a first example ever needs its line.
 LineOf = Callable[[int], int | None]
+# Options by name, with their values.
+Cure = Mapping[str, str | int]
 
 TITLE = "a title"
 # BOMs, zero-width spaces and direction marks, which strip() leaves in place.
@@ -44,6 +46,8 @@ class Collector:
         # The JSON keys that lead to the list, outermost first.
         self.keys: list[str] = []
         self.skips: dict[str, Skipped] = {}
+        # For each reason, the options that would keep its first example.
+        self._cures: dict[str, Cure] = {}
         self._into = into
         self._options = options
         self._measurer = Measurer(self.letters)
@@ -98,8 +102,8 @@ class Collector:
         if len(long := np.flatnonzero(~short & (faults == 0))):
             at = int(long[0])
             line = None if self.over_length in self.skips else line_of(at)
-            flag = f"--max-length {lengths[at]}"
-            self.skip(self.over_length, entries[at], line, flag=flag, count=len(long))
+            cure: Cure = {"max_length": int(lengths[at])}
+            self.skip(self.over_length, entries[at], line, cure=cure, count=len(long))
         usable = np.flatnonzero(short & (faults == 0))
         usable = usable[np.argsort(lengths[usable].astype(np.uint8), kind="stable")]
         self.kept += len(usable)
@@ -118,24 +122,38 @@ class Collector:
             (np.flatnonzero((faults >= fault) & (faults < 2 * fault)), fault) for fault in REASONS
         ]
         for at, count, fault in sorted((int(g[0]), len(g), f) for g, f in groups if len(g)):
-            reason, line, flag = REASONS[fault], None, None
+            reason, line, cure = REASONS[fault], None, None
             if reason not in self.skips:
                 line = line_of(at)
                 if CAPITAL < fault < TOO_LONG:
                     strays = self.letters.strays(self.letters.folded(words[at]))
-                    flag = _allow_flag(self.letters.allow + strays)
-            self.skip(reason, entries[at], line, flag=flag, count=count)
+                    cure = {"allow": "".join(sorted({*self.letters.allow, *strays}))}
+            self.skip(reason, entries[at], line, cure=cure, count=count)
 
     def skip(
-        self, reason: str, entry: str, line: int | None, *, flag: str | None = None, count: int = 1
+        self, reason: str, entry: str, line: int | None, *, cure: Cure | None = None, count: int = 1
     ) -> None:
         if first := self.skips.get(reason):
             self.skips[reason] = replace(first, count=first.count + count)
             return
-        example = printable(entry[:_EXAMPLE_SIZE]) + "..." * (len(entry) > _EXAMPLE_SIZE)
+        example = printable(entry[:_EXAMPLE_SIZE]) + ("..." if len(entry) > _EXAMPLE_SIZE else "")
         self.skips[reason] = Skipped(
-            reason=reason, count=count, example=example, source=self.name, line=line, flag=flag
+            reason=reason, count=count, example=example, source=self.name, line=line, flag=None
         )
+        if cure:
+            self.extend_cure(reason, cure)
+
+    def extend_cure(self, reason: str, more: Cure) -> None:
+        cure = self._cures[reason] = {**self._cures.get(reason, {}), **more}
+        flag = " ".join(_shell_flag(name, str(value)) for name, value in cure.items())
+        self.skips[reason] = replace(self.skips[reason], flag=flag)
+
+    def describe(self, skipped: Skipped) -> str:
+        """The first entry skipped for one reason, as part of a sentence."""
+        where = f" on line {skipped.line}" if skipped.line else ""
+        options = " ".join(starmap(option, self._cures.get(skipped.reason, {}).items()))
+        cure = f"; {options} would keep it" if options else ""
+        return f"{quoted(skipped.example, 200)}{where} ({skipped.reason}{cure})"
 
     def finish(self, frequencies: Frequencies | None) -> None:
         """Attach frequencies, which wait for the end as only a whole column shows its meaning."""
@@ -150,9 +168,9 @@ class Collector:
         word = self.letters.normalize(text.strip())
         return 0 < len(word) < 2000 and not self.letters.strays(word)
 
-    def column_flag(self, *names: str) -> str:
-        """The flag that picks these columns of the list being read."""
-        return "--column " + shlex.quote(printable(".".join([*self.keys, ",".join(names)])))
+    def column_option(self, *names: str) -> str:
+        """The option that picks these columns of the list being read."""
+        return option("column", ".".join([*self.keys, ",".join(names)]))
 
     def set_language(self, language: str | None) -> None:
         self._into.language = language or self._into.language
@@ -165,16 +183,11 @@ class Collector:
         return InvalidInputError(f"{self.name} {predicate}")
 
 
-def describe(skipped: Skipped) -> str:
-    """The first entry skipped for one reason, as part of a sentence."""
-    where = f" on line {skipped.line}" if skipped.line else ""
-    cure = f"; {skipped.flag} would keep it" if skipped.flag else ""
-    return f"{quoted(skipped.example, 200)}{where} ({skipped.reason}{cure})"
-
-
-def _allow_flag(characters: str) -> str:
-    """The flag as a shell takes it."""
-    shown = printable("".join(sorted(set(characters))))
+def _shell_flag(name: str, value: str) -> str:
+    """For `Skipped.flag`, which is data for programs and so the same whoever asks."""
+    flag, shown = "--" + name.replace("_", "-"), printable(value)
+    if name != "allow" and shown.isalnum():
+        return f"{flag} {shown}"
     if not any(c in shown for c in '"$`\\!'):
-        return f'--allow "{shown}"'
-    return "--allow '" + shown.replace("'", "'\\''") + "'"
+        return f'{flag} "{shown}"'
+    return f"{flag} '" + shown.replace("'", "'\\''") + "'"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str] | Mapping[str, float | None] | Iterable[str]
 
@@ -32,7 +32,7 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Wanted:
-    """What `--column` asks for. A `frequency` of None is left to detection; "" means none."""
+    """What `column` asks for. A `frequency` of None is left to detection; "" means none."""
 
     word: str | None = None
     frequency: str | None = None
@@ -44,7 +44,8 @@ def checked_format(options: ReadOptions) -> str | None:
     name = str(options.format).lower()
     if name not in FORMATS:
         raise InvalidInputError(
-            f"Unknown --format {quoted(options.format)}. Choose from {', '.join(FORMATS)}."
+            f"Unknown {option('format')} {quoted(options.format)}. Choose from "
+            f"{', '.join(FORMATS)}."
         )
     return name
 
@@ -57,7 +58,7 @@ def checked_columns(options: ReadOptions) -> Wanted:
     word, comma, frequency = (part.strip() for part in str(options.column).partition(","))
     if not word or "," in frequency or "0" in (word, frequency):
         raise InvalidInputError(
-            f"--column takes WORD or WORD,FREQUENCY, each a name or a number from 1, "
+            f"{option('column')} takes WORD or WORD,FREQUENCY, each a name or a number from 1, "
             f"not {quoted(options.column)}."
         )
     return Wanted(word, frequency if comma else unasked)

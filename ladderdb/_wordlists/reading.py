@@ -15,7 +15,7 @@ from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, printable
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.reports import Skipped, SourceReport
-from ladderdb._wordlists.collector import Collector, describe
+from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.formats.detect import detect
 from ladderdb._wordlists.formats.hunspell import Affixes, affixes_beside, read_hunspell
 from ladderdb._wordlists.formats.jsonexport import is_export, read_export
@@ -75,7 +75,7 @@ class _Reading:
             if self._options.ranked and isinstance(source, set | frozenset):
                 raise InvalidInputError(
                     "A set has no order to rank its words by. Give a list, commonest first, "
-                    "or leave out ranked."
+                    f"or leave out {option('ranked', True)}."
                 )
             into = self._start("the list given", None)
             read_objects(source, into)
@@ -122,7 +122,9 @@ class _Reading:
             into = self._start(name, None)
             kind = _read_detected(text, into, self._format, affixes)
         if self._encoding == encoding and _is_misread_utf8(text.head, encoding):
-            into.note(f"it looks like UTF-8, but was read as {encoding} because of --encoding.")
+            into.note(
+                f"it looks like UTF-8, but was read as {encoding} because of {option('encoding')}."
+            )
         self._close(into, f"{kind} ({packing})" if packing else kind, encoding, may_be_empty=export)
 
     def _start(self, name: str, declared: Letters | None) -> Collector:
@@ -139,14 +141,15 @@ class _Reading:
             commonest = max(skips, key=lambda skipped: skipped.count)
             raise into.error(
                 f"has no usable word: read as {kind}, every entry was skipped, such as "
-                f"{describe(commonest)}. If it was misread, give --format or --column."
+                f"{into.describe(commonest)}. If it was misread, give {option('format')} or "
+                f"{option('column')}."
             )
         if not into.kept and not may_be_empty:
             raise into.error("holds no words. Check that it is the right one, and not empty.")
         if faulty and self._options.strict:
             raise into.error(
                 f"has {count:,} {'entry' if count == 1 else 'entries'} to skip, starting with "
-                f"{describe(faulty[0])}. Mend the list, or leave out --strict."
+                f"{into.describe(faulty[0])}. Mend the list, or leave out {option('strict')}."
             )
         self.words.skips = _merged([*self.words.skips, *skips])
         self.words.sources += (SourceReport(name=into.name, format=kind, encoding=encoding),)

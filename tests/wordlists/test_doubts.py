@@ -8,20 +8,7 @@ from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._wordlists import ReadOptions, read
 
-
-def load(content, name="list", **options):
-    stream = io.BytesIO(content if isinstance(content, bytes) else content.encode())
-    stream.name = name
-    words = read([stream], ReadOptions(**options), lambda own: Letters())
-    found = {}
-    for length in words.lengths():
-        taken, frequencies = words.take(length)
-        found.update(zip(taken, frequencies or [None] * len(taken), strict=True))
-    return found, " ".join(words.notes), [skip.example for skip in words.skips]
-
-
-def bare(words):
-    return dict.fromkeys(words.split())
+from wordlists.loading import bare, load
 
 
 def numbered(numbers):
@@ -43,9 +30,9 @@ def test_rising_numbers_are_refused(content):
 
 @pytest.mark.parametrize("content", ["cat 5\ncot 70\n", numbered([1] * 20 + [2, 2, 5, 70])])
 def test_few_or_much_tied_rising_numbers_are_kept_with_a_note(content):
-    found, notes, _ = load(content)
+    found, words = load(content)
     assert max(found.values()) == 70
-    assert "--ranked" in notes
+    assert "--ranked" in " ".join(words.notes)
 
 
 @pytest.mark.parametrize(
@@ -61,9 +48,9 @@ def test_few_or_much_tied_rising_numbers_are_kept_with_a_note(content):
     ],
 )
 def test_other_numbers_are_left_out_with_a_note(content):
-    found, notes, _ = load(content)
+    found, words = load(content)
     assert set(found.values()) == {None}
-    assert "--column" in notes
+    assert "--column" in " ".join(words.notes)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +69,7 @@ def test_frequencies_are_kept(content):
 
 def test_advice_about_a_list_under_a_key_names_the_key():
     content = '{"ranks":{"cat":50,"the":1}}'
-    assert "--column ranks.1,2" in load(content)[1]
+    assert "--column ranks.1,2" in load(content)[1].notes[0]
     assert load(content, column="ranks.1,2")[0] == {"cat": 50, "the": 1}
 
 
@@ -113,21 +100,21 @@ def test_a_doubtful_list_names_a_flag_that_works(content, flag, expected):
     [('{"title":"x","nouns":["cat"]}', "nouns"), ('{"data":{"words":["cat"]}}', "data.words")],
 )
 def test_the_key_of_a_list_is_named(content, key):
-    found, notes, _ = load(content)
+    found, words = load(content)
     assert found == bare("cat")
-    assert f"'{key}'" in notes
+    assert f"'{key}'" in " ".join(words.notes)
 
 
 @pytest.mark.parametrize("phrase", ["ICE CREAM a dessert", "ice cream a dessert"])
 def test_a_phrase_among_definitions_is_skipped(phrase):
-    found, _, skipped = load(f"{phrase}\nCAT A pet\nCOT a bed\n")
-    assert (found, len(skipped)) == (bare("cat cot"), 1)
+    found, words = load(f"{phrase}\nCAT A pet\nCOT a bed\n")
+    assert (found, len(words.skips)) == (bare("cat cot"), 1)
 
 
 def test_definitions_mostly_of_phrases_name_flags_that_keep_them():
     content = "ICE CREAM a dessert\nHOT DOG a snack\nCAT a pet\n"
     assert load(content)[0] == bare("cat")
-    with pytest.raises(InvalidInputError, match='--allow " " --format definitions'):
+    with pytest.raises(InvalidInputError, match=r"--allow . . --format definitions"):
         load(content, strict=True)
     options = ReadOptions(format="definitions")
     words = read([io.StringIO(content)], options, lambda own: Letters(allow=" "))
@@ -138,9 +125,9 @@ def test_definitions_mostly_of_phrases_name_flags_that_keep_them():
 @pytest.mark.parametrize("how", [{"name": "list.csv"}, {"format": "csv"}])
 def test_a_usual_heading_of_one_column_is_no_word(heading, how):
     content = f"{heading}\ncigar\nrebut\n"
-    found, notes, _ = load(content, **how)
+    found, words = load(content, **how)
     assert found == bare("cigar rebut")
-    assert "--column 1" in notes
+    assert "--column 1" in " ".join(words.notes)
     assert len(load(content, column=1, **how)[0]) == 3
 
 
@@ -148,10 +135,10 @@ def test_a_usual_heading_of_one_column_is_no_word(heading, how):
     ("first", "name"), [("animal", "list.csv"), ("Animal", "list"), ("answer", "list")]
 )
 def test_a_possible_heading_is_noted(first, name):
-    found, notes, _ = load(f"{first}\ncat\ndog\n", name)
+    found, words = load(f"{first}\ncat\ndog\n", name=name)
     assert len(found) == 3
-    assert f"--column {first}" in notes
-    assert load(f"{first}\ncat\ndog\n", name, column=first)[0] == bare("cat dog")
+    assert f"--column {first}" in " ".join(words.notes)
+    assert load(f"{first}\ncat\ndog\n", name=name, column=first)[0] == bare("cat dog")
 
 
 @pytest.mark.parametrize(

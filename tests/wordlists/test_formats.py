@@ -6,25 +6,11 @@ import pytest
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
-from ladderdb._wordlists import ReadOptions, read
+
+from wordlists.loading import load
 
 PLAIN = dict.fromkeys(["cat", "cog", "cot"])
 COUNTED = {"cat": 5400, "cot": 3100, "cog": 12}
-
-
-@pytest.fixture
-def load(tmp_path):
-    def load(content, name="list", allow="", **options):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        words = read([path], ReadOptions(**options), lambda own: own or Letters(allow=allow))
-        found = {}
-        for length in words.lengths():
-            taken, frequencies = words.take(length)
-            found.update(zip(taken, frequencies or [None] * len(taken), strict=True))
-        return found, words
-
-    return load
 
 
 @pytest.mark.parametrize(
@@ -69,7 +55,7 @@ def load(tmp_path):
         "3\ncat/S\ncot/SM\tpo:noun\n\ta comment\ncog po:noun\n",
     ],
 )
-def test_words_without_frequencies(load, content):
+def test_words_without_frequencies(content):
     found, words = load(content)
     assert found == PLAIN
     assert words.skips == ()
@@ -103,7 +89,7 @@ def test_words_without_frequencies(load, content):
         '{"cat": 5400}\n{"cot": 3100}\n{"cog": 12}\n',
     ],
 )
-def test_words_with_frequencies(load, content):
+def test_words_with_frequencies(content):
     found, words = load(content)
     assert found == COUNTED
     assert words.skips == ()
@@ -120,7 +106,7 @@ def test_words_with_frequencies(load, content):
         ("Animals\ncat,5400\ncot,3100\ncog,12\n", COUNTED),
     ],
 )
-def test_a_title_is_reported_as_skipped(load, content, expected):
+def test_a_title_is_reported_as_skipped(content, expected):
     found, words = load(content)
     assert found == expected
     assert [(skip.reason, skip.count, skip.line) for skip in words.skips] == [("a title", 1, 1)]
@@ -158,7 +144,7 @@ def test_a_title_is_reported_as_skipped(load, content, expected):
         ("a 3\nb 1\nc 5\nd 2\ne 4\n", dict.fromkeys("abcde")),
     ],
 )
-def test_lookalikes_are_told_apart(load, content, expected):
+def test_lookalikes_are_told_apart(content, expected):
     assert load(content)[0] == expected
 
 
@@ -177,7 +163,7 @@ RISING = "".join(f"{'a' * n} {n * n}\n" for n in range(1, 13))
         ),
         ("hot dot\nlot log\n", "--format words", {"format": "words"}, {"log": None}),
         ("hot,dot\nlot,log\n", "--format words", {"format": "words"}, {"log": None}),
-        ("ice cream\nhot dog\n", '--allow " "', {"allow": " "}, {"ice cream": None}),
+        ("ice cream\nhot dog\n", "--allow . .", {"allow": " "}, {"ice cream": None}),
         ("en,fr\ncat,chat\ndog,chien\n", "--column", {"column": "FR"}, {"chien": None}),
         ("cat,9,40\ncot,4,70\n", "--column 1,2", {"column": "1,3"}, {"cot": 70}),
         ("cat,9,40\ncot,4,70\n", "--column 1, ", {"column": "1,"}, {"cot": None}),
@@ -189,7 +175,7 @@ RISING = "".join(f"{'a' * n} {n * n}\n" for n in range(1, 13))
         ('[{"en": "cat", "fr": "chat"}]', "--column en", {"column": "fr"}, {"chat": None}),
     ],
 )
-def test_an_ambiguous_list_names_a_flag_that_works(load, content, flag, cure, some):
+def test_an_ambiguous_list_names_a_flag_that_works(content, flag, cure, some):
     with pytest.raises(InvalidInputError, match=flag):
         load(content)
     assert load(content, **cure)[0].items() >= some.items()
@@ -217,7 +203,7 @@ def test_an_ambiguous_list_names_a_flag_that_works(load, content, flag, cure, so
         ("cat\n", {"format": "xml"}, "Unknown --format"),
     ],
 )
-def test_an_unusable_list_is_refused(load, content, options, message):
+def test_an_unusable_list_is_refused(content, options, message):
     with pytest.raises(InvalidInputError, match=message):
         load(content, **options)
 
@@ -233,21 +219,21 @@ def test_an_unusable_list_is_refused(load, content, options, message):
         (" -", ["- cat", "cat - a pet"]),
     ],
 )
-def test_allowed_characters_are_never_syntax(load, allow, lines):
+def test_allowed_characters_are_never_syntax(allow, lines):
     assert load("\n".join(lines), allow=allow)[0] == dict.fromkeys(lines)
 
 
-def test_a_dotted_column_names_a_key_and_then_a_field(load):
+def test_a_dotted_column_names_a_key_and_then_a_field():
     content = '{"easy": [{"en": "cat", "fr": "chat"}], "hard": [{"en": "dog", "fr": "chien"}]}'
     assert load(content, column="hard.fr")[0] == {"chien": None}
 
 
-def test_phrases_keep_their_counts(load):
+def test_phrases_keep_their_counts():
     assert load("ice cream 12\nhot dog 7\n", allow=" ")[0] == {"ice cream": 12, "hot dog": 7}
 
 
-def test_a_lone_heading_is_one_only_in_a_csv_file_or_when_named(load):
-    assert load("word\ncat\n", "list.csv")[0] == {"cat": None}
+def test_a_lone_heading_is_one_only_in_a_csv_file_or_when_named():
+    assert load("word\ncat\n", name="list.csv")[0] == {"cat": None}
     assert load("word\ncat\n", column="word")[0] == {"cat": None}
     assert load("word\ncat\n", format="csv")[0] == {"cat": None}
     found, words = load("word\ncat\n")
@@ -255,24 +241,24 @@ def test_a_lone_heading_is_one_only_in_a_csv_file_or_when_named(load):
     assert "--column word" in words.notes[0]
 
 
-def test_hunspell_follows_its_affix_file(load, tmp_path):
+def test_hunspell_follows_its_affix_file(tmp_path):
     (tmp_path / "pl.aff").write_text(
         "SET ISO8859-2\nFLAG long\nNEEDAFFIX ab\nAF 2\nAF xaby\nAF xyab\n"
     )
-    found, words = load("3\nżółw/1\nkot\nrdzeń/2\n".encode("iso8859-2"), "pl.dic")
+    found, words = load("3\nżółw/1\nkot\nrdzeń/2\n".encode("iso8859-2"), name=tmp_path / "pl.dic")
     assert found == {"żółw": None, "kot": None}
     assert words.skips[0].reason == "not a word without an affix"
     assert "stems only" in words.notes[0]
 
 
-def test_a_csv_export_keeps_its_numbers_marks_and_signs(load):
+def test_a_csv_export_keeps_its_numbers_marks_and_signs():
     content = "word,frequency,hidden\n''tis,1,false\n'-ish,2,true\n#a,3,false\nword,1.125,false\n"
     found, words = load(content, allow="#'-")
     assert found == {"'tis": 1, "-ish": 2, "#a": 3, "word": 1.125}
     assert words.hidden == {"-ish"}
 
 
-def test_a_csv_export_survives_a_spreadsheet(load):
+def test_a_csv_export_survives_a_spreadsheet():
     found, words = load("hidden;word;frequency;\nTRUE;cat;1,5;\nFALSE;cot;7;\n;Total;8,5;\n")
     assert (found, words.hidden) == ({"cat": 1.5, "cot": 7}, {"cat"})
 
@@ -284,7 +270,7 @@ def export(**changes):
     return json.dumps(whole | {"words": words} | changes)
 
 
-def test_a_json_export_brings_its_settings_and_marks(load):
+def test_a_json_export_brings_its_settings_and_marks():
     found, words = load(export())
     assert found == {"Chad": 1, "x-y": None}
     assert words.letters == Letters(keep_case=True, allow="-", sequences=("ch",))
@@ -292,7 +278,7 @@ def test_a_json_export_brings_its_settings_and_marks(load):
     assert load(json.dumps(dict(reversed(json.loads(export()).items()))))[0] == found
 
 
-def test_an_export_of_an_empty_dictionary_is_valid(load):
+def test_an_export_of_an_empty_dictionary_is_valid():
     assert load(export(words=[]))[0] == {}
 
 
@@ -306,7 +292,7 @@ def test_an_export_of_an_empty_dictionary_is_valid(load):
         ({"words": None}, "not an array"),
     ],
 )
-def test_a_bad_export_is_refused(load, changes, message):
+def test_a_bad_export_is_refused(changes, message):
     with pytest.raises(InvalidInputError, match=message):
         load(export(**changes))
 
@@ -325,20 +311,20 @@ def many_words(count):
         (lambda words: json.dumps(dict.fromkeys(words, 7), indent=1), 120_002),
     ],
 )
-def test_a_list_of_many_blocks_loses_no_word_and_counts_its_lines(load, write, line):
+def test_a_list_of_many_blocks_loses_no_word_and_counts_its_lines(write, line):
     listed = many_words(150_000)
     found, words = load(write([*listed[:120_000], "x-y", *listed[120_000:]]))
     assert list(found) == listed
     assert [(skip.example, skip.line) for skip in words.skips] == [("x-y", line)]
 
 
-def test_a_second_list_behind_a_large_one_is_not_overlooked(load):
+def test_a_second_list_behind_a_large_one_is_not_overlooked():
     content = json.dumps({"guesses": many_words(250_000), "answers": ["cat"]})
     with pytest.raises(InvalidInputError, match="'guesses', 'answers'"):
         load(content)
     assert load(content, column="answers")[0] == {"cat": None}
 
 
-def test_frequencies_that_start_late_are_found(load):
+def test_frequencies_that_start_late_are_found():
     records = [*({"word": word} for word in many_words(20_000)), {"word": "cat", "frequency": 4}]
     assert load(json.dumps(records))[0]["cat"] == 4

@@ -10,22 +10,13 @@ from hypothesis import strategies as st
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters, can_be_stored
-from ladderdb._wordlists import FORMATS, ReadOptions, read
+from ladderdb._wordlists import FORMATS
+
+from wordlists.loading import load
 
 
 def seeded(examples):
     return settings(max_examples=examples, derandomize=True, deadline=None, database=None)
-
-
-def contents(source, letters=None, **options):
-    words = read([source], ReadOptions(**options), lambda own: own or letters or Letters())
-    found = {}
-    for length in words.lengths():
-        taken, frequencies = words.take(length)
-        assert taken == sorted(set(taken))
-        assert all(len(words.letters.split(words.letters.folded(word))) == length for word in taken)
-        found.update(zip(taken, frequencies or [None] * len(taken), strict=True))
-    return found, words
 
 
 def table(rows, **dialect):
@@ -73,10 +64,10 @@ COUNTS = st.integers(2, 2**40).map(lambda n: n * 770)
 )
 def test_a_list_reads_back_from_every_format(counts, encoding, pack):
     for write in WITH_COUNTS:
-        assert contents(io.BytesIO(pack(write(counts).encode(encoding))))[0] == counts
+        assert load(io.BytesIO(pack(write(counts).encode(encoding))))[0] == counts
     for write in WORDS_ONLY:
         content = pack(write(list(counts)).encode(encoding))
-        assert contents(io.BytesIO(content))[0] == dict.fromkeys(counts)
+        assert load(io.BytesIO(content))[0] == dict.fromkeys(counts)
 
 
 SIGNS = " ,;#/\"'=+-@[]{}:|\\.01<>"
@@ -105,9 +96,9 @@ def test_exports_read_back_whatever_is_allowed(entries):
         "words": records(counts),
     }
     for text in (table([("word", "frequency", "hidden"), *rows]), json.dumps(whole)):
-        found, words = contents(io.BytesIO(text.encode()), letters)
+        found, words = load(io.BytesIO(text.encode()), letters=letters)
         assert (found, words.hidden) == (counts, hidden)
-    assert contents(io.BytesIO("\n".join(counts).encode()), letters)[0] == dict.fromkeys(counts)
+    assert load(io.BytesIO("\n".join(counts).encode()), letters=letters)[0] == dict.fromkeys(counts)
 
 
 @seeded(300)
@@ -126,7 +117,7 @@ def test_reading_in_blocks_agrees_with_the_rules_for_one_word(entries, letters):
     entries = ["a", *(e for e in entries if not set(e) & set("\ufeff\u200b\u200e\u200f\u2060"))]
     each = [letters.normalize(entry.strip()) for entry in entries if entry.strip()]
     usable = [word for word in each if word and can_be_stored(word) and not letters.strays(word)]
-    found, words = contents(entries, letters)
+    found, words = load(entries, letters=letters)
     assert set(map(letters.folded, found)) == set(usable)
     assert words.entries == len(usable)
     assert sum(skip.count for skip in words.skips) == len(each) - len(usable)
@@ -163,7 +154,7 @@ CONTENT = st.one_of(
 )
 def test_any_bytes_give_words_or_our_error(content, kind, column, encoding):
     try:
-        found, words = contents(io.BytesIO(content), format=kind, column=column, encoding=encoding)
+        found, words = load(io.BytesIO(content), format=kind, column=column, encoding=encoding)
     except InvalidInputError as error:
         shown = [str(error)]
     else:

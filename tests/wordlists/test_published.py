@@ -4,22 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from ladderdb._model.letters import Letters
-from ladderdb._wordlists import ReadOptions, read
+from support import need, outside_data
+from wordlists.loading import load
 
-FORMATS = Path(__file__).parents[3] / "shared" / "data" / "formats"
 DEBIAN = Path("/usr/share/dict")
-
-
-def load(path, letters):
-    if not path.exists():
-        pytest.skip(f"{path} is not here")
-    words = read([path], ReadOptions(), lambda own: letters)
-    found = {}
-    for length in words.lengths():
-        taken, frequencies = words.take(length)
-        found.update(zip(taken, frequencies or [None] * len(taken), strict=True))
-    return found, words
 
 
 @pytest.mark.parametrize(
@@ -44,7 +32,7 @@ def load(path, letters):
     ],
 )
 def test_every_entry_is_accounted_for(name, kind, entries, word, frequency):
-    found, words = load(FORMATS / name, Letters())
+    found, words = load(outside_data(f"formats/{name}"))
     assert words.sources[0].format == kind
     assert words.kept + words.duplicates + sum(skip.count for skip in words.skips) == entries
     assert words.kept > 0.8 * entries
@@ -54,6 +42,7 @@ def test_every_entry_is_accounted_for(name, kind, entries, word, frequency):
 
 @pytest.mark.parametrize("name", ["ngerman", "french", "ukrainian"])
 def test_debian_lists_are_kept_whole(name):
-    found, words = load(DEBIAN / name, Letters(allow="'-."))
+    need((DEBIAN / name).exists(), f"Debian's w{name} is not installed")
+    found, words = load(DEBIAN / name, allow="'-.")
     assert words.skips == ()
     assert found.keys() == set((DEBIAN / name).read_text("utf-8").lower().split())

@@ -1,18 +1,12 @@
 """What counts as a word, and what the report says of the rest."""
 
-import io
-
 import pytest
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.reports import Skipped
-from ladderdb._wordlists import ReadOptions, read
 
-
-def load(*texts, letters=None, **options):
-    sources = [io.BytesIO(text.encode()) for text in texts]
-    return read(sources, ReadOptions(**options), lambda own: letters or Letters())
+from wordlists.loading import read_list
 
 
 @pytest.mark.parametrize(
@@ -33,12 +27,12 @@ def load(*texts, letters=None, **options):
     ],
 )
 def test_words_are_normalised_and_measured_in_letters(text, letters, expected):
-    words = load(text.replace(" ", "\n"), letters=letters)
+    words = read_list(text.replace(" ", "\n"), letters=letters)
     assert {length: words.take(length)[0] for length in words.lengths()} == expected
 
 
 def test_skips_are_counted_by_reason_with_the_first_of_each():
-    words = load("cat\n\nit's\nx-ray\n", "dog\nhe's\n")
+    words = read_list("cat\n\nit's\nx-ray\n", "dog\nhe's\n")
     name = "the stream given"
     assert words.skips == (
         Skipped(
@@ -56,43 +50,43 @@ def test_skips_are_counted_by_reason_with_the_first_of_each():
 
 
 def test_the_suggested_flag_keeps_what_was_allowed_already():
-    assert load("cat\nx-ray's\n", letters=Letters(allow="-")).skips[0].flag == '--allow "\'-"'
+    assert read_list("cat\nx-ray's\n", letters=Letters(allow="-")).skips[0].flag == '--allow "\'-"'
 
 
 def test_a_word_may_have_255_letters_and_no_more():
-    words = load(f"{'a' * 255}\n{'a' * 256}\nx{chr(0x301) * 1000}\n")
+    words = read_list(f"{'a' * 255}\n{'a' * 256}\nx{chr(0x301) * 1000}\n")
     assert words.lengths() == [255]
     assert [(skip.reason, skip.count, skip.flag) for skip in words.skips] == [("too long", 2, None)]
 
 
 def test_control_characters_are_never_kept_or_shown_raw():
     text = "cat\ncot\n\x1b[2Jdog\nb\x85g\nb\0g\n"
-    (skip,) = load(text).skips
+    (skip,) = read_list(text).skips
     assert (skip.count, skip.example, skip.flag) == (3, "\\x1b[2Jdog", None)
     with pytest.raises(InvalidInputError, match=r"line 3.*--strict") as caught:
-        load(text, strict=True)
+        read_list(text, strict=True)
     assert str(caught.value).isprintable()
 
 
 def test_capitalised_entries_are_counted_or_left_out():
-    assert load("tin\nTim\nÄrger\naim\nTim's\n").capitalized == 2
-    words = load("tin\nTim\naim\n", skip_capitalized=True)
+    assert read_list("tin\nTim\nÄrger\naim\nTim's\n").capitalized == 2
+    words = read_list("tin\nTim\naim\n", skip_capitalized=True)
     assert words.take(3)[0] == ["aim", "tin"]
     assert [(skip.reason, skip.example) for skip in words.skips] == [("capitalised", "Tim")]
 
 
 def test_duplicates_across_sources_take_the_largest_frequency():
-    words = load("cat,-5\ncot,30\n", "CAT\ndog\n", "cot,7\ncat,-9\n")
+    words = read_list("cat,-5\ncot,30\n", "CAT\ndog\n", "cot,7\ncat,-9\n")
     assert words.entries == 6
     assert words.take(3) == (["cat", "cot", "dog"], [-5, 30, None])
     assert (words.kept, words.duplicates, words.with_frequency) == (3, 3, 2)
 
 
 def test_ranked_counts_down_from_the_number_of_entries():
-    words = load("# commonest first\nthe\n\nit's\ncat\nthe\n", ranked=True)
+    words = read_list("# commonest first\nthe\n\nit's\ncat\nthe\n", ranked=True)
     assert words.take(3) == (["cat", "the"], [2, 4])
 
 
 def test_one_empty_source_fails_them_all():
     with pytest.raises(InvalidInputError, match="no words"):
-        load("cat\n", "\n")
+        read_list("cat\n", "\n")

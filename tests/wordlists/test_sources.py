@@ -15,20 +15,9 @@ from ladderdb._model.errors import InvalidInputError, NotFoundError
 from ladderdb._model.letters import Letters
 from ladderdb._wordlists import ReadOptions, limits, read
 
+from wordlists.loading import read_list
+
 LIST = "bar\nbär\n"
-
-
-def read_one(source, **options):
-    return read([source], ReadOptions(**options), lambda own: own or Letters())
-
-
-@pytest.fixture
-def load(tmp_path):
-    def load(content, **options):
-        (tmp_path / "list").write_bytes(content)
-        return read_one(tmp_path / "list", **options)
-
-    return load
 
 
 def zipped(content, names=("folder/list.txt", "__MACOSX/._list.txt")):
@@ -60,23 +49,23 @@ PACKERS = [gzip.compress, bz2.compress, lzma.compress, zipped]
 
 
 @pytest.mark.parametrize("pack", [bytes, *PACKERS])
-def test_packed_lists_are_read_from_files_and_pipes(load, pack):
+def test_packed_lists_are_read_from_files_and_pipes(pack):
     content = pack(LIST.encode("utf-16"))
-    assert load(content).take(3) == (["bar", "bär"], None)
-    piped = read_one(Trickle(content))
+    assert read_list(content).take(3) == (["bar", "bär"], None)
+    piped = read_list(Trickle(content))
     assert piped.take(3) == (["bar", "bär"], None)
     assert piped.sources[0].name == "the stream given"
 
 
 @pytest.mark.parametrize("pack", PACKERS)
-def test_a_download_cut_short_is_refused(load, pack):
+def test_a_download_cut_short_is_refused(pack):
     with pytest.raises(InvalidInputError, match="damaged or incomplete"):
-        load(pack(LIST.encode() * 50)[:-9])
+        read_list(pack(LIST.encode() * 50)[:-9])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
-def test_a_bom_settles_the_encoding(load, encoding):
-    words = load(f"\ufeff{LIST}".encode(encoding), encoding="latin-1")
+def test_a_bom_settles_the_encoding(encoding):
+    words = read_list(f"\ufeff{LIST}".encode(encoding), encoding="latin-1")
     assert words.take(3)[0] == ["bar", "bär"]
     assert words.sources[0].encoding == encoding
 
@@ -93,20 +82,20 @@ def test_a_bom_settles_the_encoding(load, encoding):
     ],
     ids=range(6),
 )
-def test_another_encoding_is_suggested_and_never_assumed(load, text, encoding, line):
+def test_another_encoding_is_suggested_and_never_assumed(text, encoding, line):
     with pytest.raises(InvalidInputError, match=rf"line {line}\b.*--encoding {encoding}"):
-        load(text.encode(encoding))
-    assert text.split()[1] in load(text.encode(encoding), encoding=encoding).take(3)[0]
+        read_list(text.encode(encoding))
+    assert text.split()[1] in read_list(text.encode(encoding), encoding=encoding).take(3)[0]
 
 
-def test_utf8_read_as_something_else_gets_a_note(load):
-    assert "looks like UTF-8" in load(LIST.encode(), encoding="latin-1").notes[0]
+def test_utf8_read_as_something_else_gets_a_note():
+    assert "looks like UTF-8" in read_list(LIST.encode(), encoding="latin-1").notes[0]
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "hex", "punycode", "\0"])
-def test_an_unknown_encoding_is_refused(load, encoding):
+def test_an_unknown_encoding_is_refused(encoding):
     with pytest.raises(InvalidInputError, match="Unknown --encoding"):
-        load(b"cat", encoding=encoding)
+        read_list(b"cat", encoding=encoding)
 
 
 @pytest.mark.parametrize(
@@ -122,48 +111,56 @@ def test_an_unknown_encoding_is_refused(load, encoding):
     ],
     ids=range(7),
 )
-def test_other_kinds_of_file_are_named(load, content, message):
+def test_other_kinds_of_file_are_named(content, message):
     with pytest.raises(InvalidInputError, match=message):
-        load(content)
+        read_list(content)
 
 
 def test_a_database_a_folder_and_a_missing_file_are_refused(tmp_path):
     with closing(sqlite3.connect(tmp_path / "db")) as connection:
         connection.execute("create table cat (cot)")
     with pytest.raises(InvalidInputError, match="SQLite"):
-        read_one(tmp_path / "db")
+        read_list(tmp_path / "db")
     with pytest.raises(InvalidInputError, match="folder"):
-        read_one(tmp_path)
+        read_list(tmp_path)
     with pytest.raises(NotFoundError, match="missing"):
-        read_one(tmp_path / "missing")
+        read_list(tmp_path / "missing")
 
 
 def test_a_text_stream_is_read_and_left_open():
     stream = io.StringIO("\ufeffbar,2\r\nbär,9\r\n")
-    assert read_one(stream).take(3) == (["bar", "bär"], [2, 9])
+    assert read_list(stream).take(3) == (["bar", "bär"], [2, 9])
     assert not stream.closed
 
 
 def test_a_stream_that_cannot_be_read_is_refused():
     with pytest.raises(InvalidInputError, match="cannot be read"):
-        read_one(io.TextIOWrapper(io.BytesIO(b"b\xe4r"), "utf-8"))
+        read_list(io.TextIOWrapper(io.BytesIO(b"b\xe4r"), "utf-8"))
 
 
 def test_python_collections_are_taken_as_they_are():
-    words = read_one(iter(["Cat", "cot,1", "", "c\nt", "c\ud800t"]))
+    words = read_list(iter(["Cat", "cot,1", "", "c\nt", "c\ud800t"]))
     assert words.take(3) == (["cat"], None)
     assert sum(skip.count for skip in words.skips) == 3
-    assert read_one({"": 9, "cat": 1, "cot": 2, "dog": None}).take(3)[1] == [1, 2, None]
+    assert read_list({"": 9, "cat": 1, "cot": 2, "dog": None}).take(3)[1] == [1, 2, None]
 
 
 @pytest.mark.parametrize(
     "source",
-    [["cat", 3], b"cat", None, {"cat": "3"}, {"cat": float("nan")}, {"cat": 10**400}, []],
+    [
+        ["cat", 3],
+        bytearray(b"cat"),
+        None,
+        {"cat": "3"},
+        {"cat": float("nan")},
+        {"cat": 10**400},
+        [],
+    ],
     ids=range(7),
 )
 def test_bad_python_values_are_refused(source):
     with pytest.raises(InvalidInputError):
-        read_one(source)
+        read_list(source)
 
 
 def test_an_error_from_settle_passes_through():
@@ -191,21 +188,21 @@ def test_progress_reaches_the_size_of_the_file(tmp_path):
         (b'word,count\ncat,1\n"', b"a\n", "line 3"),
     ],
 )
-def test_a_line_or_record_without_end_is_refused(load, start, piece, message):
+def test_a_line_or_record_without_end_is_refused(start, piece, message):
     with pytest.raises(InvalidInputError, match=message):
-        load(start + piece * (3 * limits.MAX_LINE // len(piece)))
+        read_list(start + piece * (3 * limits.MAX_LINE // len(piece)))
 
 
 @pytest.mark.parametrize("pack", PACKERS)
-def test_a_bomb_is_refused(load, monkeypatch, pack):
+def test_a_bomb_is_refused(monkeypatch, pack):
     monkeypatch.setattr(limits, "ANY_RATIO_BELOW", 1000)
     with pytest.raises(InvalidInputError, match="unpacks to over"):
-        load(pack(b"\n" * 3_000_000))
+        read_list(pack(b"\n" * 3_000_000))
 
 
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ENTRIES"])
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, zipped])
-def test_an_oversized_list_is_refused(load, monkeypatch, limit, pack):
+def test_an_oversized_list_is_refused(monkeypatch, limit, pack):
     monkeypatch.setattr(limits, limit, 1000)
     with pytest.raises(InvalidInputError, match="1,000"):
-        load(pack(b"cat\n" * 1001))
+        read_list(pack(b"cat\n" * 1001))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.formats.hunspell import DIC_NAME
@@ -70,7 +70,9 @@ def detect(text: Text, into: Collector, asked: str | None, *, has_aff: bool) -> 
         crowded = [line for line in sample if " " in line and not into.is_word(line)]
         raise into.error(
             f"has several words on a line, as in {quoted(crowded[len(crowded) // 2])}. Give "
-            '--column 1 to read only the first, --format words to read each, or --allow " " '
+            f"{option('column', 1)} to read only the first, {option('format', 'words')} to read "
+            "each, "
+            f"or {option('allow', ' ')} "
             "to read phrases."
         )
     if name == "definitions" and not asked and into.wanted.word is None:
@@ -107,7 +109,7 @@ def _evident(lines: list[str], into: Collector, has_aff: bool) -> str | None:
         return "hunspell"
     if first.split(",") == EXPORT_HEADER:
         return "csv"
-    # Whatever --allow makes of commas, brackets or slashes, lines that are words are words.
+    # Whatever `allow` makes of commas, brackets or slashes, lines that are words are words.
     if all(map(into.is_word, lines)):
         heading = heads_a_list(first) and TABLE_NAME.search(into.name)
         return "csv" if heading or into.wanted.word not in (None, "1") else "text"
@@ -148,7 +150,8 @@ def _refuse_labelled_lists(sample: list[str], into: Collector) -> None:
     if 2 * len(lists) >= len(sample):
         raise into.error(
             f"has lines that could be a list of words or a word and its definition, as in "
-            f"{quoted(lists[0])}. Give --format words to read the list, or --format definitions "
+            f"{quoted(lists[0])}. Give {option('format', 'words')} to read the list, or "
+            f"{option('format', 'definitions')} "
             "to read only the first word."
         )
 

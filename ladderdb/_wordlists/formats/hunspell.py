@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import unreadable
-from ladderdb._model.messages import printable, quoted
+from ladderdb._model.messages import option, printable, quoted
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.source.decoding import Text, codec_name
 
@@ -45,7 +45,7 @@ class Affixes:
         if name is None:
             raise InvalidInputError(
                 f"{self.name} declares the unknown encoding {quoted(self.declared)}. "
-                "Name one with --encoding."
+                f"Name one with {option('encoding')}."
             )
         return name
 

@@ -61,7 +61,9 @@ def read_items(batches: Iterator[Items], into: Collector, wanted: Wanted) -> Non
     if 2 * sum(isinstance(item, list) for item in sample) > len(sample):
         rows = (([_as_row(item) for item in items], line_of) for items, line_of in batches)
         return read_table(rows, into, wanted)
-    choose(None, [[""]], wanted, into)  # refuses a --column that a list of words cannot have
+    choose(
+        None, [[""]], wanted, into
+    )  # refuses a {option('column')} that a list of words cannot have
     table = Table(Choice(0, None, certain=True), into)
     for items, line_of in batches:
         if set(map(type, items)) == {str}:
@@ -125,6 +127,7 @@ def several_lists(keys: list[str], into: Collector) -> InvalidInputError:
     names = ", ".join(quoted(key, 30) for key in keys[:8]) + " and more" * (len(keys) > 8)
     return into.error(
         f"has several keys that could hold the words: {names}. Choose one with "
-        f"{into.column_flag('KEY')}, or give {into.column_flag('1')} if the keys themselves are "
+        f"{into.column_option('KEY')}, or give {into.column_option('1')} if the keys themselves "
+        "are "
         "the words."
     )

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.formats.jsonitems import (
@@ -122,11 +122,11 @@ def _read_one_record(
     field: str, pairs: Pairs, scanner: Scanner, into: Collector, wanted: Wanted
 ) -> None:
     if wanted.word is None:
-        keys = f"{into.column_flag('1')} if the keys themselves are the words"
+        keys = f"{into.column_option('1')} if the keys themselves are the words"
         if any(not is_known(key) and not isinstance(value, float) for key, value in pairs):
             raise into.error(
                 "could be one record, or have a word for each key. Give "
-                f"{into.column_flag(field)} for a record, or {keys}."
+                f"{into.column_option(field)} for a record, or {keys}."
             )
         into.note(f"it was read as one record, with its word under {quoted(field)}. Give {keys}.")
     line = scanner.line
@@ -180,8 +180,12 @@ def _read_under(
         del into.keys[depth - 1 :]
         raise several_lists([chosen, *others], into)
     if not found:
-        raise into.error(f"has no key {quoted(chosen)}. Give --column the key of the words.")
+        raise into.error(
+            f"has no key {quoted(chosen)}. Give {option('column')} the key of the words."
+        )
     if guessed and (others or innermost):
         rest = f", leaving out {', '.join(map(quoted, others[:8]))}" if others else ""
         path = quoted(".".join(into.keys[:depth]))
-        into.note(f"words were read from the key {path}{rest}. --column KEY overrules.")
+        into.note(
+            f"words were read from the key {path}{rest}. {option('column', 'KEY')} overrules."
+        )

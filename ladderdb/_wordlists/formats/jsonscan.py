@@ -12,6 +12,7 @@ from functools import cache
 from typing import Any
 
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import option
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import LineOf
 
@@ -79,7 +80,7 @@ class Scanner:
     def invalid(self, problem: str) -> InvalidInputError:
         return InvalidInputError(
             f"{self._name} is not valid JSON on line {self.line}: {problem}. "
-            "Mend it, or if it is not JSON, name its format with --format."
+            f"Mend it, or if it is not JSON, name its format with {option('format')}."
         )
 
     def too_deep(self) -> InvalidInputError:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import takewhile
 
+from ladderdb._model.messages import option
 from ladderdb._wordlists.collector import TITLE, Collector
 from ladderdb._wordlists.source.decoding import Text
 from ladderdb._wordlists.tables.headings import heads_a_list, note_possible_heading
@@ -113,8 +113,11 @@ def read_definitions(text: Text, into: Collector, sample: list[str], titles: int
     for reason, skipped in into.skips.items():
         # Once spaces are letters, a whole line would be taken for one word.
         if skipped.flag and " " in skipped.example:
-            into.skips[reason] = replace(skipped, flag=f"{skipped.flag} --format definitions")
-    into.note("each line was read as a word and its definition. --format words reads every word.")
+            into.extend_cure(reason, {"format": "definitions"})
+    into.note(
+        f"each line was read as a word and its definition. {option('format', 'words')} reads "
+        "every word."
+    )
 
 
 def _first_word(line: str) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 from ladderdb._wordlists import limits
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
@@ -40,7 +40,8 @@ def checked_encoding(encoding: str | None) -> str | None:
     name = None if encoding is None else codec_name(encoding)
     if encoding is not None and name is None:
         raise InvalidInputError(
-            f"Unknown --encoding {quoted(encoding)}. Use a name such as utf-8, latin-1 or cp1251."
+            f"Unknown {option('encoding')} {quoted(encoding)}. Use a name such as utf-8, latin-1 "
+            "or cp1251."
         )
     return name
 
@@ -65,7 +66,8 @@ def _refuse_binary(head: bytes, name: str) -> None:
         return
     if wide := _wide_encoding(head):
         raise InvalidInputError(
-            f"{name} is not UTF-8: line 1 looks like {wide} without a BOM. Try --encoding {wide}."
+            f"{name} is not UTF-8: line 1 looks like {wide} without a BOM. Try "
+            f"{option('encoding', wide)}."
         )
     raise InvalidInputError(f"{name} is a binary file, not a word list. Export the words as text.")
 
@@ -103,11 +105,14 @@ def _line_breaks(text: str, before: str) -> int:
 
 def _advice(data: bytes, start: int, tried: str) -> str:
     if tried.startswith(("utf-16", "utf-32")):
-        return "It may be cut short or damaged; otherwise name its encoding with --encoding."
+        return (
+            "It may be cut short or damaged; otherwise name its encoding with "
+            f"{option('encoding')}."
+        )
     if tried == "utf-8" and len(data[:start].decode(errors="replace")) < start - 4:
         return (
             "The lines before it are UTF-8, so it may be damaged or mix encodings. "
-            "Mend that line, or name the encoding with --encoding."
+            f"Mend that line, or name the encoding with {option('encoding')}."
         )
     accented = [line for line in data.split(b"\n") if not line.isascii()]
     sample = b" ".join(accented[:2000])[:20_000]
@@ -115,9 +120,9 @@ def _advice(data: bytes, start: int, tried: str) -> str:
     if not _spells_words(sample, guess):
         guess = _guess(sample, [name for name in _LIKELY if _spells_words(sample, name)] or [guess])
     if guess == tried:
-        return "Name its encoding with --encoding."
+        return f"Name its encoding with {option('encoding')}."
     example = quoted(accented[0].decode(guess, "replace").strip(), 30) if accented else "''"
-    return f"Name its encoding: a guess is --encoding {guess}, which reads {example}."
+    return f"Name its encoding: a guess is {option('encoding', guess)}, which reads {example}."
 
 
 def _guess(sample: bytes, among: list[str]) -> str:
@@ -166,7 +171,8 @@ class Text:
             if len(carried) + first > limits.MAX_LINE:
                 raise InvalidInputError(
                     f"{self._name} has over {limits.MAX_LINE:,} characters on line {line}. "
-                    "Put each word on a line, or give --format words or --format json."
+                    f"Put each word on a line, or give {option('format', 'words')} or "
+                    f"{option('format', 'json')}."
                 )
             # Cut inside a line only when need be: half a comment would pass for words.
             last = piece.rfind("\n") if "\n" in piece else max(map(piece.rfind, breaks))

@@ -16,7 +16,7 @@ from ladderdb._wordlists import limits
 _SPREADSHEET = "is a spreadsheet or office document. Save it as CSV UTF-8 or text, and load that."
 _ARCHIVE = "is an archive of a kind that cannot be read. Unpack it and load the list inside."
 _REFUSED = {
-    b"SQLite format 3\0": "is a SQLite database, not a word list. To use a database, give --db.",
+    b"SQLite format 3\0": "is a SQLite database, not a word list. Name a file of words.",
     b"%PDF-": "is a PDF. Export its text (pdftotext does that) and load the result.",
     b"\xd0\xcf\x11\xe0\xa1\xb1": _SPREADSHEET,
     b"{\\rtf": "is rich text (RTF). Save it as plain text and load that.",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.options import Wanted
 from ladderdb._wordlists.tables import headings
@@ -44,7 +44,7 @@ class _Column:
 
     @property
     def flag(self) -> str:
-        """How `--column` names it."""
+        """How `column` names it."""
         return self.heading if self.heading and self.heading.isidentifier() else str(self.at + 1)
 
     def __str__(self) -> str:
@@ -65,7 +65,9 @@ def choose(header: Row | None, rows: Sequence[Row], wanted: Wanted, into: Collec
     else:
         frequency = _asked(wanted.frequency, header, columns, into) if wanted.frequency else None
     if frequency is word:
-        raise into.error("cannot have words and frequencies in one column. Check --column.")
+        raise into.error(
+            f"cannot have words and frequencies in one column. Check {option('column')}."
+        )
     named = frequency is not None and headings.frequency_grade(frequency.heading) is not None
     unused = [column for column in others if column is not frequency and column.cells]
     unexplained = header and frequency and frequency.cells and not named
@@ -77,11 +79,14 @@ def choose(header: Row | None, rows: Sequence[Row], wanted: Wanted, into: Collec
 def _summary(word: _Column, frequency: _Column | None, unused: list[_Column]) -> str:
     used = f" and frequencies from column {frequency}" if frequency and frequency.cells else ""
     rest = f", leaving out {_listed(unused)}" if unused else ""
-    return f"words were read from column {word}{used}{rest}. --column WORD,FREQUENCY overrules."
+    return (
+        f"words were read from column {word}{used}{rest}. {option('column', 'WORD,FREQUENCY')} "
+        "overrules."
+    )
 
 
 def _listed(columns: Sequence[_Column]) -> str:
-    return ", ".join(map(str, columns[:8])) + " and more" * (len(columns) > 8)
+    return ", ".join(map(str, columns[:8])) + (" and more" if len(columns) > 8 else "")
 
 
 def _profile(at: int, header: Row | None, rows: Sequence[Row], into: Collector) -> _Column:
@@ -101,7 +106,8 @@ def _asked(name: str, header: Row | None, columns: list[_Column], into: Collecto
         at = int(name) - 1
     if at is None or not 0 <= at < len(columns):
         raise into.error(
-            f"has no column {quoted(name)}. Give --column one of these: {_listed(columns)}."
+            f"has no column {quoted(name)}. Give {option('column')} one of these: "
+            f"{_listed(columns)}."
         )
     return columns[at]
 
@@ -123,7 +129,8 @@ def _word_column(columns: list[_Column], into: Collector) -> _Column:
     if not candidates:
         if texts and all(headings.is_about_words(column.heading or "") for column in texts):
             raise into.error(
-                f"has no column of words, only {_listed(columns)}. Name one with --column."
+                f"has no column of words, only {_listed(columns)}. Name one with "
+                f"{option('column')}."
             )
         if len(texts) < 2:
             return (texts or columns)[0]
@@ -135,8 +142,8 @@ def _word_column(columns: list[_Column], into: Collector) -> _Column:
     examples = " or ".join(quoted(column.cells[0], 30) for column in candidates[:2] if column.cells)
     raise into.error(
         f"has several columns that could hold the words: {_listed(candidates)} ({examples}). "
-        f"Choose with --column, as in --column {candidates[0].flag}; "
-        "if every cell is a word, give --format words."
+        f"Choose with {option('column')}, as in {option('column', candidates[0].flag)}; "
+        f"if every cell is a word, give {option('format', 'words')}."
     )
 
 
@@ -167,8 +174,8 @@ def _frequency_column(others: list[_Column], word: _Column, into: Collector) -> 
     if len(candidates) > 1:
         raise into.error(
             f"has several columns that could hold the frequencies: {_listed(candidates)}. "
-            f"Choose with --column {word.flag},{candidates[0].flag} or the like; "
-            f"--column {word.flag}, reads none."
+            f"Choose with {into.column_option(word.flag, candidates[0].flag)} or the like; "
+            f"{into.column_option(word.flag, '')} reads none."
         )
     return candidates[0] if candidates else None
 

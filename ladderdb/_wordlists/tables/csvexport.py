@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ladderdb._model.export_format import FORMULA_STARTS
 from ladderdb._model.letters import can_be_stored
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 from ladderdb._wordlists.collector import Collector, LineOf
 from ladderdb._wordlists.tables.frequencies import is_blank
 from ladderdb._wordlists.tables.headings import Row, cell_at, position
@@ -44,6 +44,6 @@ def from_export(
         elif mark not in ("false", "no", "0"):
             raise into.error(
                 f"has {quoted(mark)} under 'hidden' on line {line_of(at)}. Write true or false, "
-                "or leave the column out with --column word,frequency."
+                f"or leave the column out with {option('column', 'word,frequency')}."
             )
     return plain, line_of

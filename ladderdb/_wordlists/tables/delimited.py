@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from ladderdb._model.messages import option
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.formats.lines import comment_marks
@@ -131,7 +132,8 @@ class _Records:
     def _stray_quote(self) -> Exception:
         return self._into.error(
             f'has a stray or unclosed quote in the row on line {self._line}. Close it, or write "" '
-            "for a quote inside a quoted cell; --format text reads a word a line without quoting."
+            f"for a quote inside a quoted cell; {option('format', 'text')} reads a word a line "
+            "without quoting."
         )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.wordlist import Frequencies
 
@@ -153,7 +153,8 @@ class Column:
         if not sure:
             raise into.error(
                 f"has the frequency {quoted(example)}, whose {quoted(mark)} could mark thousands "
-                "or decimals. Save the numbers without thousands separators, or use --ranked."
+                "or decimals. Save the numbers without thousands separators, or use "
+                f"{option('ranked', True)}."
             )
         if thousands or mark == ",":
             reading = example.replace(mark, "" if thousands else ".")

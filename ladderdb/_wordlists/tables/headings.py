@@ -82,7 +82,7 @@ def heads_a_list(heading: object) -> bool:
 def note_possible_heading(first: str, into: Collector) -> None:
     into.note(
         f"{quoted(first)} at the top was read as a word. "
-        f"If it is a heading, give {into.column_flag(first)}."
+        f"If it is a heading, give {into.column_option(first)}."
     )
 
 

@@ -11,7 +11,7 @@ from typing import cast
 
 import numpy as np
 
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import TITLE, Collector, LineOf
 from ladderdb._wordlists.options import Wanted
@@ -48,7 +48,7 @@ class Table:
         self.header: Row | None = None
         self.width: int | None = None
         self.delimiter = ""
-        # How --column would name the two columns.
+        # How `column` would name the two columns.
         self.names = (str(choice.word + 1), str((choice.frequency or 0) + 1))
         self._choice = choice
         self._into = into
@@ -136,24 +136,26 @@ class Table:
         values = self._column.settled(into)
         if self._choice.certain:
             return into.finish(values)
-        flag, insist = into.column_flag(self.names[0], ""), into.column_flag(*self.names)
+        flag, insist = into.column_option(self.names[0], ""), into.column_option(*self.names)
         if len(values) > 1 and (np.all(values == 1) or np.all(values == 0)):
             into.note(f"every number is {values[0]:.0f}, so none was taken as a frequency.")
         elif is_serial(values) or (any(map(names_ranks, into.keys)) and np.isfinite(values).any()):
             into.note(
                 "its numbers look like ranks or serial numbers and were left out. "
-                f"Use --ranked if the commonest word is first, or {insist} if they are frequencies."
+                f"Use {option('ranked', True)} if the commonest word is first, or {insist} if "
+                "they are frequencies."
             )
         elif (rising := only_rises(values)) and rises_like_ranks(values):
             raise into.error(
                 "has numbers that only rise, so they could be ranks or frequencies. Give "
-                f"{insist} for frequencies, --ranked for ranks, or {flag} to leave them out."
+                f"{insist} for frequencies, {option('ranked', True)} for ranks, or {flag} to "
+                "leave them out."
             )
         else:
             if rising:
                 into.note(
                     "its numbers only rise, and were read as frequencies: the last word is the "
-                    "commonest. If they are ranks, give --ranked."
+                    f"commonest. If they are ranks, give {option('ranked', True)}."
                 )
             return into.finish(values)
         return into.finish(None)
@@ -230,7 +232,7 @@ def _header_of(rows: Sequence[Row], wanted: Wanted, into: Collector) -> int | No
     for at, row in enumerate(rows[:10]):
         heading = str(cell_at(row, only) or "").strip()
         if heads_a_list(heading):
-            keep = into.column_flag(str(only + 1))
+            keep = into.column_option(str(only + 1))
             into.note(f"{quoted(heading)} was read as a heading. {keep} keeps it as a word.")
             return at
         if into.is_word(heading):

@@ -1,0 +1,181 @@
+"""The forms of one stem: up to two suffixes, then up to one prefix.
+
+Under `COMPLEXPREFIXES` it is the other way round, so words and affixes are mirrored.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import zip_longest
+
+from ladderdb._hunspell.affixes import Affix, Affixes, CharacterClass, Flags
+from ladderdb._hunspell.dic import Entry
+from ladderdb._hunspell.lengths import Lengths
+from ladderdb._hunspell.rules import Rule, RuleTree
+from ladderdb._model.letters import Letters
+
+_ANY = CharacterClass("", negated=True)
+
+
+class Derivation:
+    def __init__(self, affixes: Affixes, letters: Letters) -> None:
+        self._affixes = affixes
+        self._lengths = Lengths(letters, affixes.output_conversion)
+        prefixes = self._rules(affixes.prefixes, at_end=False)
+        suffixes = self._rules(affixes.suffixes, at_end=True)
+        if affixes.complex_prefixes:
+            prefixes, suffixes = suffixes, prefixes
+        self._prefixes = self._of_letters(prefixes, second={})
+        self._suffixes = self._of_letters(suffixes, second=suffixes)
+        self._least_growth = self._allow_for_stripping()
+        self._prefix_trees = {flag: RuleTree(rules) for flag, rules in self._prefixes.items()}
+        self._suffix_trees = {flag: RuleTree(rules) for flag, rules in self._suffixes.items()}
+        self._prefixes_for = cache(self._find_prefixes)
+        self._second_suffixes_for = cache(self._find_suffixes)
+        self._first_suffixes_for = cache(self._find_first_suffixes)
+
+    def forms(self, entry: Entry, max_length: int) -> Iterator[str]:
+        """Every form of at most `max_length` letters, and maybe longer ones, some repeated."""
+        room = max_length - self._lengths.at_least(entry.stem)
+        if room < self._least_growth or self._affixes.only_in_compound in entry.flags:
+            return iter(())
+        if self._affixes.complex_prefixes:
+            return (form[::-1] for form in self._forms(entry.stem[::-1], entry.flags, room))
+        return self._forms(entry.stem, entry.flags, room)
+
+    def _forms(self, stem: str, flags: Flags, room: int) -> Iterator[str]:
+        """`room` is the number of letters by which the stem may grow."""
+        if room >= 0 and self._affixes.need_affix not in flags:
+            yield stem
+        for prefix, form in self._prefixed(stem, flags, room):
+            if not prefix.needs_affix and not prefix.circumfix:
+                yield form
+        takes_prefix = bool(self._prefixes_for(flags))
+        for first, form in self._suffixed(stem, self._first_suffixes_for(flags), room):
+            left = room - first.growth
+            needs_prefix = first.circumfix or first.flag not in flags
+            if left >= 0 and not needs_prefix and not first.needs_affix:
+                yield form
+            if takes_prefix or self._prefixes_for(first.flags):
+                yield from self._crossed(form, flags, left, first, None)
+            if not (seconds := self._second_suffixes_for(first.flags)):
+                continue
+            for second, longer in self._suffixed(form, seconds, left):
+                if second.growth <= left and not needs_prefix and not second.needs_affix:
+                    yield longer
+                yield from self._crossed(longer, flags, left - second.growth, first, second)
+
+    def _suffixed(self, word: str, trees: list[RuleTree], room: int) -> Iterator[tuple[Rule, str]]:
+        backwards = word[::-1]
+        for tree in trees:
+            for rule in tree.fitting(backwards):
+                if rule.least_growth > room:
+                    break
+                yield rule, word[: len(word) - rule.stripped] + rule.add
+
+    def _prefixed(self, word: str, flags: Flags, room: int) -> Iterator[tuple[Rule, str]]:
+        for tree in self._prefixes_for(flags):
+            for rule in tree.fitting(word):
+                if rule.growth > room:
+                    break
+                yield rule, rule.add + word[rule.stripped :]
+
+    def _crossed(
+        self, word: str, flags: Flags, room: int, first: Rule, second: Rule | None
+    ) -> Iterator[str]:
+        """Put prefixes on a word that has suffixes. The stem or either suffix may offer them."""
+        for offered in (flags, first.flags, second.flags) if second else (flags, first.flags):
+            for prefix, form in self._prefixed(word, offered, room):
+                if _combine(flags, prefix, first, second):
+                    yield form
+
+    def _find_prefixes(self, flags: Flags) -> list[RuleTree]:
+        return [self._prefix_trees[flag] for flag in sorted(flags) if flag in self._prefixes]
+
+    def _find_suffixes(self, flags: Flags) -> list[RuleTree]:
+        return [self._suffix_trees[flag] for flag in sorted(flags) if flag in self._suffixes]
+
+    def _find_first_suffixes(self, flags: Flags) -> list[RuleTree]:
+        """A stem's own suffixes, and those that its prefixes offer."""
+        offered = {prefix.flags for flag in flags for prefix in self._prefixes.get(flag, ())}
+        return self._find_suffixes(flags.union(*offered))
+
+    def _rules(self, table: list[Affix], *, at_end: bool) -> dict[int, list[Rule]]:
+        affixes, at_least = self._affixes, self._lengths.at_least
+        rules = defaultdict(list)
+        for affix in table:
+            tests = _tests(affix, at_end=at_end, full_strip=affixes.full_strip)
+            if tests is None or affixes.only_in_compound in affix.flags:
+                continue
+            growth = at_least(affix.add) - at_least(affix.strip)
+            rule = Rule(
+                flag=affix.flag,
+                stripped=len(affix.strip),
+                add=affix.add[::-1] if affixes.complex_prefixes else affix.add,
+                tests=tests,
+                flags=affix.flags,
+                cross_product=affix.cross_product,
+                needs_affix=affixes.need_affix in affix.flags,
+                circumfix=affixes.circumfix in affix.flags,
+                growth=growth,
+                least_growth=growth,
+            )
+            rules[affix.flag].append(rule)
+        return dict(rules)
+
+    def _of_letters(
+        self, table: dict[int, list[Rule]], second: dict[int, list[Rule]]
+    ) -> dict[int, list[Rule]]:
+        """Leave out affixes such as `l'`, unless a `second` one could strip the sign again."""
+        kept = {
+            flag: [
+                rule
+                for rule in rules
+                if self._lengths.may_be_letters(rule.add) or not rule.flags.isdisjoint(second)
+            ]
+            for flag, rules in table.items()
+        }
+        return {flag: rules for flag, rules in kept.items() if rules}
+
+    def _allow_for_stripping(self) -> int:
+        """Set each suffix's `least_growth`, and give the least that any stem can grow."""
+        by_prefix = min([0, *(rule.growth for rules in self._prefixes.values() for rule in rules)])
+        by_suffix = {flag: min(r.growth for r in rules) for flag, rules in self._suffixes.items()}
+        least = by_prefix
+        for rules in self._suffixes.values():
+            for rule in rules:
+                by_second = min([0, *(by_suffix.get(flag, 0) for flag in rule.flags)])
+                rule.least_growth = rule.growth + by_second + by_prefix
+                least = min(least, rule.least_growth)
+        return least
+
+
+def _tests(affix: Affix, *, at_end: bool, full_strip: bool) -> tuple[CharacterClass, ...] | None:
+    """What an affix strips and its condition as one row of tests, or None if they conflict."""
+    inward = -1 if at_end else 1
+    tests = []
+    for stripped, place in zip_longest(affix.strip[::inward], affix.condition[::inward]):
+        if stripped and place and (stripped in place.characters) == place.negated:
+            return None
+        tests.append(CharacterClass(stripped) if stripped else place)
+    if len(tests) == len(affix.strip) and not full_strip:
+        # Something of the word must be left.
+        tests.append(_ANY)
+    return tuple(tests)
+
+
+def _combine(flags: Flags, prefix: Rule, first: Rule, second: Rule | None) -> bool:
+    """Whether a stem with `flags` takes this prefix together with these suffixes."""
+    if not prefix.cross_product or (second and not second.cross_product):
+        return False
+    if second and prefix.flag in second.flags:
+        return first.flag in flags and not first.circumfix
+    return (
+        first.cross_product
+        and (first.flag in flags or first.flag in prefix.flags)
+        and (prefix.flag in flags or prefix.flag in first.flags)
+        and prefix.circumfix == first.circumfix
+        and (second is not None or not (prefix.needs_affix and first.needs_affix))
+    )

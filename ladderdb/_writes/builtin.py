@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gzip
 from pathlib import Path
 
 from ladderdb._model.errors import InvalidInputError
@@ -19,3 +20,8 @@ def word_list(name: str) -> Path:
 def hidden_words() -> list[str]:
     """English slurs and obscenities."""
     return (_DATA / "hidden-words.txt").read_text(encoding="utf-8").split()
+
+
+def base_words() -> set[str]:
+    """The dictionary forms in `english`: `cat` and `save`, but not `cats` or `saved`."""
+    return set(gzip.decompress((_DATA / "english-base.txt.gz").read_bytes()).decode().split())

@@ -8,7 +8,7 @@ import pytest
 
 import ladderdb
 from ladderdb._store.location import default_path
-from ladderdb._writes.builtin import hidden_words, word_list
+from ladderdb._writes.builtin import base_words, hidden_words, word_list
 
 
 @pytest.fixture(scope="module")
@@ -67,14 +67,44 @@ def test_hide_builtin_applies_the_list_to_any_dictionary(make):
     assert [words.lookup(word).hidden for word in ("Turd", "turf")] == [True, False]
 
 
-def test_the_list_is_clean_and_carries_its_notice():
-    rows = dict(
-        map(str.split, gzip.decompress(word_list("english").read_bytes()).decode().splitlines())
-    )
-    assert 75_000 < len(rows) < 85_000
-    assert (rows["cold"], rows["colour"], rows["color"]) == ("90", "90", "90")
-    assert rows.keys().isdisjoint({"cs", "ts", "b", "London", "london", "cat's"})
+@pytest.fixture(scope="module")
+def frequencies():
+    lines = gzip.decompress(word_list("english").read_bytes()).decode().splitlines()
+    return {word: float(frequency) for word, frequency in map(str.split, lines)}
+
+
+def test_the_list_is_clean_and_carries_its_notices(frequencies):
+    assert 75_000 < len(frequencies) < 85_000
+    assert frequencies.keys().isdisjoint({"cs", "ts", "b", "London", "london", "cat's"})
     assert "Kevin Atkinson" in word_list("english").with_name("SCOWL-COPYRIGHT.txt").read_text()
+    assert "Wolf Garbe" in word_list("english").with_name("SYMSPELL-COPYRIGHT.txt").read_text()
+
+
+def test_common_words_outrank_rare_ones_in_either_spelling(frequencies):
+    in_order = ["the", "time", "cold", "zoo", "pends"]
+    assert sorted(in_order, key=frequencies.get, reverse=True) == in_order
+    assert min(frequencies[word] for word in ("color", "colour", "colors", "favorite")) >= 85
+
+
+@pytest.mark.parametrize("top", [50, 500, 5000])
+def test_top_admits_about_as_many_words_as_it_says(frequencies, top):
+    ranked = sorted(frequencies.values(), reverse=True)
+    assert sum(frequency >= ranked[top - 1] for frequency in ranked) <= top * 1.02
+
+
+@pytest.mark.parametrize(
+    ("floor", "released"),
+    [(90, 4012), (80, 11107), (65, 40186), (60, 45081), (50, 63373), (45, 69297), (40, 79599)],
+)
+def test_min_frequency_admits_about_as_many_words_as_in_release_1(frequencies, floor, released):
+    admitted = sum(frequency >= floor for frequency in frequencies.values())
+    assert admitted == pytest.approx(released, rel=0.05)
+
+
+def test_dictionary_forms_are_told_from_inflected_ones(frequencies):
+    base = base_words()
+    assert {"cat", "save", "glass", "mouse", "go"} <= base < frequencies.keys()
+    assert base.isdisjoint({"cats", "saved", "saving", "sales", "mice", "went", "john"})
 
 
 def test_a_load_into_english_merges_with_it_even_before_the_first_query(run):

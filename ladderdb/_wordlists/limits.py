@@ -13,3 +13,5 @@ ANY_RATIO_BELOW = 16 * 2**20
 BLOCK = 2**18
 BATCH = 5000
 SAMPLE = 1000
+# A larger JSON export is read as a stream, and not held whole.
+STREAM_JSON_OVER = 8 * 2**20

@@ -5,26 +5,29 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import IO, Any, cast
 
+from ladderdb._hunspell import Affixes
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.files import opened
+from ladderdb._model.files import opened, unreadable
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, printable
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.reports import Skipped, SourceReport
 from ladderdb._wordlists.collector import Collector
+from ladderdb._wordlists.formats import hunspell
 from ladderdb._wordlists.formats.detect import detect
-from ladderdb._wordlists.formats.hunspell import Affixes, affixes_beside, read_hunspell
 from ladderdb._wordlists.formats.jsonexport import is_export, read_export
 from ladderdb._wordlists.formats.jsonlists import read_json
 from ladderdb._wordlists.formats.lines import read_definitions, read_text, read_words, report_titles
 from ladderdb._wordlists.formats.objects import read_objects
 from ladderdb._wordlists.options import ReadOptions, Source, checked_columns, checked_format
-from ladderdb._wordlists.source.decoding import Text, checked_encoding, decoded
-from ladderdb._wordlists.source.opening import Counted, text_pieces, unpacked
+from ladderdb._wordlists.source.decoding import checked_encoding, encoding_of, refuse_binary
+from ladderdb._wordlists.source.opening import Content
+from ladderdb._wordlists.source.text import Text, already_decoded, decoded
 from ladderdb._wordlists.tables.delimited import read_counts, read_delimited
 from ladderdb._wordlists.wordlist import WordList
 
@@ -66,9 +69,13 @@ class _Reading:
     def add(self, source: Source) -> None:
         if isinstance(source, str | os.PathLike):
             path = os.fsdecode(source)
-            name = printable(path)
             with opened(path) as file:
-                self._add_bytes(file, name, os.fstat(file.fileno()).st_size, affixes_beside(path))
+                affixes = hunspell.affixes_beside(path, self._encoding)
+                if self._options.inflect and affixes is None:
+                    raise hunspell.cannot_inflect(path)
+                self._add_bytes(file, printable(path), os.fstat(file.fileno()).st_size, affixes)
+        elif self._options.inflect:
+            raise hunspell.cannot_inflect(None)
         elif hasattr(source, "read"):
             self._add_stream(cast("IO[Any]", source))
         elif isinstance(source, Iterable):
@@ -87,39 +94,46 @@ class _Reading:
 
     def _add_stream(self, stream: IO[Any]) -> None:
         name = _stream_name(stream)
-        if (pieces := text_pieces(stream, name)) is None:
+        try:
+            binary = not isinstance(stream.read(0), str)
+        except (OSError, ValueError) as error:  # closed, or open for writing
+            raise unreadable(name, error) from None
+        if binary:
             self._add_bytes(stream, name, 0, None)
         else:
             encoding = str(getattr(stream, "encoding", None) or "none").lower()
-            self._add_text(Text(pieces, name), name, encoding, None)
+            self._add_text(Text(already_decoded(stream, name), name), encoding, None)
 
     def _add_bytes(self, file: IO[bytes], name: str, size: int, affixes: Affixes | None) -> None:
-        stream = Counted(file, name)
-        blocks, packing = unpacked(stream, name)
+        def reported(pieces: Iterator[str]) -> Iterator[str]:
+            for piece in pieces:
+                self._progress(f"Reading {name}", content.bytes_read, size or None)
+                yield piece
 
-        def reported() -> Iterator[bytes]:
-            for block in blocks:
-                self._progress(f"Reading {name}", stream.count, size or None)
-                yield block
-
-        declared = self._encoding or (affixes.encoding() if affixes else None)
-        pieces, encoding = decoded(reported(), name, declared)
-        self._add_text(Text(pieces, name), name, encoding, affixes, packing)
+        with ExitStack() as stack:
+            content = Content(file, name, stack)
+            encoding = encoding_of(
+                content.head, self._encoding or (affixes.encoding if affixes else None)
+            )
+            refuse_binary(content.head, name, encoding)
+            text = Text(reported(decoded(content, encoding)), name, encoding)
+            # Before the format is told from it. Hunspell's flags need not be text.
+            if affixes is None:
+                text.refuse_bad_bytes(text.head)
+            self._add_text(text, encoding, affixes, content.packing)
 
     def _add_text(
-        self,
-        text: Text,
-        name: str,
-        encoding: str,
-        affixes: Affixes | None,
-        packing: str | None = None,
+        self, text: Text, encoding: str, affixes: Affixes | None, packing: str | None = None
     ) -> None:
         export = self._format in (None, "json") and is_export(text)
         if export:
-            into = read_export(text, name, lambda letters: self._start(name, letters))
+            into = read_export(text, lambda letters: self._start(text.name, letters))
             kind = "json"
+        elif affixes and self._options.inflect:
+            into, kind = self._start(text.name, None), "hunspell"
+            hunspell.read_forms(text, into, affixes, self._progress)
         else:
-            into = self._start(name, None)
+            into = self._start(text.name, None)
             kind = _read_detected(text, into, self._format, affixes)
         if self._encoding == encoding and _is_misread_utf8(text.head, encoding):
             into.note(
@@ -177,7 +191,7 @@ def _read_detected(text: Text, into: Collector, asked: str | None, affixes: Affi
         case "definitions":
             read_definitions(text, into, shape.sample, shape.titles)
         case "hunspell":
-            read_hunspell(text, into, affixes)
+            hunspell.read_stems(text, into, affixes)
         case _:
             read_text(text, into, shape.sample, shape.titles)
     return shape.format

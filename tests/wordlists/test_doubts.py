@@ -158,12 +158,6 @@ def test_syntax_around_the_words_is_dropped(content):
     assert load(content)[0] == bare("cat cot cog")
 
 
-@pytest.mark.parametrize("times", [1, 100])
-def test_the_encoding_suggested_reads_letters(times):
-    with pytest.raises(InvalidInputError, match=r"--encoding iso8859-2.*aalborską"):
-        load("aalborską\nabakańską\nabaką\n".encode("iso8859-2") * times)
-
-
 def test_a_stream_is_not_called_standard_input():
     stream = io.StringIO("cat")
     stream.close()

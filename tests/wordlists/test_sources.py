@@ -76,15 +76,17 @@ def test_a_bom_settles_the_encoding(encoding):
         (LIST, "cp1252", 2),
         ("bar\r\n" * 70_000 + "bär\r\n", "cp1252", 70_001),
         ("кот\nкит\nсобака\nмолоко\nхлеб\nвода\nчеловек\nработа\n", "cp1251", 1),
-        (LIST, "utf-16-le", 1),
-        (LIST, "utf-16-be", 1),
-        ("кот\nкит\n", "utf-16-le", 1),
+        (LIST, "utf-16-le", None),
+        (LIST, "utf-16-be", None),
+        ("кот\nкит\n", "utf-16-le", None),
     ],
     ids=range(6),
 )
-def test_another_encoding_is_suggested_and_never_assumed(text, encoding, line):
-    with pytest.raises(InvalidInputError, match=rf"line {line}\b.*--encoding {encoding}"):
+def test_another_encoding_is_never_assumed(text, encoding, line):
+    where, advised = (rf"line {line} reads", encoding) if line else ("byte order mark", "utf-16")
+    with pytest.raises(InvalidInputError, match=rf"{where}.*--encoding.*{advised}"):
         read_list(text.encode(encoding))
+    assert text.split()[1] in read_list(text.encode(encoding), encoding=advised).take(3)[0]
     assert text.split()[1] in read_list(text.encode(encoding), encoding=encoding).take(3)[0]
 
 
@@ -182,7 +184,7 @@ def test_progress_reaches_the_size_of_the_file(tmp_path):
     ("start", "piece", "message"),
     [
         (b"cat\n", b"a", "characters on line 2"),
-        (b'["cat", "', b"a", "record of over"),
+        (b'["cat", "', b"a", "unterminated string"),
         (b"", b"[", "nested"),
         (b"", b'{"words":', "nested"),
         (b'word,count\ncat,1\n"', b"a\n", "line 3"),
@@ -193,7 +195,7 @@ def test_a_line_or_record_without_end_is_refused(start, piece, message):
         read_list(start + piece * (3 * limits.MAX_LINE // len(piece)))
 
 
-@pytest.mark.parametrize("pack", PACKERS)
+@pytest.mark.parametrize("pack", [*PACKERS[:-1], lambda content: zipped(content, ["list"])])
 def test_a_bomb_is_refused(monkeypatch, pack):
     monkeypatch.setattr(limits, "ANY_RATIO_BELOW", 1000)
     with pytest.raises(InvalidInputError, match="unpacks to over"):

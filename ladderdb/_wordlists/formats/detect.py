@@ -19,7 +19,7 @@ from ladderdb._wordlists.formats.lines import (
     split_words,
     word_separators,
 )
-from ladderdb._wordlists.source.decoding import Text
+from ladderdb._wordlists.source.text import Text
 from ladderdb._wordlists.tables.csvexport import EXPORT_HEADER
 from ladderdb._wordlists.tables.delimited import DELIMITERS, SEPARATOR_LINE, looks_like_counts
 from ladderdb._wordlists.tables.frequencies import number

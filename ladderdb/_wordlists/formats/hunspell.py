@@ -1,108 +1,101 @@
-"""Hunspell dictionaries: the stems of a `.dic`, read as its `.aff` says."""
+"""Hunspell dictionaries as word lists: the stems of a `.dic`, or the forms that its `.aff` makes."""
 
 from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
+from ladderdb import _hunspell
+from ladderdb._hunspell import Affixes, Entry
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.files import unreadable
-from ladderdb._model.messages import option, printable, quoted
+from ladderdb._model.files import opened
+from ladderdb._model.messages import counted, option, printable
+from ladderdb._model.progress import Progress
+from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
-from ladderdb._wordlists.source.decoding import Text, codec_name
+from ladderdb._wordlists.source.text import Text
 
 DIC_NAME = re.compile(r"\.dic(?:\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
 _LARGEST_AFF = 64 * 2**20
-_SETTING = re.compile(
-    rb"(?m)^(SET|FLAG|AF|NEEDAFFIX|PSEUDOROOT|ONLYINCOMPOUND|FORBIDDENWORD)[ \t]+(\S+)"
-)
-_NOT_WORDS = {
-    "FORBIDDENWORD": "forbidden by the .aff",
-    "NEEDAFFIX": "not a word without an affix",
-    "PSEUDOROOT": "not a word without an affix",
-    "ONLYINCOMPOUND": "a word only inside compounds",
-}
-_ENCODING_NAMES = {"microsoft-cp1251": "cp1251", "tis620-2533": "tis-620"}
-_FIELDS = re.compile(r"\t| \w\w:| #")
-_SLASH = re.compile(r"(?<=[^\\])/")
 
 
-@dataclass
-class Affixes:
-    """What an `.aff` says about reading its `.dic`."""
-
-    name: str
-    declared: str | None = None
-    flag_style: str = ""
-    aliases: list[str] = field(default_factory=list)
-    not_words: dict[str, str] = field(default_factory=dict)
-
-    def encoding(self) -> str | None:
-        if self.declared is None:
-            return None
-        name = codec_name(_ENCODING_NAMES.get(self.declared.lower(), self.declared))
-        if name is None:
-            raise InvalidInputError(
-                f"{self.name} declares the unknown encoding {quoted(self.declared)}. "
-                f"Name one with {option('encoding')}."
-            )
-        return name
-
-    def objection(self, flags: str) -> str | None:
-        """Why a stem with these flags is not a word by itself, if it is not."""
-        # The first AF line gives their count, so aliases number from 1.
-        if flags.isdecimal() and len(flags) < 9 and int(flags) < len(self.aliases):
-            flags = self.aliases[int(flags)]
-        if self.flag_style == "num":
-            each = flags.split(",")
-        else:
-            each = re.findall(".." if self.flag_style == "long" else ".", flags)
-        return next((why for flag, why in self.not_words.items() if flag in each), None)
-
-
-def affixes_beside(path: str) -> Affixes | None:
+def affixes_beside(path: str, encoding: str | None) -> Affixes | None:
     stem = DIC_NAME.sub("", path)
     found = next(filter(os.path.isfile, (f"{stem}.aff", f"{stem}.AFF")), None)
     if stem == path or found is None:
         return None
-    affixes = Affixes(printable(found))
-    try:
-        with open(found, "rb") as file:
-            content = file.read(min(os.path.getsize(found), _LARGEST_AFF))
-    except OSError as error:
-        raise unreadable(affixes.name, error) from None
-    settings = _SETTING.findall(content.removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n"))
-    affixes.declared = next((v.decode("latin-1") for k, v in settings if k == b"SET"), None)
-    encoding = codec_name(affixes.declared) or "latin-1"
-    for raw_key, raw_value in settings:
-        key, value = raw_key.decode(), raw_value.decode(encoding, "replace")
-        if key == "FLAG":
-            affixes.flag_style = value
-        elif key == "AF":
-            affixes.aliases.append(value)
-        elif key in _NOT_WORDS:
-            affixes.not_words[value] = _NOT_WORDS[key]
-    return affixes
+    with opened(found) as file:
+        content = file.read(min(os.path.getsize(found), _LARGEST_AFF))
+    # An .aff is never in a wide encoding, even if someone has saved its .dic in one.
+    wide = encoding is not None and encoding.startswith(("utf-16", "utf-32"))
+    return _hunspell.read_affixes(content, printable(found), None if wide else encoding)
 
 
-def read_hunspell(text: Text, into: Collector, affixes: Affixes | None) -> None:
-    counted = False
-    for first, block in text.blocks():
-        stems = []
-        for at, line in enumerate(block.split("\n"), first):
-            entry = "" if line.startswith(("\t", "#", "/")) else line.strip()
-            stem, *flags = _SLASH.split(_FIELDS.split(entry, maxsplit=1)[0], maxsplit=1)
-            if stem and not counted:
-                counted = True
-                stem = "" if stem.split()[0].isdecimal() else stem
-            if affixes and flags and (why := affixes.objection(flags[0].partition(" ")[0])):
-                into.skip(why, entry, at)
-                stem = ""
-            stems.append(stem.replace("\\/", "/"))
-        into.add(stems, first.__add__)
-    into.finish(None)
+def cannot_inflect(path: str | None) -> InvalidInputError:
+    if path and DIC_NAME.search(path):
+        return InvalidInputError(
+            f"{option('inflect')} needs the affix file {printable(DIC_NAME.sub('.aff', path))}. "
+            "Put it beside the .dic that it came with."
+        )
+    return InvalidInputError(
+        f"{option('inflect')} takes the path of a Hunspell .dic with its .aff beside it, and "
+        f"{printable(path or 'what was given')} is not one. Load that without {option('inflect')}."
+    )
+
+
+def read_stems(text: Text, into: Collector, affixes: Affixes | None) -> None:
+    rules = affixes or _hunspell.no_affixes()
+
+    def words() -> Iterator[tuple[str, int]]:
+        for stem in _hunspell.stems(_entries(text, rules), rules):
+            if stem.objection:
+                into.skip(stem.objection, stem.word, stem.line)
+            else:
+                yield stem.word, stem.line
+
+    _add(words(), into)
+    cure = (
+        option("inflect", True)
+        if affixes
+        else f"With its .aff beside it, {option('inflect', True)}"
+    )
     into.note(
         "a Hunspell dictionary gives stems only, without plurals and other inflected forms. "
-        "Hunspell's unmunch writes a full list."
+        f"{cure} adds them."
     )
+
+
+def read_forms(text: Text, into: Collector, affixes: Affixes, progress: Progress) -> None:
+    longest = into.max_length or _hunspell.DEFAULT_MAX_LENGTH
+    entries = list(_entries(text, affixes))
+    _add(_hunspell.inflect(entries, affixes, into.letters, longest, progress).items(), into)
+    into.note(
+        f"{counted(len(entries), 'stem')} gave their forms of up to {counted(longest, 'letter')}. "
+        f"Longer ones were not made; {option('max_length')} sets the limit."
+    )
+
+
+def _entries(text: Text, affixes: Affixes) -> Iterator[Entry]:
+    """`_hunspell` takes bytes, since flags need not be text."""
+    if text.encoding == affixes.encoding:
+        blocks = (block for _, block in text.blocks(bad_bytes_too=True))
+        encoded = (block.encode(affixes.encoding, "surrogateescape") for block in blocks)
+        lines = (line for block in encoded for line in block.split(b"\n"))
+        return _hunspell.read_entries(lines, text.name, affixes)
+    # The .dic was saved again in another encoding, and its flags must still match the .aff's.
+    parts = (line.partition("/") for _, block in text.blocks() for line in block.split("\n"))
+    lines = (
+        (stem + slash).encode(errors="replace") + flags.encode(affixes.encoding, "replace")
+        for stem, slash, flags in parts
+    )
+    return _hunspell.read_entries(lines, text.name, affixes, "utf-8")
+
+
+def _add(words_with_lines: Iterable[tuple[str, int]], into: Collector) -> None:
+    remaining = iter(words_with_lines)
+    while batch := list(islice(remaining, 4 * limits.BATCH)):
+        words, lines = zip(*batch, strict=True)
+        into.add(words, lines.__getitem__)
+    into.finish(None)

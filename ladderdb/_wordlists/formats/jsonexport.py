@@ -1,4 +1,4 @@
-"""ladderdb's own JSON export, which brings its settings and hidden marks."""
+"""ladderdb's own JSON export, which brings its settings, hidden marks and tags."""
 
 from __future__ import annotations
 
@@ -11,10 +11,13 @@ from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.export_format import VERSION
 from ladderdb._model.letters import Letters
+from ladderdb._model.messages import quoted
+from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.formats.jsonitems import add_records
-from ladderdb._wordlists.formats.jsonscan import Items, Scanner
-from ladderdb._wordlists.source.decoding import Text
+from ladderdb._wordlists.formats.jsonparsing import Document, Items
+from ladderdb._wordlists.formats.jsonstream import StreamedObject
+from ladderdb._wordlists.source.text import Text
 
 _SETTING_TYPES = {
     "keep_case": bool,
@@ -24,66 +27,79 @@ _SETTING_TYPES = {
     "fold": str,
     "language": str,
 }
+_ENTRY_KEYS = ("words", "other_spellings")
+
+# A key of the export with its value, which for an array of entries is its batches.
+Field = tuple[str, Any]
 
 
 def is_export(text: Text) -> bool:
     return bool(re.match(r"\s*\{", text.head) and re.search(r'"ladderdb_export"\s*:', text.head))
 
 
-def read_export(text: Text, name: str, start: Callable[[Letters], Collector]) -> Collector:
+def read_export(text: Text, start: Callable[[Letters], Collector]) -> Collector:
     """Read an export into the collector that `start` gives for its settings."""
-    scanner = Scanner(text.pieces(), name)
-    head: dict[str, Any] = {}
-    batches = _records(scanner, head, name)
+    name = text.name
+    rest: dict[str, Any] = {}
+    batches = _entries(_fields(text), rest, name)
     first = list(islice(batches, 1))
-    into = start(_letters(head["settings"], name))
-    into.set_language(dict(head["settings"]).get("language"))
+    into = start(_letters(rest["settings"], name))
+    into.set_language(dict(rest["settings"]).get("language"))
     add_records(chain(first, batches), into, "word", "frequency", certain=True)
-    key = "hidden"
-    try:
-        into.hidden.update(map(into.letters.word, head.get("hidden", ())))
-        key = "tags"
-        for tag, words in head.get("tags", ()):
-            into.tags.setdefault(checks.tag_name(tag), set()).update(map(into.letters.word, words))
-    except InvalidInputError as error:
-        raise InvalidInputError(f"{name} has a bad entry under '{key}'. {error}") from None
+    into.hidden.update(_marked(rest.get("hidden", []), "hidden", into))
+    if not isinstance(tags := rest.get("tags", ()), tuple):
+        raise _damaged(name, "'tags' is not an object")
+    for tag, words in tags:
+        try:
+            checked = checks.tag_name(tag)
+        except InvalidInputError as error:
+            raise into.error(f"has a bad name under 'tags'. {error}") from None
+        into.tags.setdefault(checked, set()).update(_marked(words, checked, into))
     return into
 
 
-def _records(scanner: Scanner, head: dict[str, Any], name: str) -> Iterator[Items]:
-    """The entries, once `head` has the settings. All else goes to `head` as it is met."""
-    early = []
-    for key in scanner.each_key():
-        if key in head:
+def _fields(text: Text) -> Iterator[Field]:
+    pieces = text.pieces()
+    start = list(islice(pieces, limits.STREAM_JSON_OVER // limits.BLOCK))
+    if (more := next(pieces, None)) is not None:
+        yield from StreamedObject(chain(start, [more], pieces), text.name).fields(_ENTRY_KEYS)
+        return
+    export, *others = islice(Document("".join(start), text.name).values(), 2)
+    if others:
+        raise export.document.invalid("expecting the end", others[0].start())
+    for at, (key, value) in enumerate(export.value):
+        batched = key in _ENTRY_KEYS and isinstance(value, list)
+        yield key, export.item(at).batches() if batched else value
+
+
+def _entries(fields: Iterator[Field], rest: dict[str, Any], name: str) -> Iterator[Items]:
+    """The entries, none before the settings are known. The other fields are put in `rest`."""
+    early: list[Items] = []
+    for key, value in fields:
+        if key in rest:
             raise _damaged(name, "a key is repeated")
-        head[key] = None
+        rest[key] = value
         if key == "ladderdb_export":
-            _check_version(scanner.value(), name)
-        elif key == "settings":
-            head[key] = scanner.value()
-        elif key in ("hidden", "words", "other_spellings") and scanner.peek() != "[":
-            raise _damaged(name, f"'{key}' is not an array")
-        elif key == "hidden":
-            head[key] = _array(scanner)
-        elif key == "tags":
-            head[key] = [(tag, _array(scanner)) for tag in scanner.each_key()]
-        elif key not in ("words", "other_spellings"):
-            scanner.skip()
-        elif "settings" in head and "ladderdb_export" in head:
-            yield from scanner.batches()
-        else:
-            # Some program has reordered the keys. The words can wait if they fit in memory.
-            early.append(scanner.fork())
-            scanner.value()
-    scanner.expect("")
-    if not head.keys() >= {"ladderdb_export", "settings", "words"}:
+            _check_version(value, name)
+        elif key in _ENTRY_KEYS:
+            if not isinstance(value, Iterator):
+                raise _damaged(name, f"'{key}' is not an array")
+            if "settings" in rest and "ladderdb_export" in rest:
+                yield from value
+            else:  # some program has reordered the keys
+                early += value
+    if not rest.keys() >= {"ladderdb_export", "settings", "words"}:
         raise _damaged(name, "it lacks 'ladderdb_export', 'settings' or 'words'")
-    for waiting in early:
-        yield from waiting.batches()
+    yield from early
 
 
-def _array(scanner: Scanner) -> list[object]:
-    return [word for words, _ in scanner.batches() for word in words]
+def _marked(words: object, key: str, into: Collector) -> set[str]:
+    if not isinstance(words, list):
+        raise _damaged(into.name, f"{quoted(key)} is not an array")
+    try:
+        return set(map(into.letters.word, words))
+    except InvalidInputError as error:
+        raise into.error(f"has a bad entry under {quoted(key)}. {error}") from None
 
 
 def _damaged(name: str, problem: str) -> InvalidInputError:

@@ -11,7 +11,7 @@ from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
-from ladderdb._wordlists.formats.jsonscan import Items
+from ladderdb._wordlists.formats.jsonparsing import Items
 from ladderdb._wordlists.options import Wanted
 from ladderdb._wordlists.tables.columns import Choice, choose
 from ladderdb._wordlists.tables.headings import word_grade
@@ -61,9 +61,7 @@ def read_items(batches: Iterator[Items], into: Collector, wanted: Wanted) -> Non
     if 2 * sum(isinstance(item, list) for item in sample) > len(sample):
         rows = (([_as_row(item) for item in items], line_of) for items, line_of in batches)
         return read_table(rows, into, wanted)
-    choose(
-        None, [[""]], wanted, into
-    )  # refuses a {option('column')} that a list of words cannot have
+    choose(None, [[""]], wanted, into)  # refuses a column that a list of words cannot have
     table = Table(Choice(0, None, certain=True), into)
     for items, line_of in batches:
         if set(map(type, items)) == {str}:
@@ -124,7 +122,7 @@ def are_records(values: list[Any]) -> bool:
 
 
 def several_lists(keys: list[str], into: Collector) -> InvalidInputError:
-    names = ", ".join(quoted(key, 30) for key in keys[:8]) + " and more" * (len(keys) > 8)
+    names = ", ".join(quoted(key, 30) for key in keys[:8]) + (" and more" if len(keys) > 8 else "")
     return into.error(
         f"has several keys that could hold the words: {names}. Choose one with "
         f"{into.column_option('KEY')}, or give {into.column_option('1')} if the keys themselves "

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from typing import Any
 
-from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
@@ -18,9 +18,15 @@ from ladderdb._wordlists.formats.jsonitems import (
     read_pairs,
     several_lists,
 )
-from ladderdb._wordlists.formats.jsonscan import Items, Scanner
+from ladderdb._wordlists.formats.jsonparsing import (
+    Document,
+    Items,
+    Node,
+    refuse_long_records,
+    too_deep,
+)
 from ladderdb._wordlists.options import Wanted
-from ladderdb._wordlists.source.decoding import Text
+from ladderdb._wordlists.source.text import Text
 from ladderdb._wordlists.tables.headings import is_known, terms, word_grade
 
 Pairs = list[tuple[str, Any]]
@@ -40,74 +46,46 @@ _LABELS = (
 
 def read_json(text: Text, into: Collector, *, lines: bool) -> str:
     """Read either kind, and give the name of the one that it was."""
-    scanner = Scanner(text.pieces(), into.name)
-    if lines or _holds_several(scanner.fork()):
-        read_items(_top_level_values(scanner), into, into.wanted)
-        return "jsonl"
-    _read_value(scanner, into, into.wanted, 1)
-    scanner.expect("")
-    return "json"
+    values = Document("".join(text.pieces()), into.name).values()
+    first = list(islice(values, 2))
+    if len(first) == 1 and not lines:
+        _read_value(first[0], into, into.wanted, 1)
+        return "json"
+    if not lines and first and not isinstance(first[1].value, str | list | tuple):
+        raise first[1].document.invalid("expecting the end", first[1].start())
+    read_items(_batches_of(chain(first, values)), into, into.wanted)
+    return "jsonl"
 
 
-def _holds_several(ahead: Scanner) -> bool:
-    try:
-        ahead.value()
-    except InvalidInputError:  # too large for a record; any real fault is met again
-        return False
-    return ahead.peek() in ('"', "[", "{")
+def _batches_of(values: Iterator[Node]) -> Iterator[Items]:
+    while nodes := list(islice(values, limits.BATCH)):
+        items = [node.value for node in nodes]
+        refuse_long_records(items, nodes[0].document.name)
+        yield items, partial(_line_of, nodes)
 
 
-def _top_level_values(scanner: Scanner) -> Iterator[Items]:
-    while scanner.peek():
-        items: list[Any] = []
-        lines, start = [], scanner.offset
-        while scanner.offset - start < limits.BLOCK and scanner.peek():
-            lines.append(scanner.line)
-            items.append(scanner.value())
-        yield items, lines.__getitem__
+def _line_of(nodes: list[Node], at: int) -> int:
+    return nodes[at].line()
 
 
-def _read_value(scanner: Scanner, into: Collector, wanted: Wanted, depth: int) -> None:
+def _read_value(node: Node, into: Collector, wanted: Wanted, depth: int) -> None:
     if depth > limits.MAX_JSON_DEPTH:
-        raise scanner.too_deep()
-    if scanner.peek() != "{":
-        return read_items(scanner.batches(), into, wanted)
-    pairs, whole = _preview(scanner.fork())
+        raise too_deep(into.name)
+    if not isinstance(node.value, tuple):
+        return read_items(node.batches(), into, wanted)
+    pairs = list(node.value[: _MOST_WRAPPER_KEYS + 1])
     values = [value for _, value in pairs]
     few = len(pairs) <= _MOST_WRAPPER_KEYS
     asked, _, inner = (wanted.word or "").partition(".")
     if is_container(dict(pairs).get(asked)) and not are_records(values):
-        return _read_under(asked, scanner, into, replace(wanted, word=inner or None), depth)
-    if few and whole and not asked.isdecimal() and (field := _word_field(pairs)):
-        return _read_one_record(field, pairs, scanner, into, wanted)
+        return _read_under(asked, node, into, replace(wanted, word=inner or None), depth)
+    if few and not asked.isdecimal() and (field := _word_field(pairs)):
+        return _read_one_record(field, node, into, wanted)
     if not few or (asked == "1" and len(pairs) > 1 and _keys_may_be_words(pairs, into)):
-        return read_pairs(scanner.batches(), into, wanted)
+        return read_pairs(node.batches(), into, wanted)
     if are_records(values) or not any(map(is_container, values)):
-        return read_pairs(scanner.batches(), into, wanted)
-    # A list too large to see past may hide the key that was asked for.
-    if asked and not whole and not any(isinstance(item, tuple | list) for item in values[-1]):
-        return _read_under(asked, scanner, into, replace(wanted, word=inner or None), depth)
-    return _read_under(_likeliest_key(pairs, into), scanner, into, wanted, depth, guessed=True)
-
-
-def _preview(ahead: Scanner) -> tuple[Pairs, bool]:
-    """An object's first pairs, and whether none was too large to see whole."""
-    pairs: Pairs = []
-    try:
-        for key in islice(ahead.each_key(), _MOST_WRAPPER_KEYS + 1):
-            opener, inside = ahead.peek(), ahead.fork()
-            try:
-                pairs.append((key, ahead.value()))
-            except InvalidInputError:
-                if opener not in ("[", "{"):
-                    break
-                pairs.append((key, [[]] if opener == "[" else (("", ()),)))
-                if opener == "[":
-                    pairs[-1] = (key, next(inside.batches())[0])
-                return pairs, False
-    except InvalidInputError:  # a real fault is met again by the reader proper
-        return pairs, not pairs or not is_container(pairs[-1][1])
-    return pairs, True
+        return read_pairs(node.batches(), into, wanted)
+    return _read_under(_likeliest_key(pairs, into), node, into, wanted, depth, guessed=True)
 
 
 def _word_field(pairs: Pairs) -> str | None:
@@ -118,19 +96,16 @@ def _word_field(pairs: Pairs) -> str | None:
     return next((key for key, value in named if isinstance(value, str) and value.isalpha()), None)
 
 
-def _read_one_record(
-    field: str, pairs: Pairs, scanner: Scanner, into: Collector, wanted: Wanted
-) -> None:
+def _read_one_record(field: str, node: Node, into: Collector, wanted: Wanted) -> None:
     if wanted.word is None:
         keys = f"{into.column_option('1')} if the keys themselves are the words"
-        if any(not is_known(key) and not isinstance(value, float) for key, value in pairs):
+        if any(not is_known(key) and not isinstance(value, float) for key, value in node.value):
             raise into.error(
                 "could be one record, or have a word for each key. Give "
                 f"{into.column_option(field)} for a record, or {keys}."
             )
         into.note(f"it was read as one record, with its word under {quoted(field)}. Give {keys}.")
-    line = scanner.line
-    read_items(iter([([scanner.value()], lambda at: line)]), into, wanted)
+    read_items(_batches_of(iter([node])), into, wanted)
 
 
 def _may_be_word(key: str, into: Collector) -> bool:
@@ -149,40 +124,30 @@ def _likeliest_key(pairs: Pairs, into: Collector) -> str:
     rest = [key for key in held if held[key] and key.lower() not in _ABOUT_KEYS]
     if not known and len(rest) != 1 and len(held) != 1:
         raise several_lists(rest or list(held), into)
-    chosen = (known or rest or list(held))[0]
-    others = [key for key, _ in pairs if key != chosen and _may_be_word(key, into)]
-    if others and chosen.lower() not in _WORDS_KEYS:
-        raise several_lists([chosen, *others], into)
-    return chosen
+    return (known or rest or list(held))[0]
 
 
 def _read_under(
-    chosen: str,
-    scanner: Scanner,
-    into: Collector,
-    wanted: Wanted,
-    depth: int,
-    *,
-    guessed: bool = False,
+    chosen: str, node: Node, into: Collector, wanted: Wanted, depth: int, *, guessed: bool = False
 ) -> None:
-    found, innermost, others = False, False, []
-    for key in scanner.each_key():
-        if key == "ladderdb_export" or (key == chosen and found):
-            raise into.error(f"has the key {quoted(key)} twice or out of place. Save it again.")
-        if key == chosen:
-            found = True
-            into.keys.append(key)
-            _read_value(scanner, into, wanted, depth + 1)
-            innermost = len(into.keys) == depth
-        elif (scanner.skip() and key.lower() not in _ABOUT_KEYS) or _may_be_word(key, into):
-            others.append(key)
-    if guessed and others and chosen.lower() not in _WORDS_KEYS:
-        del into.keys[depth - 1 :]
-        raise several_lists([chosen, *others], into)
-    if not found:
-        raise into.error(
-            f"has no key {quoted(chosen)}. Give {option('column')} the key of the words."
+    keys = [key for key, _ in node.value]
+    if "ladderdb_export" in keys or keys.count(chosen) > 1:
+        key = "ladderdb_export" if "ladderdb_export" in keys else chosen
+        raise into.error(f"has the key {quoted(key)} twice or out of place. Save it again.")
+    others = [
+        key
+        for key, value in node.value
+        if key != chosen
+        and (
+            _may_be_word(key, into)
+            or (is_container(value) and value and key.lower() not in _ABOUT_KEYS)
         )
+    ]
+    if guessed and others and chosen.lower() not in _WORDS_KEYS:
+        raise several_lists([chosen, *others], into)
+    into.keys.append(chosen)
+    _read_value(node.item(keys.index(chosen)), into, wanted, depth + 1)
+    innermost = len(into.keys) == depth
     if guessed and (others or innermost):
         rest = f", leaving out {', '.join(map(quoted, others[:8]))}" if others else ""
         path = quoted(".".join(into.keys[:depth]))

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from ladderdb._model.messages import option
 from ladderdb._wordlists.collector import TITLE, Collector
-from ladderdb._wordlists.source.decoding import Text
+from ladderdb._wordlists.source.text import Text
 from ladderdb._wordlists.tables.headings import heads_a_list, note_possible_heading
 
 DEFINITION_MARK = re.compile(r":\s|\s[-–—=]+\s|\s[(\[]|\t")

@@ -10,7 +10,7 @@ from ladderdb._model.messages import option
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.formats.lines import comment_marks
-from ladderdb._wordlists.source.decoding import Text
+from ladderdb._wordlists.source.text import Text
 from ladderdb._wordlists.tables.csvexport import EXPORT_HEADER
 from ladderdb._wordlists.tables.frequencies import number
 from ladderdb._wordlists.tables.headings import is_known

@@ -9,12 +9,17 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ladderdb._memory import kernel
+from ladderdb._model.on_demand import OnDemand
+from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index, MemorySearch, T, WordsOfLength
 from ladderdb._search.rarity import Ranking
 from ladderdb._store.sql_index import SqlIndex
 
 if TYPE_CHECKING:
+    from ladderdb._memory import length_index as memory
     from ladderdb._memory.length_index import LengthIndex
+else:
+    memory = OnDemand("ladderdb._memory.length_index")
 
 # Each cost is counted in searches through SQL. Paying one when as much has been spent
 # without it is never more than twice as dear as the best choice in hindsight.
@@ -25,19 +30,27 @@ _NUMBA_COST = 1500
 _BYTES_PER_WORD = 200
 
 
+class _Searches:
+    """How many there have been on this revision of the dictionary."""
+
+    def __init__(self) -> None:
+        self.in_all = 0
+        self.by_length = Counter[int]()
+
+
 class AdaptiveIndex(Index):
     """`expected` is how many searches the caller knows to be coming."""
 
     def __init__(self, source: SqlIndex, expected: int = 0) -> None:
         self.name = source.name
         self.letters = source.letters
+        self.language = source.language
         self.lengths = source.lengths
         self.has_frequencies = source.has_frequencies
         self._source = source
         self._expected = expected
         self._in_memory: dict[int, LengthIndex | None] = {}
-        # Searches so far by length, and under 0 in all.
-        self._searches = source.remember("searches", 1000, Counter[int])
+        self._searches = source.remember("searches", 1000, _Searches)
 
     def _length_index(self, length: int) -> LengthIndex | None:
         if length not in self._in_memory:
@@ -45,29 +58,27 @@ class AdaptiveIndex(Index):
         return self._in_memory[length]
 
     def memory_search(self, length: int) -> MemorySearch | None:
-        self._searches[0] += 1
+        self._searches.in_all += 1
         length_index = self._length_index(length) or self._copy_if_it_pays(length)
-        compile_it = kernel.is_loaded() or self._searches[0] + self._expected >= _NUMBA_COST
-        return partial(length_index.search, compile_it) if length_index else None
+        compile_it = kernel.is_loaded() or self._searches.in_all + self._expected >= _NUMBA_COST
+        return partial(length_index.search, self, compile_it) if length_index else None
 
     def _copy_if_it_pays(self, length: int) -> LengthIndex | None:
         words = self.size(length)
         cost = _COPY_COST + words // _WORDS_COPIED_PER_SEARCH
         if "numpy" not in sys.modules:
             cost += _NUMPY_COST
-        self._searches[length] += 1
+        self._searches.by_length[length] += 1
         # Pairs spread over a few lengths, so each can expect about a tenth of them.
-        if self._searches[length] + self._expected // 10 < cost:
+        if self._searches.by_length[length] + self._expected // 10 < cost:
             return None
         size = words * _BYTES_PER_WORD
         if size > self._source.memory:
             return None
-        from ladderdb._memory.length_index import LengthIndex
-
         # Other threads go on through SQL meanwhile, and an evicted length starts anew.
-        self._searches[length] = -cost
+        self._searches.by_length[length] = -cost
         self._in_memory[length] = self.remember(
-            ("length_index", length), size, lambda: LengthIndex(self, length)
+            ("length_index", length), size, lambda: memory.LengthIndex(self, length)
         )
         return self._in_memory[length]
 
@@ -93,6 +104,18 @@ class AdaptiveIndex(Index):
 
     def hidden(self, length: int) -> frozenset[str]:
         return self._source.hidden(length)
+
+    def tag_names(self) -> Sequence[str]:
+        return self._source.tag_names()
+
+    def tagged(self, tag: str, length: int) -> frozenset[str]:
+        return self._source.tagged(tag, length)
+
+    def respelled(self, length: int, words: Collection[str]) -> dict[str, str]:
+        return self._source.respelled(length, words)
+
+    def stop_at(self, deadline: Deadline) -> None:
+        self._source.stop_at(deadline)
 
     def ranking(self) -> Ranking:
         return self._source.ranking()

@@ -14,6 +14,7 @@ from ladderdb._model.errors import LadderDBError
 from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import redacted
 from ladderdb._model.rules import Rules
+from ladderdb._puzzles.request import seed_text
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -79,7 +80,10 @@ def count(words: Queries, start: str, end: str, rules: Rules) -> Answer:
 
 
 def neighbors(words: Queries, word: str, rules: Rules) -> Answer:
-    return about(words, word=words.normalize(word), neighbors=words.neighbors(word, rules=rules))
+    found = words.neighbors(word, rules=rules)
+    with words._reading() as index:
+        [shown] = index.shown([index.letters.word(word)])
+    return about(words, word=shown, neighbors=found)
 
 
 def match(words: Queries, pattern: str, rules: Rules, limit: int | None) -> Answer:
@@ -89,9 +93,7 @@ def match(words: Queries, pattern: str, rules: Rules, limit: int | None) -> Answ
 
 def puzzles(words: Queries, rules: Rules, seed: str | None, **wishes: Any) -> Answer:
     """`wishes` are the other arguments of `puzzles`. A random seed is reported, to reuse."""
-    from ladderdb._puzzles.request import seed_text
-
     seed = seed_text(seed)
     found = [asdict(puzzle) for puzzle in words.puzzles(rules=rules, seed=seed, **wishes)]
     used = [puzzle.pop("rules") for puzzle in found]
-    return about(words, seed=seed, rules=used[0], puzzles=found)
+    return about(words, seed=seed, unique=bool(wishes.get("unique")), rules=used[0], puzzles=found)

@@ -6,20 +6,27 @@ import os
 from contextlib import closing
 from typing import TYPE_CHECKING, Self
 
+from ladderdb._api.catalog import Catalog
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Notify, Progress, log, silent
 from ladderdb._store.location import Location, backend_for
 from ladderdb._store.sql_index import SqlIndex
-from ladderdb._store.store import BUSY_TIMEOUT, HEAD, Store, unknown_dictionary
+from ladderdb._store.store import BUSY_TIMEOUT, HEAD, Store
 
 if TYPE_CHECKING:
-    from ladderdb._model.reports import CheckReport, DatabaseInfo, DictionaryInfo, Diff, Migration
+    from ladderdb import _writes as writes
+    from ladderdb._model import reports
+    from ladderdb._store import backups, check
+else:
+    reports = OnDemand("ladderdb._model.reports")
+    writes = OnDemand("ladderdb._writes")
+    check = OnDemand("ladderdb._store.check")
+    backups = OnDemand("ladderdb._store.backups")
 
-DEFAULT = "default"
-BUILTIN = "english"
 CACHE_MB = 256
 
 
@@ -51,29 +58,12 @@ class Database:
         if create and readonly:
             raise InvalidInputError("A database cannot be created read-only. Give one of the two.")
         self._store = _store(location, readonly, busy_timeout, cache_mb, notify)
+        self._catalog = Catalog(self._store)
         try:
-            self._open(create=create)
+            self._catalog.open(create=create)
         except BaseException:
             self.close()
             raise
-
-    @classmethod
-    def _unopened(
-        cls,
-        location: Location,
-        notify: Notify | None,
-        *,
-        readonly: bool = False,
-        cache_mb: int = CACHE_MB,
-    ) -> Self:
-        """One that is not touched until it is used, so it may still be missing or damaged."""
-        database = cls.__new__(cls)
-        database._store = _store(location, readonly, None, cache_mb, notify)
-        return database
-
-    def _open(self, *, create: bool = False) -> bool:
-        """Whether it is there. Only the default database may be missing."""
-        return self._store.open(create=create, required=not self._store.backend.is_default)
 
     def close(self) -> None:
         """Let go of its connections. Snapshots live on."""
@@ -99,106 +89,53 @@ class Database:
         In the default database, the built-in `english` stands in while there is no `default`,
         and is indexed on first need. With `create`, a missing dictionary is made, empty.
         """
-        name = self._stand_in(name, unnamed_too=not create)
-        if name not in (names := self._names()):
-            if not create:
-                raise unknown_dictionary(name, names)
-            from ladderdb._writes import naming
+        return self._catalog.created(name) if create else self._catalog.for_queries(name)
 
-            naming.create(self._store, name)
-        return Dictionary(self._store, name)
-
-    def _deferred(self, name: str | None, *, merges: bool, as_queries_do: bool) -> Dictionary:
-        """A dictionary that its first successful load or add will create.
-
-        What `merges` into `english` finds the built-in words there, queried before or not.
-        """
-        name = (
-            self._stand_in(name, unnamed_too=as_queries_do) if merges else _named(name) or DEFAULT
-        )
-        return Dictionary(self._store, name, create=True)
-
-    def _warm(self, name: str) -> Dictionary:
-        """A dictionary for a server: its busy lengths move into memory."""
-        name = checks.dictionary_name(name)
-        if not self._open():
-            raise unknown_dictionary(name, [])
-        return Dictionary(self._store, name, warm=True)
-
-    def _stand_in(self, name: str | None, *, unnamed_too: bool) -> str:
-        """The name that is meant. If that is the built-in list, it is there afterwards."""
-        name = _named(name)
-        if self._store.backend.is_default and name in (None, BUILTIN):
-            names = self._names()
-            if name is None and unnamed_too and DEFAULT not in names:
-                name = BUILTIN
-            if name == BUILTIN and BUILTIN not in names and not self._store.readonly:
-                self._store.notify("Indexing the built-in English list. This happens only once.")
-                Dictionary(self._store, BUILTIN, create=True).load(builtin=BUILTIN)
-        return name or DEFAULT
-
-    def _names(self) -> list[str]:
-        if not self._store.open(required=False):
-            return []
-        with self._store.transaction() as reader:
-            return [head.name for head in reader.heads()]
-
-    def dictionaries(self) -> list[DictionaryInfo]:
+    def dictionaries(self) -> list[reports.DictionaryInfo]:
         """Each dictionary's name, size and settings, in order of name."""
-        if not self._open():
+        if not self._catalog.open():
             return []
         with self._store.transaction() as reader:
-            self._store.require_current(reader.head("")[0])
-            return [SqlIndex(reader, head, self._store.cache).info() for head in reader.heads()]
-
-    def _existing(self, name: str) -> str:
-        name = checks.dictionary_name(name)
-        if name not in (names := self._names()):
-            raise unknown_dictionary(name, names)
-        return name
+            self._store.require_current(reader.schema_revision())
+            return [
+                SqlIndex(reader, key, self._store.cache).info() for key in reader.dictionaries()
+            ]
 
     def rename(self, old: str, new: str) -> None:
         """Rename a dictionary. The new name must be free."""
-        from ladderdb._writes import naming
-
-        naming.rename(self._store, self._existing(old), checks.dictionary_name(new))
+        writes.rename(self._store, self._catalog.existing(old), checks.dictionary_name(new))
 
     def drop(self, name: str) -> None:
         """Delete a dictionary with its words and hidden marks, without asking."""
-        from ladderdb._writes import naming
+        writes.drop(self._store, self._catalog.existing(name))
 
-        naming.drop(self._store, self._existing(name))
-
-    def diff(self, old: str, new: str) -> Diff:
+    def diff(self, old: str, new: str) -> reports.Diff:
         """The words added and removed on the way from one dictionary to another."""
-        from ladderdb._model.reports import Diff
-
         names = [self.dictionary(checks.dictionary_name(name)).name for name in (old, new)]
-        added: set[str] = set()
-        removed: set[str] = set()
+        added: dict[str, str] = {}
+        removed: dict[str, str] = {}
         with self._store.transaction() as reader:
             before, after = (self._store.index(reader, name) for name in names)
             for length in before.lengths.keys() | after.lengths.keys():
-                was, now = (
-                    set(before.words_of_length(length).words),
-                    set(after.words_of_length(length).words),
-                )
-                added |= now - was
-                removed |= was - now
-        # Under different --letters, one word can have two lengths.
-        return Diff(added=tuple(sorted(added - removed)), removed=tuple(sorted(removed - added)))
+                was, now = (set(it.words_of_length(length).words) for it in (before, after))
+                added |= after.spellings(now - was)
+                removed |= before.spellings(was - now)
+        # Under different letter settings, one word can have two lengths or two folded forms.
+        in_both = set(added.values()) & set(removed.values())
+        return reports.Diff(
+            added=tuple(added[it] for it in sorted(added) if added[it] not in in_both),
+            removed=tuple(removed[it] for it in sorted(removed) if removed[it] not in in_both),
+        )
 
-    def info(self) -> DatabaseInfo:
+    def info(self) -> reports.DatabaseInfo:
         """Where it is, what runs it, and how much it holds."""
-        from ladderdb._model.reports import DatabaseInfo
-
         store = self._store
         store.open()
         with store.transaction() as reader:
-            store.require_current(reader.head("")[0])
+            store.require_current(reader.schema_revision())
             version, size = store.backend.describe(reader.driver)
-            sizes = [SqlIndex(reader, head, store.cache).total() for head in reader.heads()]
-        return DatabaseInfo(
+            sizes = [SqlIndex(reader, key, store.cache).total() for key in reader.dictionaries()]
+        return reports.DatabaseInfo(
             location=store.backend.label,
             backend=store.backend.name,
             version=version,
@@ -208,24 +145,18 @@ class Database:
             words=sum(sizes),
         )
 
-    def check(self, *, progress: Progress | None = None) -> CheckReport:
+    def check(self, *, progress: Progress | None = None) -> reports.CheckReport:
         """Run the engine's own check, then derive the index anew and compare. Changes nothing."""
-        from ladderdb._model.reports import CheckReport
-        from ladderdb._store.check import problems
-
-        found = problems(self._store, progress or silent)
-        return CheckReport(ok=not found, problems=tuple(found))
+        found = check.problems(self._store, progress or silent)
+        return reports.CheckReport(ok=not found, problems=tuple(found))
 
     def reindex(self, name: str | None = None, *, progress: Progress | None = None) -> None:
         """Rebuild the index of one dictionary, or of each, from its words."""
-        from ladderdb._store.check import mend
-        from ladderdb._writes.reindexing import reindex
-
         self._store.open()
-        names = self._names() if name is None else [self._existing(name)]
-        mend(self._store)
+        names = self._catalog.names() if name is None else [self._catalog.existing(name)]
+        check.mend(self._store)
         for each in names:
-            reindex(self._store, each, progress or silent)
+            writes.reindex(self._store, each, progress or silent)
 
     def vacuum(self) -> None:
         """Give back the space of dropped and replaced words."""
@@ -237,36 +168,38 @@ class Database:
 
         Only with `force` is an existing file replaced.
         """
-        from ladderdb._store.backups import back_up
-
         checks.switches(force=force)
-        back_up(self._store, _path(path), overwrite=force)
+        backups.back_up(self._store, _path(path), overwrite=force)
 
     def restore(self, path: str | os.PathLike[str], *, progress: Progress | None = None) -> None:
         """Check a backup, then put it in place of all that a SQLite database holds."""
-        from ladderdb._store.backups import restore
-
-        restore(self._store, _path(path), progress or silent)
+        backups.restore(self._store, _path(path), progress or silent)
 
 
-def migrate(location: Location = None, *, notify: Notify | None = None) -> Migration:
+def migrate(location: Location = None, *, notify: Notify | None = None) -> reports.Migration:
     """Create a database's schema, or bring it up to date, all or nothing."""
-    from ladderdb._model.reports import Migration
-    from ladderdb._store.migrate import upgrade
-
     with closing(_store(location, False, None, 0, notify)) as store:
         if store.backend.exists():
             revision = store.revision()
             if revision == HEAD:
-                return Migration(was=HEAD, now=HEAD)
+                return reports.Migration(was=HEAD, now=HEAD)
             store.require_known(revision)
-        return upgrade(store)
+        return store.upgrade()
 
 
-def _named(name: str | None) -> str | None:
-    if name is None:
-        name = os.environ.get("LADDERDB_DICT") or None
-    return None if name is None else checks.dictionary_name(name)
+def unopened(
+    location: Location, notify: Notify | None, *, readonly: bool = False, cache_mb: int = CACHE_MB
+) -> Database:
+    """A database that is not touched until it is used, so it may still be missing or damaged."""
+    database = Database.__new__(Database)
+    database._store = _store(location, readonly, None, cache_mb, notify)
+    database._catalog = Catalog(database._store)
+    return database
+
+
+def catalog_of(database: Database) -> Catalog:
+    """What the shell and the server need beyond the public methods."""
+    return database._catalog
 
 
 def _path(path: object) -> str:

@@ -9,14 +9,27 @@ from typing import TYPE_CHECKING
 from ladderdb._api.snapshot import Queries, Snapshot
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress, silent
 from ladderdb._search.index import Index
 from ladderdb._store.store import Store
 
 if TYPE_CHECKING:
-    from ladderdb._model.files import Destination
-    from ladderdb._model.reports import DictionaryInfo, EditReport, LoadReport, Skipped
+    from ladderdb import _wordlists as wordlists
+    from ladderdb import _writes as writes
+    from ladderdb._api import adaptive_index
+    from ladderdb._memory import index as memory
+    from ladderdb._model.reports import DictionaryInfo, EditReport, LoadReport
+    from ladderdb._output import exports, files
+    from ladderdb._output.files import Destination
     from ladderdb._wordlists import Source
+else:
+    writes = OnDemand("ladderdb._writes")
+    wordlists = OnDemand("ladderdb._wordlists")
+    adaptive_index = OnDemand("ladderdb._api.adaptive_index")
+    memory = OnDemand("ladderdb._memory.index")
+    exports = OnDemand("ladderdb._output.exports")
+    files = OnDemand("ladderdb._output.files")
 
 
 class Dictionary(Queries):
@@ -26,12 +39,12 @@ class Dictionary(Queries):
     """
 
     def __init__(
-        self, store: Store, name: str, *, create: bool = False, warm: bool = False
+        self, store: Store, name: str, *, create: bool = False, adaptive: bool = False
     ) -> None:
         self.name = name
         self._store = store
         self._create = create
-        self._warm = warm
+        self._adaptive = adaptive
 
     def __repr__(self) -> str:
         return f"<Dictionary {self.name!r} in {self._store.backend.label}>"
@@ -40,27 +53,13 @@ class Dictionary(Queries):
     def _reading(self, expected: int | None = None) -> Iterator[Index]:
         with self._store.transaction() as reader:
             index = self._store.index(reader, self.name)
-            if expected is None and not self._warm:
+            if expected is None and not self._adaptive:
                 yield index
             else:
-                from ladderdb._api.adaptive_index import AdaptiveIndex
-
-                yield AdaptiveIndex(index, expected or 0)
+                yield adaptive_index.AdaptiveIndex(index, expected or 0)
 
     def _refuse_own_file(self, file: object) -> None:
         self._store.refuse_own_file(file)
-
-    def _completions(self, prefix: str, limit: int) -> list[str]:
-        with self._store.transaction() as reader:
-            index = self._store.index(reader, self.name)
-            return index.completions(index.letters.word(prefix), limit)
-
-    def _words_in(self, source: Source) -> tuple[dict[str, float | None], tuple[Skipped, ...]]:
-        """Read a word list for an edit, as a load would."""
-        from ladderdb._writes.editing import words_in
-
-        self._refuse_own_file(source)
-        return words_in(self._store, self.name, source)
 
     def info(self) -> DictionaryInfo:
         """Its size and letter settings."""
@@ -69,14 +68,12 @@ class Dictionary(Queries):
 
     def snapshot(self, *, lengths: Iterable[int] | None = None) -> Snapshot:
         """Copy the dictionary, or only the words of some `lengths`, into memory."""
-        from ladderdb._memory.index import MemoryIndex
-
         if lengths is not None:
             if not isinstance(lengths, Iterable):
                 raise InvalidInputError("lengths takes a list of word lengths, such as [4, 5].")
             lengths = {checks.whole_number("A length", length, 1) for length in lengths}
         with self._reading() as index:
-            return Snapshot(MemoryIndex(index, lengths, self._store.cache.limit))
+            return Snapshot(memory.MemoryIndex(index, lengths, self._store.cache.limit))
 
     def load(
         self,
@@ -106,9 +103,6 @@ class Dictionary(Queries):
         frequency. The options are the flags of `ladderdb load`. `keep_case`, `locale`, `allow`
         and `letters` are stored with the dictionary, and inherited when left out.
         """
-        from ladderdb._wordlists import ReadOptions
-        from ladderdb._writes.loading import Load
-
         checks.switches(
             replace=replace,
             dry_run=dry_run,
@@ -121,7 +115,7 @@ class Dictionary(Queries):
         )
         for source in sources:
             self._refuse_own_file(source)
-        load = Load(
+        load = writes.Load(
             self._store,
             self.name,
             create=self._create,
@@ -132,7 +126,7 @@ class Dictionary(Queries):
             ),
             progress=progress or silent,
         )
-        options = ReadOptions(
+        options = wordlists.ReadOptions(
             format=format,
             column=column,
             encoding=encoding,
@@ -147,32 +141,24 @@ class Dictionary(Queries):
 
     def add(self, words: Iterable[str]) -> EditReport:
         """Add words in place. A mapping also sets their frequencies."""
-        from ladderdb._writes import editing
-
-        return editing.add(self._store, self.name, words, create=self._create)
+        return writes.add(self._store, self.name, words, create=self._create)
 
     def remove(self, words: Iterable[str]) -> EditReport:
         """Remove words in place. Those that are not there are reported, not refused."""
-        from ladderdb._writes import editing
-
-        return editing.remove(self._store, self.name, checks.strings("words", words))
+        return writes.remove(self._store, self.name, checks.strings("words", words))
 
     def hide(self, words: Iterable[str] = (), *, builtin: bool = False) -> EditReport:
         """Keep words from being offered unasked; with `builtin`, English slurs and obscenities.
 
         A mark outlives its word, so it also covers a word that is loaded later.
         """
-        from ladderdb._writes import editing
-
         checks.switches(builtin=builtin)
         given = checks.strings("words", words)
-        return editing.mark(self._store, self.name, given, hidden=True, builtin=builtin)
+        return writes.mark(self._store, self.name, given, hidden=True, builtin=builtin)
 
     def unhide(self, words: Iterable[str]) -> EditReport:
         """Let hidden words be offered again."""
-        from ladderdb._writes import editing
-
-        return editing.mark(self._store, self.name, checks.strings("words", words), hidden=False)
+        return writes.mark(self._store, self.name, checks.strings("words", words), hidden=False)
 
     def export(self, file: Destination, *, format: str | None = None) -> int:
         """Write every word to a path or an open text file, and count them.
@@ -180,12 +166,9 @@ class Dictionary(Queries):
         `format` is `text`, `csv` or `json`; without it, the path's ending decides, and failing
         that it is text. JSON loads back whole: settings, frequencies and hidden marks.
         """
-        from ladderdb._model.files import write_lines
-        from ladderdb._output.exports import WORD_FORMATS, chosen_format
-
-        lines = WORD_FORMATS[chosen_format(format, file, WORD_FORMATS)]
+        lines = exports.WORD_FORMATS[exports.chosen_format(format, file, exports.WORD_FORMATS)]
         self._refuse_own_file(file)
         with self._store.transaction() as reader:
             index = self._store.index(reader, self.name)
-            write_lines(file, lines(index.info(), index.all_hidden(), index.everything()))
+            files.write_lines(file, lines(index))
             return index.total()

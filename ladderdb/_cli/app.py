@@ -5,7 +5,18 @@ from typing import Annotated
 import typer
 
 import ladderdb
-from ladderdb._cli.commands import admin, batch, graph, ladders, load, puzzle, serve, shell, words
+from ladderdb._cli.commands import (
+    admin,
+    batch,
+    graph,
+    ladders,
+    load,
+    play,
+    puzzle,
+    serve,
+    shell,
+    words,
+)
 from ladderdb._cli.options import new_app
 from ladderdb._cli.runner import run_app
 
@@ -14,6 +25,7 @@ _GROUPS = (["puzzle"], ["graph"], ["db"])
 app = new_app("Word ladders from a dictionary that you load once. Try: ladderdb solve cold warm")
 for module in (ladders, batch, shell, load, words, admin, serve):
     app.add_typer(module.app)
+puzzle.app.add_typer(play.app)
 app.add_typer(puzzle.app, name="puzzle")
 app.add_typer(graph.app, name="graph")
 app.add_typer(admin.db_app, name="db")
@@ -37,7 +49,11 @@ def _root(
 def run(arguments: list[str]) -> int:
     if arguments in ([], *_GROUPS):
         arguments = [*arguments, "--help"]
-    return run_app(typer.main.get_command(app), _shared_flags_last(arguments))
+    arguments = _shared_flags_last(arguments)
+    if arguments[:2] == ["puzzle", "verify"]:
+        # An arrow between two words of a ladder is no flag.
+        arguments = [f" {it}" if it.startswith(("->", "-->")) else it for it in arguments]
+    return run_app(typer.main.get_command(app), arguments)
 
 
 def _shared_flags_last(arguments: list[str]) -> list[str]:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import Self
 
 from ladderdb._api.answers import Answer
-from ladderdb._api.database import Database
+from ladderdb._api.catalog import Catalog
+from ladderdb._api.database import CACHE_MB, Database, catalog_of, unopened
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._cli import terminal
 
@@ -14,10 +15,13 @@ NOW_DEFAULT = "Queries that name no dictionary will now use 'default'."
 
 
 class Context:
-    def __init__(self, db: str | None, name: str | None, as_json: bool) -> None:
+    def __init__(
+        self, db: str | None, name: str | None, as_json: bool, cache_mb: int = CACHE_MB
+    ) -> None:
         self.db = db
         self.name = name
         self.as_json = as_json
+        self._cache_mb = cache_mb
         self._database: Database | None = None
 
     def __enter__(self) -> Self:
@@ -29,13 +33,18 @@ class Context:
 
     def database(self) -> Database:
         """A database that must be there already."""
-        self._database = self._database or Database(self.db, notify=terminal.note)
+        self._database = self._database or Database(
+            self.db, cache_mb=self._cache_mb, notify=terminal.note
+        )
         return self._database
 
     def unopened(self) -> Database:
         """A database that may be missing or damaged, and is not touched until it is used."""
-        self._database = self._database or Database._unopened(self.db, terminal.note)
+        self._database = self._database or unopened(self.db, terminal.note, cache_mb=self._cache_mb)
         return self._database
+
+    def catalog(self) -> Catalog:
+        return catalog_of(self.unopened())
 
     def dictionary(self) -> Dictionary:
         return self.database().dictionary(self.name)

@@ -7,14 +7,21 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from ladderdb._cli import terminal
-from ladderdb._cli.context import Context
+from ladderdb._cli import short_cut, terminal
 from ladderdb._cli.flags import as_flag
-from ladderdb._cli.solving import solve
 from ladderdb._model.errors import LadderDBError, StorageError
 from ladderdb._model.messages import redacted, spelling_options
-from ladderdb._model.rules import CLASSIC
+from ladderdb._model.on_demand import OnDemand
+
+if TYPE_CHECKING:
+    import traceback
+
+    from ladderdb._cli import app
+else:
+    traceback = OnDemand("traceback")
+    app = OnDemand("ladderdb._cli.app")
 
 OUR_BUG, INTERRUPTED, CLOSED_PIPE = 70, 130, 141
 
@@ -46,8 +53,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         terminal.fail(StorageError(f"{error}. Check the disk and its free space."), as_json=False)
         return terminal.EXIT_CODES["storage"]
     except Exception:
-        import traceback
-
         sys.stderr.write(redacted(traceback.format_exc()))
         bug = LadderDBError("This is a bug in ladderdb. Please report it.", code="internal")
         terminal.fail(bug, as_json=_wants_json(arguments))
@@ -57,40 +62,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(arguments: list[str]) -> int:
     try:
-        if plain := _plain_solve(arguments):
-            context, start, end = plain
-            with context:
-                solve(context, CLASSIC, start, end)
-            return 0
-        from ladderdb._cli.app import run
-
-        return run(arguments)
+        call = short_cut.recognized(arguments)
+        return call.run() if call else app.run(arguments)
     except LadderDBError as error:
         terminal.fail(error, as_json=_wants_json(arguments))
         return terminal.EXIT_CODES[error.code]
-
-
-def _plain_solve(arguments: list[str]) -> tuple[Context, str, str] | None:
-    """Recognise `solve START END` with no more than --db, --dict and --json.
-
-    Importing Typer takes longer than all the rest of that command. Anything else, mistakes
-    included, is left to Typer, whose `solve` calls the same function.
-    """
-    if arguments[:1] != ["solve"]:
-        return None
-    words, options, as_json = [], {}, False
-    rest = iter(arguments[1:])
-    for argument in rest:
-        name, equals, value = argument.partition("=")
-        if name in ("--db", "--dict"):
-            options[name] = value if equals else next(rest, "")
-        elif argument == "--json":
-            as_json = True
-        else:
-            words.append(argument)
-    if len(words) != 2 or any(it[:1] in ("", "-") for it in (*words, *options.values())):
-        return None
-    return Context(options.get("--db"), options.get("--dict"), as_json), words[0], words[1]
 
 
 def _wants_json(arguments: list[str]) -> bool:

@@ -2,14 +2,21 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from ladderdb._cli.context import Context
-from ladderdb._model.rules import CHANGE_ONLY, CLASSIC, Rules, split_at_commas
+from ladderdb._cli.flags import flag_for
+from ladderdb._model.rules import (
+    RULES,
+    Rule,
+    Rules,
+    changed,
+    rules_from,
+)
 
 Start = Annotated[str, Argument(metavar="START", help="The first word.")]
 End = Annotated[str, Argument(metavar="END", help="The last word.")]
@@ -22,47 +29,45 @@ Output = Annotated[
 ]
 
 
-def _flag(
-    kind: Any, default: object, flag: str, metavar: str | None, text: str
-) -> tuple[Any, object]:
-    return Annotated[kind, Option(flag, metavar=metavar, help=text, show_default=False)], default
-
-
-_FLAGS = {
-    "unlisted": _flag(
-        str,
-        "start",
-        "--unlisted",
-        "start|both|none",
-        "Which ends may be unlisted; start by default.",
-    ),
-    "moves": _flag(
-        list[str] | None,
-        None,
-        "--move",
-        "M",
-        "change (the default), resize or anagram. Repeatable.",
-    ),
-    "avoid": _flag(
-        list[str] | None, None, "--avoid", "W", "Words to stay off. Repeat, or use commas."
-    ),
-    "top": _flag(int | None, None, "--top", "N", "Only the N commonest words."),
-    "min_frequency": _flag(float | None, None, "--min-frequency", "F", "Only words this common."),
-    "include_hidden": _flag(bool, False, "--include-hidden", None, "Offer hidden words too."),
-    "max_steps": _flag(int | None, None, "--max-steps", "N", "No ladder longer than this."),
-    "timeout": _flag(float | None, None, "--timeout", "SECONDS", "Give up after this long."),
-    "db": _flag(
-        str | None, None, "--db", "PATH|URL", "The database; else LADDERDB_DB, else the default."
-    ),
-    "dict": _flag(
-        str | None, None, "--dict", "NAME", "The dictionary; else LADDERDB_DICT, else default."
-    ),
-    "json": _flag(bool, False, "--json", None, "Print one JSON object."),
+_TYPES: dict[str, Any] = {
+    "choice": str | None,
+    "choices": list[str] | None,
+    "words": list[str] | None,
+    "tag": str | None,
+    "whole number": int | None,
+    "number": float | None,
+    "switch": bool,
 }
 
-WORD_RULES = ("avoid", "top", "min_frequency", "include_hidden", "timeout")
-ALL_RULES = tuple(Rules.__dataclass_fields__)
-RULE_FLAGS = {name: "--" + name.replace("_", "-") for name in ALL_RULES} | {"moves": "--move"}
+
+def _flag(name: str, rule: Rule) -> inspect.Parameter:
+    text = f"{rule.help} Repeat it, or use commas." if rule.repeats else rule.help
+    declared = Option(flag_for(name), metavar=rule.placeholder, help=text, show_default=False)
+    return inspect.Parameter(
+        name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=False if rule.kind == "switch" else None,
+        annotation=Annotated[_TYPES[rule.kind], declared],
+    )
+
+
+def _where(
+    *,
+    db: Annotated[
+        str | None,
+        Option(metavar="PATH|URL", help="The database; else LADDERDB_DB, else the default."),
+    ] = None,
+    dict: Annotated[
+        str | None, Option(metavar="NAME", help="The dictionary; else LADDERDB_DICT, else default.")
+    ] = None,
+    json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+) -> Context:
+    return Context(db, dict, json)
+
+
+_FLAGS = {name: _flag(name, rule) for name, rule in RULES.items()}
+_FLAGS |= inspect.signature(_where).parameters
+
 ON_DICTIONARY = ("db", "dict", "json")
 ON_DATABASE = ("db", "json")
 
@@ -92,17 +97,13 @@ def command(
         @functools.wraps(function)
         def run(**given: Any) -> int | None:
             if chosen := {flag: given.pop(flag) for flag in rules}:
-                given["rules"] = _rules(chosen)
-            where = given.pop("db"), given.pop("dict", None), given.pop("json", False)
-            with Context(*where) as context:
+                given["rules"] = rules_from(chosen)
+            with _where(**{flag: given.pop(flag) for flag in on}) as context:
                 return function(context, **given)
 
         own = inspect.signature(function).parameters.values()
-        parameters = [p for p in own if p.name not in ("context", "rules")]
-        for flag in (*rules, *on):
-            annotation, default = _FLAGS[flag]
-            kind = inspect.Parameter.KEYWORD_ONLY
-            parameters.append(inspect.Parameter(flag, kind, default=default, annotation=annotation))
+        parameters = [it for it in own if it.name not in ("context", "rules")]
+        parameters += [_FLAGS[flag] for flag in (*rules, *on)]
         vars(run)["__signature__"] = inspect.Signature(parameters)
         run.__annotations__ = {p.name: p.annotation for p in parameters}
         app.command(name)(run)
@@ -111,19 +112,11 @@ def command(
     return register
 
 
-def _rules(flags: dict[str, Any]) -> Rules:
-    flags["avoid"] = split_at_commas(flags["avoid"] or ())
-    if "moves" in flags:
-        flags["moves"] = split_at_commas(flags["moves"]) if flags["moves"] else CHANGE_ONLY
-    return Rules(**flags)
-
-
-def flags_of(rules: Rules, names: Iterable[str]) -> list[str]:
-    """The flags that would give some of these rules."""
+def flags_of(rules: Rules, names: Collection[str]) -> list[str]:
+    """The arguments that would give some of these rules."""
     flags = []
-    for name in names:
-        flag = RULE_FLAGS[name]
-        if (value := getattr(rules, name)) != getattr(CLASSIC, name):
-            text = ",".join(value) if isinstance(value, tuple) else value
-            flags.append(flag if value is True else f"{flag}={text}")
+    for name, value in changed(rules).items():
+        if name in names:
+            text = ",".join(value) if RULES[name].repeats else value
+            flags.append(flag_for(name) if value is True else f"{flag_for(name)}={text}")
     return flags

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from prompt_toolkit import PromptSession
@@ -11,18 +11,21 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
-from ladderdb._api.dictionary import Dictionary
-from ladderdb._cli.options import RULE_FLAGS
+from ladderdb._cli.flags import flag_for
 from ladderdb._model.errors import LadderDBError
+from ladderdb._model.rules import RULES
 from ladderdb._store.location import default_path
 
 _COMPLETIONS = 50
 
+# Gives up to so many words that begin with what was typed.
+Complete = Callable[[str, int], list[str]]
+
 
 class _Words(Completer):
-    def __init__(self, dictionary: Dictionary, commands: list[str]) -> None:
-        self._dictionary = dictionary
-        self._fixed = [*commands, *RULE_FLAGS.values(), "--via", "--cost", "--steps", "--limit"]
+    def __init__(self, complete: Complete, commands: list[str]) -> None:
+        self._complete = complete
+        self._fixed = [*commands, *map(flag_for, [*RULES, "via", "cost", "steps", "limit"])]
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         prefix = document.get_word_before_cursor(WORD=True)
@@ -31,7 +34,7 @@ class _Words(Completer):
             found = [name for name in self._fixed if name.startswith(prefix)]
         else:
             with suppress(LadderDBError):
-                found = self._dictionary._completions(prefix, _COMPLETIONS)
+                found = self._complete(prefix, _COMPLETIONS)
         return (Completion(text, -len(prefix)) for text in found)
 
 
@@ -45,11 +48,11 @@ def _history() -> History:
     return FileHistory(path)
 
 
-def typed_lines(dictionary: Dictionary, commands: list[str]) -> Iterator[str]:
+def typed_lines(complete: Complete, commands: list[str]) -> Iterator[str]:
     session = PromptSession[str](
         "> ",
         history=_history(),
-        completer=_Words(dictionary, commands),
+        completer=_Words(complete, commands),
         complete_while_typing=False,
     )
     with suppress(EOFError):

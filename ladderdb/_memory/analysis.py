@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from ladderdb._memory.pattern_graph import PatternGraph
 from ladderdb._model.errors import InvalidInputError, NoLadderError
+from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
 from ladderdb._model.results import Figures, Hub
 from ladderdb._model.rules import CHANGE_ONLY
+from ladderdb._search.batches import in_large_components
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Index
 from ladderdb._search.solver import Solver
@@ -30,14 +32,16 @@ def figures(index: Index, length: int) -> Figures:
 
 def _graph(solver: Solver, length: int, spanning: int = 0) -> PatternGraph:
     solver.deadline.check()
-    return PatternGraph(
-        solver.word_filter.whole_length(length, spanning), length, solver.index.letters
-    )
+    index = solver.index
+    listed = in_large_components(index, length, spanning)
+    return PatternGraph(solver.word_filter.allowed_in(index, length, listed), length, index.letters)
 
 
 def _lengths_asked(solver: Solver, length: int | None) -> list[int]:
     if solver.rules.moves != CHANGE_ONLY:
-        raise InvalidInputError("The whole graph is studied for changes only. Leave out --move.")
+        raise InvalidInputError(
+            f"The whole graph is studied for changes only. Leave out {option('moves')}."
+        )
     solver.index.require(length)
     return [n for n in sorted(solver.index.lengths) if length in (None, n)]
 
@@ -82,15 +86,15 @@ def hubs(parts: Iterator[PatternGraph], limit: int | None) -> list[Hub]:
     return [Hub(word=word, degree=-degree) for degree, word in best[:limit]]
 
 
-def edges(graph: PatternGraph) -> Iterator[tuple[str, str]]:
-    """Each edge once, in order."""
+def edges(graph: PatternGraph) -> Iterator[tuple[int, int]]:
+    """Each edge once, in order, as the numbers of its two words."""
     words = graph.words
     batches = int(graph.degrees.sum()) // _EDGE_BATCH + 1
     for batch in np.array_split(np.arange(len(words)), batches):
         neighbors = graph.neighbors(batch)
         a, b = batch[neighbors.owners()], neighbors.items
         for edge in np.sort((a << 32 | b)[a < b]).tolist():
-            yield words[edge >> 32], words[edge & 0xFFFFFFFF]
+            yield edge >> 32, edge & 0xFFFFFFFF
 
 
 def farthest_pair(solver: Solver, length: int | None, progress: Progress) -> tuple[int, str, str]:
@@ -109,7 +113,7 @@ def farthest_pair(solver: Solver, length: int | None, progress: Progress) -> tup
         return best
 
     best = index.remember(
-        ("longest", length, word_filter.avoid, word_filter.floor, word_filter.hidden_too),
+        ("longest", length, word_filter),
         999,
         search,
     )

@@ -18,6 +18,7 @@ class MemoryIndex(Index):
     def __init__(self, source: Index, lengths: Collection[int] | None, memory: int) -> None:
         self.name = source.name
         self.letters = source.letters
+        self.language = source.language
         self.has_frequencies = source.has_frequencies
         self.lengths = {
             length: known
@@ -28,6 +29,14 @@ class MemoryIndex(Index):
         self._ranking = source.ranking()
         self._hidden = {length: source.hidden(length) for length in self.lengths}
         self._in_memory = {length: LengthIndex(source, length) for length in self.lengths}
+        self._tagged = {
+            tag: {length: source.tagged(tag, length) for length in self.lengths}
+            for tag in source.tag_names()
+        }
+        self._respelled: dict[str, str] = {}
+        if self.letters.fold:
+            for length in self.lengths:
+                self._respelled.update(source.respelled(length, self.words_of_length(length).words))
         self._cache = Cache(memory)
 
     def entries(self, length: int, words: Collection[str]) -> dict[str, Entry]:
@@ -48,6 +57,15 @@ class MemoryIndex(Index):
     def hidden(self, length: int) -> frozenset[str]:
         return self._hidden.get(length, frozenset())
 
+    def tag_names(self) -> Sequence[str]:
+        return list(self._tagged)
+
+    def tagged(self, tag: str, length: int) -> frozenset[str]:
+        return self._tagged[tag].get(length, frozenset())
+
+    def respelled(self, length: int, words: Collection[str]) -> dict[str, str]:
+        return {word: self._respelled[word] for word in words if word in self._respelled}
+
     def ranking(self) -> Ranking:
         return self._ranking
 
@@ -55,7 +73,7 @@ class MemoryIndex(Index):
         return self._cache.get(key, size, build)
 
     def memory_search(self, length: int) -> MemorySearch | None:
-        return partial(self._in_memory[length].search, True)
+        return partial(self._in_memory[length].search, self, True)
 
     def require(self, length: int | None) -> None:
         if self._left_out and (length is None or length in self._left_out):

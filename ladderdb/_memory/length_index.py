@@ -8,12 +8,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ladderdb._memory import kernel
 from ladderdb._memory.pattern_graph import PatternGraph
 from ladderdb._search.index import Entry, Index, WordsOfLength
 from ladderdb._search.rarity import commonness
 from ladderdb._search.shortest_dag import ShortestDag
+from ladderdb._search.word_filter import WordFilter
 
 _NONE = -np.inf
 _LOW_HALF = 0xFFFFFFFF
@@ -36,8 +38,7 @@ class LengthIndex:
         # Python reads single items from a memory view three times as fast as from an array.
         self._frequencies: Any = frequencies.data
         self._components = graph.components().data
-        self._hidden_barred = np.zeros(len(starts) - 1, dtype=np.int32)
-        self._hidden_barred[self._listed(index.hidden(length))] = kernel.BARRED
+        self._length = length
 
     def _listed(self, words: Collection[str]) -> list[int]:
         return [at for at in map(self._numbers.get, words) if at is not None]
@@ -51,7 +52,7 @@ class LengthIndex:
         for word in words:
             if (at := self._numbers.get(word)) is not None:
                 frequency = self._frequencies[at]
-                found[word] = None if frequency == _NONE else frequency, self._components[at]
+                found[word] = Entry(None if frequency == _NONE else frequency, self._components[at])
         return found
 
     def links(self, words: Collection[str], floor: float | None) -> dict[str, Sequence[str]]:
@@ -67,23 +68,29 @@ class LengthIndex:
             if self._frequencies[at] >= least
         }
 
+    def _barred(self, index: Index, word_filter: WordFilter) -> NDArray[np.int32]:
+        """A new `depth` for the kernel. Words to avoid change too often to be worth caching."""
+        lasting = word_filter._replace(avoid=frozenset())
+
+        def build() -> NDArray[np.int32]:
+            depth = np.zeros(len(self._starts) - 1, dtype=np.int32)
+            depth[: len(self._words)] = kernel.BARRED
+            depth[self._listed(lasting.allowed_in(index, self._length, self.words_of_length()))] = 0
+            return depth
+
+        key = "barred", self._length, lasting
+        depth = index.remember(key, 4 * len(self._starts), build).copy()
+        if word_filter.avoid:
+            depth[self._listed(word_filter.avoid)] = kernel.BARRED
+        return depth
+
     def search(
-        self,
-        compile_it: bool,
-        start: str,
-        end: str,
-        avoid: Collection[str],
-        floor: float | None,
-        hidden_too: bool,
+        self, index: Index, compile_it: bool, start: str, end: str, word_filter: WordFilter
     ) -> ShortestDag | None:
-        """With `compile_it` bound, this is the length's `MemorySearch`."""
+        """With the first two bound, this is the length's `MemorySearch`."""
         if start == end:
             return ShortestDag(start, end, 0, {})
-        depth = self._hidden_barred.copy() if hidden_too else np.zeros_like(self._hidden_barred)
-        if avoid:
-            depth[self._listed(avoid)] = kernel.BARRED
-        if floor is not None:
-            depth[np.flatnonzero(np.asarray(self._frequencies) < floor)] = kernel.BARRED
+        depth = self._barred(index, word_filter)
         arrays: Any = self._starts, self._links, depth, np.empty(3 * len(depth), np.uint32)
         search: Any = compile_it and kernel.compiled()
         if not search:

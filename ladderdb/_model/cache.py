@@ -4,10 +4,23 @@ from __future__ import annotations
 
 import os
 from _thread import allocate_lock
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from collections.abc import Callable, Hashable, MutableMapping
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from ladderdb._model.on_demand import OnDemand
+
+if TYPE_CHECKING:
+    import cachetools
+else:
+    cachetools = OnDemand("cachetools")
 
 T = TypeVar("T")
+
+
+class _Item(NamedTuple):
+    value: Any
+    size: int
 
 
 class Cache:
@@ -15,37 +28,32 @@ class Cache:
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
-        self._items: dict[Hashable, tuple[Any, int]] = {}
-        self._size = 0
+        self._items: MutableMapping[Hashable, _Item] = (
+            cachetools.LRUCache(limit, attrgetter("size")) if limit else {}
+        )
         self._lock = allocate_lock()
         self._pid = os.getpid()
 
     def peek(self, key: Hashable) -> Any:
-        """The item, or `None`."""
+        """The value, or `None`."""
         with self._own_lock():
-            item = self._items.pop(key, None)
-            if item is None:
-                return None
-            self._items[key] = item
-            return item[0]
+            item = self._items.get(key)
+        return None if item is None else item.value
 
     def get(self, key: Hashable, size: int, build: Callable[[], T]) -> T:
         """Build outside the lock: two threads may both build, but neither waits for the other."""
         value: T | None = self.peek(key)
         if value is None:
             value = build()
-            if size <= self.limit:
+            if 0 < size <= self.limit:
                 with self._own_lock():
-                    self._size += size - self._items.pop(key, (None, 0))[1]
-                    self._items[key] = value, size
-                    while self._size > self.limit:
-                        self._size -= self._items.pop(next(iter(self._items)))[1]
+                    self._items[key] = _Item(value, size)
         return value
 
     def forget(self, doomed: Callable[[Any], bool]) -> None:
         with self._own_lock():
             for key in list(filter(doomed, self._items)):
-                self._size -= self._items.pop(key)[1]
+                del self._items[key]
 
     def _own_lock(self) -> Any:
         if self._pid != os.getpid():

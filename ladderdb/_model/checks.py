@@ -1,4 +1,7 @@
-"""Checks on callers' arguments, so that each mistake is refused at the call."""
+"""Checks on callers' arguments, so that each mistake is refused at the call.
+
+`name` is the name of the Python argument, which each front end spells in its own way.
+"""
 
 from __future__ import annotations
 
@@ -7,9 +10,10 @@ import operator
 import sys
 import unicodedata
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 
 MAX_NAME = 100
 
@@ -22,7 +26,7 @@ def whole_number(name: str, value: object, least: int) -> int:
         number = None
     if number is None or number < least:
         raise InvalidInputError(
-            f"{name} must be a whole number, {least} or more, not {quoted(value)}."
+            f"{option(name)} must be a whole number, {least} or more, not {quoted(value)}."
         )
     return number
 
@@ -33,23 +37,27 @@ def optional_whole_number(name: str, value: object, least: int) -> int | None:
 
 def limit(value: object) -> int | None:
     """A cap on results, where 0 and `None` both mean all."""
-    return min(optional_whole_number("--limit", value, 0) or 0, sys.maxsize) or None
+    return min(optional_whole_number("limit", value, 0) or 0, sys.maxsize) or None
 
 
-def finite_number(name: str, value: object) -> float:
-    try:
-        if not isinstance(value, bool) and hasattr(value, "__float__"):
+def finite_number(what: str, value: object, least: float | None = None) -> float:
+    """`what` begins the message as it is, since not every number is an option."""
+    number = math.nan
+    if not isinstance(value, bool) and hasattr(value, "__float__"):
+        with suppress(OverflowError, TypeError, ValueError):
             number = float(value.__float__())
-            if math.isfinite(number):
-                return number
-    except (OverflowError, TypeError, ValueError):
-        pass
-    raise InvalidInputError(f"{name} must be a finite number, not {quoted(value)}.")
+    if not math.isfinite(number):
+        raise InvalidInputError(f"{what} must be a finite number, not {quoted(value)}.")
+    if least is not None and number < least:
+        raise InvalidInputError(f"{what} must be {least:g} or more, not {number:g}.")
+    return number
 
 
 def choice(name: str, value: object, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
-        raise InvalidInputError(f"{name} must be one of {', '.join(choices)}; not {quoted(value)}.")
+        raise InvalidInputError(
+            f"{option(name)} must be one of {', '.join(choices)}; not {quoted(value)}."
+        )
     return value
 
 
@@ -82,6 +90,14 @@ def switches(**given: object) -> None:
 
 
 def dictionary_name(name: object) -> str:
+    return _name("a dictionary", name)
+
+
+def tag_name(name: object) -> str:
+    return _name("a tag", name)
+
+
+def _name(of: str, name: object) -> str:
     # "." and ".." could not be named in a URL.
     if (
         not isinstance(name, str)
@@ -90,6 +106,6 @@ def dictionary_name(name: object) -> str:
         or len(name) > MAX_NAME
     ):
         raise InvalidInputError(
-            f"{quoted(name)} cannot name a dictionary. Use 1 to {MAX_NAME} printable characters."
+            f"{quoted(name)} cannot name {of}. Use 1 to {MAX_NAME} printable characters."
         )
     return unicodedata.normalize("NFC", name)

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ladderdb._model.on_demand import OnDemand
+
+logging = OnDemand("logging")
+
 # Called with what is being done, how much of it is done, and the total if that is known.
 Progress = Callable[[str, int, int | None], None]
 
@@ -18,6 +22,4 @@ Notify = Callable[[str], None]
 
 def log(message: str) -> None:
     """Pass a notice to the `ladderdb` logger."""
-    import logging
-
     logging.getLogger("ladderdb").info(message)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +70,7 @@ class EditReport:
 
 @dataclass(frozen=True, kw_only=True)
 class DictionaryInfo:
-    """A dictionary's name, size and letter settings."""
+    """A dictionary's name, size and settings. `tags` counts the listed words of each tag."""
 
     name: str
     words: int
@@ -78,6 +79,9 @@ class DictionaryInfo:
     locale: str | None
     allow: str
     letters: tuple[str, ...]
+    fold: str = ""
+    language: str | None = None
+    tags: Mapping[str, int] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,8 +1,4 @@
-"""What queries return, other than a ladder.
-
-Defining a dataclass takes as long as solving a ladder, so modules that a plain `solve` imports
-take these, and those of `_reports`, only where they make one.
-"""
+"""What queries return, other than a ladder. A plain `solve` does without importing these."""
 
 from __future__ import annotations
 
@@ -31,6 +27,7 @@ class Word:
     word: str
     frequency: float | None
     hidden: bool
+    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +60,8 @@ class Hub:
 class Puzzle:
     """Two ends, their par (`steps`), and a solution that is fit to show.
 
-    `count` is the number of ladders that make par, over every word a player may type.
+    `count` is the number of ladders that make par, over every word a player may type. `date`
+    is the day that it is set for, as YYYY-MM-DD.
     """
 
     start: str
@@ -73,6 +71,7 @@ class Puzzle:
     count: int
     difficulty: float
     rules: Rules
+    date: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +87,8 @@ class Verdict:
     """The judgement on a player's ladder.
 
     For an invalid one, `position` is its first bad word, from 0, and `reason` is
-    `unknown_word`, `avoided` or `no_move`. `message` says it for people.
+    `unknown_word`, `avoided`, `no_move`, `wrong_start` or `wrong_end`. `message` says it for
+    people.
     """
 
     valid: bool

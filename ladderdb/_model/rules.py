@@ -1,16 +1,48 @@
-"""The rules that a query is answered under."""
+"""The rules that a query is answered under.
+
+Each is declared once, as a field of `Rules`. Its checks, its flag, its HTTP parameter, its place
+in the OpenAPI description and its JSON key all follow from that declaration.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple
 
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import option
 
 UNLISTED = ("start", "both", "none")
 MOVES = ("change", "resize", "anagram")
 COSTS = ("steps", "rarity", "alphabet")
+
+Kind = Literal["choice", "choices", "words", "tag", "whole number", "number", "switch"]
+
+
+class Rule(NamedTuple):
+    """What every front end needs to know of one rule."""
+
+    kind: Kind
+    help: str
+    # What stands for its value in the shell's help.
+    placeholder: str | None = None
+    choices: tuple[str, ...] = ()
+    least: int | None = None
+    # Whether it concerns ladders only, and so means nothing to `match` or the graph commands.
+    ladders_only: bool = False
+    # Whether giving it takes ladders away, so that it can be the reason why there is none.
+    narrows: bool = False
+
+    @property
+    def repeats(self) -> bool:
+        """Whether it takes several values, given one by one or with commas between."""
+        return self.kind in ("choices", "words")
+
+
+def _rule(default: object, *declared: Any, **more: Any) -> Any:
+    return field(default=default, metadata={"rule": Rule(*declared, **more)})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,52 +55,109 @@ class Rules:
         avoid: Words to stay off.
         top: Keep to this many of the commonest words, with ties at the cut. Ends are exempt.
         min_frequency: Keep to words at least this common. Ends are exempt.
+        within: Keep to words with this tag. Ends are exempt.
         include_hidden: Let hidden words be offered.
         max_steps: The longest ladder to accept.
         timeout: Seconds after which the query raises `GaveUpError`.
     """
 
-    unlisted: str = "start"
-    moves: Collection[str] = ("change",)
-    avoid: Collection[str] = ()
-    top: int | None = None
-    min_frequency: float | None = None
-    include_hidden: bool = False
-    max_steps: int | None = None
-    timeout: float | None = None
+    unlisted: str = _rule(
+        "start",
+        "choice",
+        "Which ends may be unlisted; start by default.",
+        "start|both|none",
+        choices=UNLISTED,
+        ladders_only=True,
+    )
+    moves: Collection[str] = _rule(
+        ("change",),
+        "choices",
+        "The moves allowed: change (the default), resize or anagram.",
+        "M",
+        choices=MOVES,
+        ladders_only=True,
+    )
+    avoid: Collection[str] = _rule((), "words", "Words to stay off.", "W", narrows=True)
+    top: int | None = _rule(
+        None, "whole number", "Only so many of the commonest words.", "N", least=1, narrows=True
+    )
+    min_frequency: float | None = _rule(
+        None, "number", "Only words this common.", "F", narrows=True
+    )
+    within: str | None = _rule(None, "tag", "Only words with this tag.", "TAG", narrows=True)
+    include_hidden: bool = _rule(False, "switch", "Offer hidden words too.")
+    max_steps: int | None = _rule(
+        None,
+        "whole number",
+        "No ladder longer than this.",
+        "N",
+        least=0,
+        ladders_only=True,
+        narrows=True,
+    )
+    timeout: float | None = _rule(
+        None, "number", "Give up after so many seconds.", "SECONDS", least=0
+    )
 
     def __post_init__(self) -> None:
-        checks.choice("--unlisted", self.unlisted, UNLISTED)
-        moves = {checks.choice("--move", m, MOVES) for m in checks.strings("moves", self.moves)}
-        if not moves:
-            raise InvalidInputError(f"Allow at least one move: {', '.join(MOVES)}.")
-        checks.switches(include_hidden=self.include_hidden)
-        timeout = _number("--timeout", self.timeout)
-        if timeout is not None and timeout < 0:
-            raise InvalidInputError("--timeout cannot be negative. Give it in seconds.")
-        # Copies, so that the rules stay frozen and equal rules compare equal.
-        for field, value in {
-            "moves": tuple(move for move in MOVES if move in moves),
-            "avoid": tuple(sorted(set(checks.strings("avoid", self.avoid)))),
-            "min_frequency": _number("--min-frequency", self.min_frequency),
-            "timeout": timeout,
-            "top": checks.optional_whole_number("--top", self.top, 1),
-            "max_steps": checks.optional_whole_number("--max-steps", self.max_steps, 0),
-        }.items():
-            object.__setattr__(self, field, value)
+        for name, rule in RULES.items():
+            value = getattr(self, name)
+            if value is not _DEFAULTS[name]:
+                object.__setattr__(self, name, _checked(name, rule, value))
 
 
-def _number(flag: str, value: object) -> float | None:
-    return None if value is None else checks.finite_number(flag, value)
+RULES: Mapping[str, Rule] = {it.name: it.metadata["rule"] for it in fields(Rules)}
+_DEFAULTS = {it.name: it.default for it in fields(Rules)}
+
+ALL_RULES = tuple(RULES)
+WORD_RULES = tuple(name for name, rule in RULES.items() if not rule.ladders_only)
+
+
+def _checked(name: str, rule: Rule, value: Any) -> object:
+    """Collections are copied in order, so that the rules stay frozen and equal ones are equal."""
+    match rule.kind:
+        case "choice":
+            return checks.choice(name, value, rule.choices)
+        case "choices":
+            chosen = {checks.choice(name, it, rule.choices) for it in checks.strings(name, value)}
+            if not chosen:
+                raise InvalidInputError(
+                    f"{option(name)} needs at least one of {', '.join(rule.choices)}."
+                )
+            return tuple(it for it in rule.choices if it in chosen)
+        case "words":
+            return tuple(sorted(set(checks.strings(name, value))))
+        case "tag":
+            return checks.tag_name(value)
+        case "whole number":
+            return checks.whole_number(name, value, rule.least or 0)
+        case "number":
+            return checks.finite_number(option(name), value, rule.least)
+        case "switch":
+            checks.switches(**{name: value})
+            return value
 
 
 CLASSIC = Rules()
 CHANGE_ONLY = CLASSIC.moves
 
 
+def rules_from(typed: Mapping[str, Any]) -> Rules:
+    """The rules that flags or parameters give. `None` is one that was left out."""
+    given = {name: value for name, value in typed.items() if value is not None}
+    for name, values in given.items():
+        if RULES[name].repeats:
+            given[name] = split_at_commas(values)
+    return Rules(**given) if given else CLASSIC
+
+
 def split_at_commas(values: Iterable[str]) -> list[str]:
-    """Moves and words to avoid may be repeated, or given with commas between."""
     return [part.strip() for value in values for part in value.split(",") if part.strip()]
+
+
+def changed(rules: Rules) -> dict[str, Any]:
+    """Those of the rules that differ from the classic game's."""
+    return {it: getattr(rules, it) for it in RULES if getattr(rules, it) != _DEFAULTS[it]}
 
 
 def checked_rules(rules: object) -> Rules:

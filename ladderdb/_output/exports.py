@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import csv
+import io
 import json
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from html import escape
+from typing import Protocol
 
+from ladderdb._model import spellings
 from ladderdb._model.checks import choice
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.export_format import FORMULA_STARTS, PLAIN_VERSION
+from ladderdb._model.export_format import FORMULA_STARTS, PLAIN_VERSION, VERSION
 from ladderdb._model.reports import DictionaryInfo
 from ladderdb._search.rarity import as_given
 
-Rows = Iterable[tuple[str, float | None]]
 # The words and the edges of each length.
 Parts = Iterable[tuple[Sequence[str], Iterable[tuple[str, str]]]]
 
@@ -29,36 +32,77 @@ def chosen_format(asked: str | None, file: object, formats: Collection[str]) -> 
             f"An export is plain text, not .{ending}. Choose another name, or pipe it to gzip."
         )
     if asked is not None:
-        return choice("--format", asked, formats)
+        return choice("format", asked, formats)
     return ending if ending in formats else next(iter(formats))
 
 
-def _text(info: DictionaryInfo, hidden: list[str], rows: Rows) -> Iterator[str]:
-    return (f"{word}\n" for word, _ in rows)
+class Exportable(Protocol):
+    """A whole dictionary, with its words in their folded forms."""
+
+    def info(self) -> DictionaryInfo: ...
+    def all_hidden(self) -> list[str]: ...
+    def all_tags(self) -> dict[str, list[str]]: ...
+    def everything(self) -> Iterable[tuple[str, float | None, str | None]]: ...
 
 
-def _csv(info: DictionaryInfo, hidden: list[str], rows: Rows) -> Iterator[str]:
-    marks = set(hidden)
-    yield "word,frequency,hidden\n"
-    for word, frequency in rows:
-        cell = f"'{word}" if word.startswith(FORMULA_STARTS) else word
-        # A semicolon too: where that is the separator, what follows would be a cell of its own.
-        if "," in cell or '"' in cell or ";" in cell:
-            cell = '"' + cell.replace('"', '""') + '"'
-        number = "" if frequency is None else as_given(frequency)
-        yield f"{cell},{number},{'true' if word in marks else 'false'}\n"
+def csv_line(cells: Iterable[object]) -> str:
+    """A row in which no text can run as a formula, or split where semicolons part the cells."""
+    guarded = [
+        f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
+        for cell in cells
+    ]
+    line = io.StringIO()
+    # The writer quotes any cell that holds a character of the line's ending.
+    csv.writer(line, lineterminator=";\r\n").writerow(guarded)
+    return line.getvalue().removesuffix(";\r\n") + "\n"
 
 
-def _whole(info: DictionaryInfo, hidden: list[str], rows: Rows) -> Iterator[str]:
-    settings = {key: getattr(info, key) for key in ("keep_case", "locale", "allow", "letters")}
-    yield f'{{"ladderdb_export": {PLAIN_VERSION}, "dictionary": {_json(info.name)},\n'
-    yield f'"settings": {_json(settings)},\n"hidden": {_json(hidden)},\n"words": ['
+def _text(dictionary: Exportable) -> Iterator[str]:
+    for word, _, packed in dictionary.everything():
+        yield f"{spellings.shown(packed or word)}\n"
+
+
+def _csv(dictionary: Exportable) -> Iterator[str]:
+    hidden = set(dictionary.all_hidden())
+    yield csv_line(["word", "frequency", "hidden"])
+    for word, frequency, packed in dictionary.everything():
+        mark = "true" if word in hidden else "false"
+        yield csv_line([spellings.shown(packed or word), as_given(frequency), mark])
+
+
+def _whole(dictionary: Exportable) -> Iterator[str]:
+    info, tags = dictionary.info(), dictionary.all_tags()
+    plain = not (info.fold or info.language or tags)
+    names = ["keep_case", "locale", "allow", "letters"] + ([] if plain else ["fold", "language"])
+    version = PLAIN_VERSION if plain else VERSION
+    yield f'{{"ladderdb_export": {version}, "dictionary": {_json(info.name)},\n'
+    yield f'"settings": {_json({name: getattr(info, name) for name in names})},\n'
+    yield f'"hidden": {_json(dictionary.all_hidden())},\n'
+    if not plain:
+        yield f'"tags": {_json(tags)},\n'
+    others: list[tuple[str, float | None]] = []
+
+    def shown_spellings() -> Iterator[tuple[str, float | None]]:
+        for row in dictionary.everything():
+            first, *rest = spellings.unpacked(*row).items()
+            others.extend(rest)
+            yield first
+
+    yield from _records("words", shown_spellings())
+    if others:
+        yield ",\n"
+        yield from _records("other_spellings", others)
+    yield "}\n"
+
+
+def _records(key: str, rows: Iterable[tuple[str, float | None]]) -> Iterator[str]:
+    yield f'"{key}": ['
     comma = ""
     for word, frequency in rows:
         number = "" if frequency is None else f', "frequency": {as_given(frequency)}'
         yield f'{comma}\n{{"word": {_json(word)}{number}}}'
         comma = ","
-    yield "\n]}\n"
+    yield "\n]"
 
 
 def _edgelist(parts: Parts) -> Iterator[str]:
@@ -85,7 +129,7 @@ def _dot(parts: Parts) -> Iterator[str]:
     yield "}\n"
 
 
-WORD_FORMATS: dict[str, Callable[[DictionaryInfo, list[str], Rows], Iterator[str]]] = {
+WORD_FORMATS: dict[str, Callable[[Exportable], Iterator[str]]] = {
     "text": _text,
     "csv": _csv,
     "json": _whole,

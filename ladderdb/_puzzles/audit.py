@@ -70,7 +70,7 @@ def _from_json(document: Any) -> list[Puzzle]:
 
 def _not_puzzles(why: str) -> InvalidInputError:
     return InvalidInputError(
-        f"That is not a file of puzzles: {why}. Give the output of `puzzle new --json`."
+        f"That is not a file of puzzles: {why}. Give the output of `ladderdb puzzle new --json`."
     )
 
 

@@ -13,8 +13,11 @@ from functools import cache
 from hashlib import blake2b
 from itertools import chain
 from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from ladderdb._model.errors import InvalidInputError, NoLadderError
+from ladderdb._model.messages import option
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress
 from ladderdb._model.results import Puzzle
 from ladderdb._model.rules import CHANGE_ONLY
@@ -22,10 +25,16 @@ from ladderdb._puzzles.distance_levels import DistanceLevels
 from ladderdb._puzzles.play import at_par, par
 from ladderdb._puzzles.quality import Vocabulary, difficulty, well_matched
 from ladderdb._puzzles.request import Request
-from ladderdb._search.batches import by_length, in_large_components
+from ladderdb._search.batches import in_large_components
 from ladderdb._search.bfs import Level
 from ladderdb._search.ruled_graph import CachedGraph
 from ladderdb._search.solver import Solver
+from ladderdb._search.solving import solve
+
+if TYPE_CHECKING:
+    from ladderdb._memory import analysis
+else:
+    analysis = OnDemand("ladderdb._memory.analysis")
 
 # The lengths that players like best come first. Any others follow, shortest first.
 _FAVOURITE_LENGTHS = ((4, 5), (3, 6))
@@ -49,7 +58,9 @@ class PuzzleGenerator:
         self._end = None if request.end is None else solver.place(request.end, "listed")
         given = [end for end in (self._start, self._end) if end]
         if request.length is not None and any(end.length != request.length for end in given):
-            raise InvalidInputError("--length disagrees with --start or --end. Leave it out.")
+            raise InvalidInputError(
+                f"{option('length')} disagrees with the word given as an end. Leave it out."
+            )
         self._anchor = given[0] if given else None
         if not given:
             self._index.require(request.length)
@@ -80,9 +91,14 @@ class PuzzleGenerator:
             steps = par(self._par, self._start.word, self._end.word)
             if steps is None:
                 return "No ladder joins those ends. Choose others."
-            return f"Their par is {steps}. Ask for those --steps, with fewer rules or no --unique."
-        wider = ", or a large --top to allow less familiar ends" * self._index.has_frequencies
-        return f"Try other --steps or --length, or fewer rules{wider}."
+            return (
+                f"Their par is {steps}. Ask for {option('steps', steps)}, with fewer rules and "
+                f"without {option('unique')}."
+            )
+        advice = f"Try other {option('steps')} or {option('length')}, or fewer rules"
+        if self._index.has_frequencies:
+            advice += f", or a large {option('top')} to allow less familiar ends"
+        return f"{advice}."
 
     def _length_groups(self) -> list[Sequence[int]]:
         if self._most < self._request.fewest:
@@ -133,11 +149,8 @@ class PuzzleGenerator:
         fewest = self._request.fewest
         self._solver.deadline.check()
         self._progress("Looking for words far enough apart", 0, None)
-        if self._changes_only and fewest >= _LONG:
-            from ladderdb._memory.analysis import spans
-
-            if not spans(self._par, length, fewest):
-                return
+        if self._changes_only and fewest >= _LONG and not analysis.spans(self._par, length, fewest):
+            return
         if words := in_large_components(
             self._index, length, fewest if self._changes_only else 0
         ).words:
@@ -183,7 +196,7 @@ class PuzzleGenerator:
 
     def _read_lengths(self, level: Level) -> None:
         if "resize" in self._solver.rules.moves:
-            for length in by_length(self._index, level):
+            for length in self._index.by_length(level):
                 self._words.read(length)
 
     def _rule_out_near_words(self, levels: list[Level], ends: set[str]) -> None:
@@ -193,15 +206,17 @@ class PuzzleGenerator:
 
     def _puzzle(self, start: str, end: str) -> Puzzle:
         ends = self._solver.place(start, "listed"), self._solver.place(end, "listed")
-        solution, every_way = self._solver.solve(*ends).words, self._par.shortest(*ends)
+        solution, every_way = solve(self._solver, *ends).words, self._par.shortest(*ends)
         assert every_way is not None
         count = every_way.count()
         return Puzzle(
-            start=start,
-            end=end,
+            start=solution[0],
+            end=solution[-1],
             steps=every_way.steps,
             solution=solution,
             count=count,
-            difficulty=difficulty(self._index, solution, count),
+            difficulty=difficulty(
+                self._index, list(map(self._index.letters.normalize, solution)), count
+            ),
             rules=replace(self._solver.rules, timeout=None),
         )

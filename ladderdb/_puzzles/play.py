@@ -2,16 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
+from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import quoted
+from ladderdb._model.letters import Letters
+from ladderdb._model.messages import counted, quoted
 from ladderdb._model.results import Hint, Verdict
 from ladderdb._model.rules import Rules
 from ladderdb._search.batches import frequencies
 from ladderdb._search.lookup import find
 from ladderdb._search.moves import move_between
 from ladderdb._search.solver import Solver
+from ladderdb._search.solving import solve
+
+# What people put between the words of a ladder, longest first.
+_SEPARATORS = ("-->", "->", "=>", "→", "⟶", "⇒", "➔", "➜", ">", ",", "，", " ", "\t", "\r", "\n")
+
+
+class Fault(NamedTuple):
+    """The first thing wrong with a ladder."""
+
+    position: int
+    reason: str
+    message: str
 
 
 def at_par(solver: Solver) -> Solver:
@@ -30,40 +46,84 @@ def par(solver: Solver, start: str, end: str) -> int | None:
 
 
 def hint(solver: Solver, current: str, end: str) -> Hint:
-    ladder = solver.solve(solver.place(current, "start"), solver.place(end, "end"))
+    ladder = solve(solver, solver.place(current, "start"), solver.place(end, "end"))
     return Hint(next=ladder.words[1] if ladder.steps else None, steps_left=ladder.steps)
 
 
-def verify(solver: Solver, typed: Sequence[str]) -> Verdict:
-    if not typed:
+def verify(solver: Solver, answer: object, start: str | None, end: str | None) -> Verdict:
+    """With an end given, this judges a player, so whatever they sent gets a verdict."""
+    letters = solver.index.letters
+    first, last = (None if it is None else letters.word(it) for it in (start, end))
+    judging = first is not None or last is not None
+    typed = _typed_words(answer, letters, forgiving=judging)
+    if not typed and not judging:
         raise InvalidInputError("There is no ladder to verify. Give its words, from start to end.")
-    words = [solver.index.letters.word(word) for word in typed]
-    steps, shortest = len(words) - 1, par(solver, words[0], words[-1])
-    position, reason, message = first_fault(solver, words) or (None, None, "")
-    if reason is None:
-        message = f"Valid: {steps} step{'s' * (steps != 1)}, "
-        message += "which is par." if steps == shortest else f"and par is {shortest}."
+    # What could never be a word stands as "", which no dictionary lists.
+    words = [_word_or_blank(it, letters) if judging else letters.word(it) for it in typed]
+
+    fault = (
+        _wrong_end(solver, words[:1], first, 0, "start")
+        or first_fault(solver, words, typed)
+        or _wrong_end(solver, words[-1:], last, max(0, len(words) - 1), "end")
+    )
+    first, last = first or "".join(words[:1]), last or "".join(words[-1:])
+    steps, shortest = max(0, len(words) - 1), par(solver, first, last) if first and last else None
+    beside_par = "which is par" if steps == shortest else f"and par is {shortest}"
     return Verdict(
-        valid=reason is None,
-        optimal=reason is None and steps == shortest,
+        valid=fault is None,
+        optimal=fault is None and steps == shortest,
         steps=steps,
         shortest_steps=shortest,
-        position=position,
-        reason=reason,
-        message=message,
+        position=fault.position if fault else None,
+        reason=fault.reason if fault else None,
+        message=fault.message if fault else f"Valid: {counted(steps, 'step')}, {beside_par}.",
     )
 
 
-def first_fault(solver: Solver, words: Sequence[str]) -> tuple[int, str, str] | None:
-    """The position of the first bad word, the reason's name, and a sentence."""
+def _typed_words(answer: object, letters: Letters, *, forgiving: bool) -> list[str]:
+    parts: Sequence[str]
+    if isinstance(answer, str):
+        parts = [answer]
+    elif not forgiving:
+        parts = checks.in_order("verify", answer)
+    elif isinstance(answer, Iterable) and not isinstance(answer, set | frozenset):
+        parts = [part if isinstance(part, str) else "\0" for part in answer]
+    else:
+        parts = []
+    separators = [it for it in _SEPARATORS if letters.strays(letters.normalize(f"a{it}a"))]
+    between = re.compile("|".join(map(re.escape, separators)))
+    return [word for part in parts for word in between.split(part) if word.strip()]
+
+
+def _word_or_blank(text: str, letters: Letters) -> str:
+    try:
+        return letters.word(text)
+    except InvalidInputError:
+        return ""
+
+
+def _wrong_end(
+    solver: Solver, played: Sequence[str], wanted: str | None, position: int, which: str
+) -> Fault | None:
+    if wanted is None or wanted in played:
+        return None
+    [shown] = solver.shown([wanted])
+    return Fault(position, f"wrong_{which}", f"The ladder must {which} with {quoted(shown)}.")
+
+
+def first_fault(
+    solver: Solver, words: Sequence[str], typed: Sequence[str] | None = None
+) -> Fault | None:
+    """`words` are normalized, and messages quote them as `typed`."""
     listed, split = frequencies(solver.index, words), solver.index.letters.split
+    names = [quoted(word) for word in typed or words]
     for at, word in enumerate(words):
         solver.index.require(len(split(word)))
         if word not in listed:
-            return at, "unknown_word", f"{quoted(word)} is not in the dictionary."
+            return Fault(at, "unknown_word", f"{names[at]} is not in the dictionary.")
         if word in solver.word_filter.avoid:
-            return at, "avoided", f"{quoted(word)} is one of the words to avoid."
+            return Fault(at, "avoided", f"{names[at]} is one of the words to avoid.")
         if at and move_between(split(words[at - 1]), split(word)) not in solver.rules.moves:
             moves = " or ".join(solver.rules.moves)
-            return at, "no_move", f"{quoted(word)} is not one {moves} from {quoted(words[at - 1])}."
+            return Fault(at, "no_move", f"{names[at]} is not one {moves} from {names[at - 1]}.")
     return None

@@ -36,13 +36,13 @@ class Vocabulary:
             return
         self._lengths.add(length)
         words, frequency_of, components = column = self._index.words_of_length(length)
-        allowed = self._word_filter.allowed_in(length, column)
+        allowed = self._word_filter.allowed_in(self._index, length, column)
         self.allowed.update(allowed)
         linked = [at for at, component in enumerate(components) if component != ALONE]
         self._find_inflected(length, [words[at] for at in linked])
         known = sorted((f for at in linked if (f := frequency_of[at]) is not None), reverse=True)
         if self._word_filter.floor is not None or not known:
-            # A setter who gives --top or --min-frequency has said what players know.
+            # A setter who gives a floor of frequency has said what players know.
             self.familiar.update(allowed)
             return
         share = max(len(known) // 4, min(_FEW_WORDS, math.ceil(len(known) / 2)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ladderdb._model.checks import whole_number
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 
 
 class Request(NamedTuple):
@@ -32,10 +32,14 @@ def step_range(steps: object) -> tuple[int, int]:
     elif isinstance(steps, tuple | list) and len(steps) == 2:
         bounds = tuple(steps)
     elif isinstance(steps, str):
-        raise InvalidInputError(f"--steps takes a number or a range, as 4-6; not {quoted(steps)}.")
-    fewest, most = (whole_number("--steps", bound, 1) for bound in bounds)
+        raise InvalidInputError(
+            f"{option('steps')} takes a number or a range, as 4-6; not {quoted(steps)}."
+        )
+    fewest, most = (whole_number("steps", bound, 1) for bound in bounds)
     if fewest > most:
-        raise InvalidInputError(f"--steps {fewest}-{most} runs backwards. Put the smaller first.")
+        raise InvalidInputError(
+            f"{option('steps', f'{fewest}-{most}')} runs backwards. Put the smaller first."
+        )
     return fewest, most
 
 

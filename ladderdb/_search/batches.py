@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from itertools import compress
 
 from ladderdb._search.index import ALONE, Index, WordsOfLength
@@ -27,20 +27,13 @@ def in_large_components(index: Index, length: int, steps: int) -> WordsOfLength:
     )
 
 
-def by_length(index: Index, words: Iterable[str]) -> dict[int, set[str]]:
-    groups: dict[int, set[str]] = {}
-    for word in words:
-        groups.setdefault(len(index.letters.split(word)), set()).add(word)
-    return groups
-
-
 def frequencies(
     index: Index, words: Collection[str], length: int | None = None
 ) -> dict[str, float | None]:
     """The frequency of each listed word. If all have one `length`, giving it saves measuring."""
-    groups = {length: words} if length else by_length(index, words)
+    groups = {length: words} if length else index.by_length(words)
     return {
-        word: entry[0]
+        word: entry.frequency
         for each, group in groups.items()
         for word, entry in index.entries(each, group).items()
     }

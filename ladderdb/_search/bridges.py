@@ -8,12 +8,13 @@ from itertools import combinations
 from ladderdb._search.bfs import levels_from
 from ladderdb._search.ruled_graph import End
 from ladderdb._search.solver import Solver
+from ladderdb._search.solving import why_not
 
 
 def bridges(solver: Solver, start: End, end: End) -> list[str]:
     """A bridge stands between two words, one from each side, that differ in two places."""
     if start.length != end.length:
-        raise solver.why_not(start, end)
+        raise why_not(solver, start, end)
     if solver.shortest(start, end):
         return []
     graph, split = solver.graph(start, end), solver.index.letters.split
@@ -30,7 +31,7 @@ def bridges(solver: Solver, start: End, end: End) -> list[str]:
         for b in many:
             for a in alike.get((*b[:i], *b[i + 1 : j], *b[j + 1 :]), ()):
                 for letters in _between(a, b, i, j):
-                    # Under --letters, joined letters can read back as other ones.
+                    # With sequences as letters, joined letters can read back as other ones.
                     if list(split("".join(letters))) == letters:
                         found.add("".join(letters))
     return sorted(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from time import monotonic
 
 from ladderdb._model.errors import GaveUpError
+from ladderdb._model.messages import option
 
 
 class Deadline:
@@ -18,5 +19,5 @@ class Deadline:
         if self._at is not None and monotonic() >= self._at:
             raise GaveUpError(
                 f"Gave up after {self._seconds:g} seconds, before the answer was known. "
-                "Allow a longer --timeout, or ask for less."
+                f"Allow a longer {option('timeout')}, or ask for less."
             )

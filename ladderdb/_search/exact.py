@@ -20,6 +20,10 @@ class ExactLadders:
         self._neighbors = {w: sorted(near.keys() & links) for w, links in near.items()}
         self._fewest = self._fewest_steps(())
 
+    def words(self) -> list[str]:
+        """Every word that a ladder might stand on."""
+        return list(self._neighbors)
+
     def _fewest_steps(self, used: Collection[str]) -> tuple[dict[str, int], dict[str, int]]:
         """The fewest steps from each word to the end, in an even number and in an odd one."""
         fewest: tuple[dict[str, int], dict[str, int]] = ({self._end: 0}, {})

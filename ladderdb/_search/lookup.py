@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ladderdb._model.errors import InvalidInputError, UnknownWordError
 from ladderdb._model.letters import can_be_stored
 from ladderdb._model.messages import quoted
-from ladderdb._model.rules import CLASSIC
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._search import moves
 from ladderdb._search.batches import frequencies
 from ladderdb._search.index import Index
@@ -18,7 +18,9 @@ from ladderdb._search.ruled_graph import End
 from ladderdb._search.word_filter import WordFilter
 
 if TYPE_CHECKING:
-    from ladderdb._model.results import Word
+    from ladderdb._model import results
+else:
+    results = OnDemand("ladderdb._model.results")
 
 SUGGESTIONS = 5
 
@@ -31,13 +33,16 @@ def find(index: Index, text: str) -> End:
     return End(word, length, index.entries(length, (word,)).get(word))
 
 
-def lookup(index: Index, text: str) -> Word:
-    from ladderdb._model.results import Word
-
+def lookup(index: Index, text: str) -> results.Word:
     word, length, entry = find(index, text)
     if entry is None:
         raise unknown_word(index, word)
-    return Word(word=word, frequency=as_given(entry[0]), hidden=word in index.hidden(length))
+    return results.Word(
+        word=index.spellings([word])[word],
+        frequency=as_given(entry.frequency),
+        hidden=word in index.hidden(length),
+        tags=tuple(tag for tag in index.tag_names() if index.with_tag(tag, length, [word])),
+    )
 
 
 def unknown_word(index: Index, word: str, cure: str = "") -> UnknownWordError:
@@ -68,10 +73,11 @@ def suggest(index: Index, word: str) -> list[str]:
     ]
     likeliest.update(other for other in near if _unaccented(other) == _unaccented(word))
     listed = frequencies(index, likeliest.union(near) - {word})
-    return sorted(
-        WordFilter(index, CLASSIC).allowed(listed),
+    best = sorted(
+        WordFilter().allowed(index, listed),
         key=lambda w: (w not in likeliest, -commonness(listed[w]), len(w) != len(word)),
-    )[:SUGGESTIONS]
+    )
+    return index.shown(best[:SUGGESTIONS])
 
 
 def _unaccented(word: str) -> str:
@@ -83,7 +89,7 @@ def match(index: Index, pattern: str, word_filter: WordFilter) -> Iterator[str]:
     places = _places(index, pattern)
     index.require(len(places))
     fixed = [(at, choices) for at, choices in enumerate(places) if choices is not None]
-    for word in word_filter.whole_length(len(places)):
+    for word in word_filter.allowed_in(index, len(places), index.words_of_length(len(places))):
         letters = index.letters.split(word)
         for at, choices in fixed:
             if letters[at] not in choices:

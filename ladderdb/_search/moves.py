@@ -64,7 +64,7 @@ def resizes(index: Index, length: int, words: Collection[str]) -> Found:
     split = index.letters.split
     found = defaultdict[str, set[str]](set)
     for word, other in (*_shorter(index, length, words), *_longer(index, length, words)):
-        # Under --letters, a new neighbour can pair up with a letter and shift all the others.
+        # A new neighbour can form a sequence with a letter, and shift all the others.
         if not index.letters.sequences or move_between(split(word), split(other)):
             found[word].add(other)
     return {word: list(others) for word, others in found.items()}

@@ -7,7 +7,6 @@ from collections.abc import Set as AbstractSet
 from typing import NamedTuple
 
 from ladderdb._search import moves
-from ladderdb._search.batches import by_length
 from ladderdb._search.bfs import Graph, Level
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index
@@ -50,9 +49,9 @@ class RuledGraph:
         self._deadline.check()
         found = {word: links for word, links in self._ends.items() if word in frontier}
         inner = frontier - found.keys() if found else frontier
-        groups = {self._length: inner} if self._length else by_length(self._index, inner)
+        groups = {self._length: inner} if self._length else self._index.by_length(inner)
         for length, words in groups.items():
-            if words := self._word_filter.unbarred(length, words):
+            if words := self._word_filter.by_name(self._index, length, words):
                 found.update(self._neighbors(length, words, self._word_filter.floor))
         for word in self._into_unlisted.keys() & found.keys():
             found[word] = [*found[word], *self._into_unlisted[word]]
@@ -76,7 +75,7 @@ class RuledGraph:
 
     def _link_ends(self, ends: set[End]) -> None:
         listed = [end.word for end in ends if end.entry]
-        for length, words in by_length(self._index, listed).items():
+        for length, words in self._index.by_length(listed).items():
             self._ends.update(self._neighbors(length, words, None))
         split = self._index.letters.split
         for word, length, entry in ends:

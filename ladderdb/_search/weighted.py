@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Protocol
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 from ladderdb._search.batches import frequencies
 from ladderdb._search.bfs import Graph
 from ladderdb._search.deadline import Deadline
@@ -30,7 +30,7 @@ class RarityCosts:
     """A step costs by the rarity of the word it lands on. The last step costs 1."""
 
     def __init__(self, index: Index, end: str) -> None:
-        require_frequencies(index, "--cost rarity")
+        require_frequencies(index, option("cost", "rarity"))
         self._index = index
         self._rarity = index.ranking().rarity
         self._prices = {end: 1}
@@ -51,10 +51,7 @@ class AlphabetCosts:
         self._split = split
         for a, b in zip(split(start), split(end), strict=False):
             if a != b and _distance(a, b) is None:
-                raise InvalidInputError(
-                    f"--cost alphabet covers changes between a to z only, and {quoted(a)} would "
-                    f"have to become {quoted(b)}. Use --cost steps or --cost rarity."
-                )
+                raise outside_the_alphabet(f"{quoted(a)} would have to become {quoted(b)}")
 
     def prepare(self, words: Collection[str]) -> None:
         pass
@@ -64,6 +61,13 @@ class AlphabetCosts:
             if a != b:
                 return _distance(a, b)
         return None
+
+
+def outside_the_alphabet(why: str) -> InvalidInputError:
+    return InvalidInputError(
+        f"{option('cost', 'alphabet')} covers changes between a to z only, and {why}. "
+        f"Use {option('cost', 'steps')} or {option('cost', 'rarity')}."
+    )
 
 
 def _distance(a: str, b: str) -> int | None:

@@ -1,75 +1,98 @@
-"""Which words the rules keep a ladder off."""
+"""Which words the rules let a ladder stand on."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from collections.abc import Set as AbstractSet
+from typing import NamedTuple
 
-from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import quoted
+from ladderdb._model.errors import InvalidInputError, NotFoundError
+from ladderdb._model.messages import option, quoted
 from ladderdb._model.rules import Rules
-from ladderdb._search.batches import by_length, in_large_components
 from ladderdb._search.index import Index, WordsOfLength
 from ladderdb._search.rarity import commonness
 
 
-class WordFilter:
-    def __init__(self, index: Index, rules: Rules) -> None:
-        self._index = index
-        self.avoid = frozenset(map(index.letters.word, rules.avoid))
-        for word in self.avoid:
-            if " " in word and " " not in index.letters.allow:
-                raise InvalidInputError(
-                    f"--avoid {quoted(word)} is not one word. Use commas between words."
-                )
-        self.hidden_too = not rules.include_hidden
-        self.floor: float | None = None
-        if rules.top is not None or rules.min_frequency is not None:
-            require_frequencies(index, "--top" if rules.top else "--min-frequency")
-            floors = [rules.min_frequency, rules.top and index.ranking().floor(rules.top)]
-            self.floor = max((float(f) for f in floors if f is not None), default=None)
+class WordFilter(NamedTuple):
+    """The rules about words, resolved against one dictionary.
 
-    def unbarred(self, length: int, words: AbstractSet[str]) -> AbstractSet[str]:
-        """Drop the avoided and the hidden words. The floor needs a look at each word's row."""
+    It goes whole to every search and into every cache key, and only this file looks inside, but
+    for two short cuts: `floor` is also tested in SQL, and `avoid` is checked against the ends.
+    """
+
+    avoid: frozenset[str] = frozenset()
+    floor: float | None = None
+    within: str | None = None
+    include_hidden: bool = False
+
+    @classmethod
+    def of(cls, index: Index, rules: Rules) -> WordFilter:
+        if rules.within is not None:
+            require_tag(index, rules.within)
+        return cls(_avoided(index, rules), _floor(index, rules), rules.within, rules.include_hidden)
+
+    def by_name(self, index: Index, length: int, words: AbstractSet[str]) -> AbstractSet[str]:
+        """The words that pass every test but the floor, which needs a look at each one's row."""
         if self.avoid:
             words = words - self.avoid
-        if self.hidden_too and (hidden := self._index.hidden(length)):
+        if not self.include_hidden and (hidden := index.hidden(length)):
             words = words - hidden
+        if self.within is not None:
+            words = words & index.tagged(self.within, length)
         return words
 
-    def allowed(self, words: Iterable[str]) -> list[str]:
+    def allowed(self, index: Index, words: Iterable[str]) -> list[str]:
         """Those of some listed words that may be offered, in order."""
         kept: list[str] = []
-        for length, group in by_length(self._index, words).items():
-            unbarred = self.unbarred(length, group)
+        for length, group in index.by_length(words).items():
+            named = self.by_name(index, length, group)
             if self.floor is None:
-                kept += unbarred
+                kept += named
             else:
-                entries = self._index.entries(length, unbarred)
-                kept += [w for w, entry in entries.items() if commonness(entry[0]) >= self.floor]
+                entries = index.entries(length, named).items()
+                kept += [word for word, it in entries if commonness(it.frequency) >= self.floor]
         return sorted(kept)
 
-    def whole_length(self, length: int, spanning: int = 0) -> list[str]:
-        """Every word of a length that may be offered, in order.
-
-        With `spanning`, only those whose component has room for a ladder of so many steps.
-        """
-        return self.allowed_in(length, in_large_components(self._index, length, spanning))
-
-    def allowed_in(self, length: int, column: WordsOfLength) -> list[str]:
-        """The same, for a length that has been read already."""
-        floor = commonness(self.floor)
-        barred = self.avoid | self._index.hidden(length) if self.hidden_too else self.avoid
-        return [
-            word
-            for word, frequency in zip(column.words, column.frequencies, strict=True)
-            if word not in barred and commonness(frequency) >= floor
-        ]
+    def allowed_in(self, index: Index, length: int, listed: WordsOfLength) -> list[str]:
+        """The same, for words of one length whose rows have been read already."""
+        words = listed.words
+        if self.floor is not None:
+            rows = zip(words, listed.frequencies, strict=True)
+            words = [word for word, frequency in rows if commonness(frequency) >= self.floor]
+        named = self.by_name(index, length, set(words))
+        return [word for word in words if word in named]
 
 
-def require_frequencies(index: Index, flag: str) -> None:
+def _avoided(index: Index, rules: Rules) -> frozenset[str]:
+    avoid = frozenset(map(index.letters.word, rules.avoid))
+    for word in avoid:
+        if " " in word and " " not in index.letters.allow:
+            raise InvalidInputError(
+                f"{quoted(word)} in {option('avoid')} is not one word. Give each word on its own."
+            )
+    return avoid
+
+
+def _floor(index: Index, rules: Rules) -> float | None:
+    if rules.top is None and rules.min_frequency is None:
+        return None
+    require_frequencies(index, option("top" if rules.top else "min_frequency"))
+    floors = [rules.min_frequency, rules.top and index.ranking().floor(rules.top)]
+    return max((float(floor) for floor in floors if floor is not None), default=None)
+
+
+def require_frequencies(index: Index, what: str) -> None:
     if not index.has_frequencies:
         raise InvalidInputError(
-            f"{flag} needs frequencies, and this dictionary has none. Load a list with counts "
-            "(add --frequencies-only to keep its words out), or one sorted by use with --ranked."
+            f"{what} needs frequencies, and this dictionary has none. Load a list with counts, "
+            "or a ranked one, commonest first."
+        )
+
+
+def require_tag(index: Index, tag: str) -> None:
+    if tag not in (tags := index.tag_names()):
+        there = f"Its tags are: {', '.join(map(quoted, tags))}." if tags else "It has no tags."
+        raise NotFoundError(
+            f"The dictionary {quoted(index.name)} has no tag {quoted(tag)}. {there}",
+            tags=list(tags),
         )

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ladderdb._model.errors import DamagedError, LadderDBError
+from ladderdb._store.statements import Statement
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection, Table
@@ -18,7 +19,7 @@ VERSION_TABLE = "ladderdb_version"
 class Driver(Protocol):
     """A connection of `sqlite3` or `psycopg`."""
 
-    def execute(self, sql: str, parameters: Sequence[Any] = ..., /) -> Any: ...
+    def execute(self, sql: str, parameters: Any = ..., /) -> Any: ...
 
     def close(self) -> None: ...
 
@@ -33,13 +34,6 @@ class Backend(ABC):
     begin_read: str
     # The command that puts a backup back, for messages.
     restore_command: str
-
-    # Statements for queries, with ? for each parameter. A batch of words is one parameter,
-    # which comes first: IN lists have a size limit, and would each be planned anew.
-    # `words_in` selects from the rows `w` of a batch, then takes a dictionary and a length.
-    words_in: str
-    # The members of the patterns that a crowded row `w` names, joined by line feeds.
-    crowded_neighbors: str
 
     @abstractmethod
     def exists(self) -> bool:
@@ -61,9 +55,9 @@ class Backend(ABC):
         # COMMIT, since psycopg forgets its prepared statements at a ROLLBACK.
         driver.execute("COMMIT")
 
-    def statement(self, sql: str) -> str:
-        """Spell the parameters as the driver wants them."""
-        return sql
+    @abstractmethod
+    def sql(self, statement: Statement) -> str:
+        """This engine's text of a statement, with the parameters as its driver spells them."""
 
     @abstractmethod
     def batch(self, words: Collection[str]) -> object:

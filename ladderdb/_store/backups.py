@@ -12,8 +12,9 @@ import tempfile
 from contextlib import closing, suppress
 
 from ladderdb._model.errors import DamagedError, InvalidInputError, NotFoundError, StorageError
-from ladderdb._model.files import replacing
+from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
+from ladderdb._output.files import replacing
 from ladderdb._store import check
 from ladderdb._store.backend import Driver
 from ladderdb._store.sqlite import APPLICATION_ID, SIDE_FILES, SQLite
@@ -48,7 +49,9 @@ def back_up(store: Store, path: str, *, overwrite: bool) -> None:
         raise store.empty()
     store.require_known(revision)
     if os.path.isfile(path) and not overwrite:
-        raise InvalidInputError(f"{target.label} exists. Choose another path, or use --force.")
+        raise InvalidInputError(
+            f"{target.label} exists. Choose another path, or use {option('force', True)}."
+        )
     if any(os.path.exists(os.path.realpath(path) + suffix) for suffix in SIDE_FILES):
         raise InvalidInputError(f"{target.label} is a database in use. Choose another path.")
     with replacing(path) as temporary, store.translated(), closing(backend.connect()) as driver:

@@ -10,13 +10,14 @@ from ladderdb._model.messages import printable, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._search.index import ALONE, WordsOfLength
 from ladderdb._store import schema
+from ladderdb._store.reader import DictionaryKey, Reader
 from ladderdb._store.rows import LengthRows
-from ladderdb._store.sql_index import OF_LENGTH, DictionaryKey, Reader, SqlIndex
+from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import Store, driver_of
 
 _REINDEX = "Rebuild the index with `ladderdb db reindex`."
 _ORPHANED = "WHERE dictionary_id NOT IN (SELECT id FROM ladderdb_dictionaries)"
-_CHILDREN = (schema.words, schema.patterns, schema.lengths, schema.hidden)
+_CHILDREN = (schema.words, schema.patterns, schema.lengths, schema.hidden, schema.tags)
 # What Python makes of a value that no ladderdb wrote: SQLite lets any column hold any type.
 _BAD_VALUE = (TypeError, ValueError, AttributeError, LookupError, OverflowError)
 
@@ -44,6 +45,15 @@ def mend(store: Store) -> None:
                 index.create(connection)
 
 
+def stored_lengths(index: SqlIndex) -> list[int]:
+    """Every length with a row in any table, whatever the table of lengths says."""
+    found = set(index.lengths)
+    for table in (schema.words, schema.patterns):
+        sql = f"SELECT DISTINCT length FROM {table.name} WHERE dictionary_id = :dictionary"
+        found.update(length for (length,) in index.rows(sql))
+    return sorted(found)
+
+
 def _problems(reader: Reader, progress: Progress) -> Iterator[str]:
     backend = reader.backend
     progress("Checking the storage", 0, None)
@@ -67,18 +77,18 @@ def _problems(reader: Reader, progress: Progress) -> Iterator[str]:
                 f"missing, put a backup back with `{backend.restore_command}`. Otherwise delete "
                 "them with `ladderdb db reindex`."
             )
-    for head in reader.heads():
+    for key in reader.dictionaries():
         try:
-            yield from _dictionary_problems(reader, head, progress)
+            yield from _dictionary_problems(reader, key, progress)
         except _BAD_VALUE:
-            yield str(backend.damaged(f"{quoted(head.name)} holds a value of the wrong kind"))
+            yield str(backend.damaged(f"{quoted(key.name)} holds a value of the wrong kind"))
 
 
-def _dictionary_problems(reader: Reader, head: DictionaryKey, progress: Progress) -> Iterator[str]:
-    index, done = SqlIndex(reader, head), 0
-    for length in index.stored_lengths():
-        progress(f"Checking {head.name}", done, index.total())
-        where = f"In {quoted(head.name)}, at length {length}"
+def _dictionary_problems(reader: Reader, key: DictionaryKey, progress: Progress) -> Iterator[str]:
+    index, done = SqlIndex(reader, key), 0
+    for length in stored_lengths(index):
+        progress(f"Checking {key.name}", done, index.total())
+        where = f"In {quoted(key.name)}, at length {length}"
         column = index.words_of_length(length)
         # sum() is the quickest way to refuse whatever is not a number.
         sum(filter(None, column.frequencies))
@@ -109,8 +119,8 @@ def _misspelled(index: SqlIndex, words: Sequence[str]) -> str | None:
 
 def _disagreements(index: SqlIndex, length: int, column: WordsOfLength) -> Iterator[str]:
     def stored(columns: str, table: str, order: str = "") -> list[tuple[object, ...]]:
-        sql = f"SELECT {columns} FROM ladderdb_{table} {OF_LENGTH} {order}"
-        return index.reader.rows(sql, index.head.id, length)
+        sql = f"SELECT {columns} FROM ladderdb_{table} WHERE dictionary_id = :dictionary"
+        return index.rows(f"{sql} AND length = :length {order}", length=length)
 
     words, _, components = column
     if not words:

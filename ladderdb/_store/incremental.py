@@ -175,5 +175,5 @@ class _Within:
 
     def expand(self, frontier: AbstractSet[str]) -> Level:
         entries = self._index.entries(self._length, frontier)
-        inside = [word for word, entry in entries.items() if entry[1] == self._component]
+        inside = [word for word, entry in entries.items() if entry.component == self._component]
         return self._index.links(self._length, inside, None)

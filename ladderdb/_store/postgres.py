@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable
+from functools import cache
 from itertools import repeat
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
@@ -11,6 +12,7 @@ from urllib.parse import unquote
 from ladderdb._model.errors import InvalidInputError, LadderDBError, NotFoundError, StorageError
 from ladderdb._model.messages import printable
 from ladderdb._store.backend import Backend, Driver
+from ladderdb._store.statements import Statement
 
 try:
     import psycopg
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection, Table
 
 _WRITER_LOCK = 0x4C414444  # "LADD"
-_TABLES = "ladderdb_words, ladderdb_patterns, ladderdb_lengths, ladderdb_hidden"
+_TABLES = "ladderdb_words, ladderdb_patterns, ladderdb_lengths, ladderdb_hidden, ladderdb_tags"
 _OUR_TABLES = "relname LIKE 'ladderdb\\_%' AND relkind = 'r' AND pg_table_is_visible(oid)"
 
 # By SQLSTATE, or by its beginning.
@@ -49,14 +51,6 @@ class PostgreSQL(Backend):
     # Under the default level, each statement of a search could see a different dictionary.
     begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
     restore_command = "pg_restore --clean --if-exists --single-transaction"
-
-    # OFFSET 0 keeps one index lookup a word, whatever the planner believes of the table.
-    words_in = """unnest(string_to_array(?, chr(10))) AS batch (word), LATERAL (
-        SELECT * FROM ladderdb_words
-        WHERE dictionary_id = ? AND length = ? AND word = batch.word OFFSET 0) AS w WHERE true"""
-    crowded_neighbors = """SELECT string_agg(p.members, chr(10)) FROM ladderdb_patterns AS p
-        WHERE p.dictionary_id = w.dictionary_id AND p.length = w.length
-        AND p.pattern = ANY(ARRAY(SELECT json_array_elements_text(w.patterns::json)))"""
 
     def __init__(self, address: str) -> None:
         """`address` is the URL after its `://`."""
@@ -91,8 +85,8 @@ class PostgreSQL(Backend):
             driver.autocommit = False
         return driver
 
-    def statement(self, sql: str) -> str:
-        return sql.replace("?", "%s")
+    def sql(self, statement: Statement) -> str:
+        return _for_psycopg(statement if isinstance(statement, str) else statement.postgresql)
 
     def batch(self, words: Collection[str]) -> str:
         # psycopg converts a list item by item, which costs more than the query itself.
@@ -184,6 +178,11 @@ class PostgreSQL(Backend):
         return StorageError(f"Cannot use {self.label}: {said.rstrip('.')}. {cure}")
 
 
+@cache
+def _for_psycopg(sql: str) -> str:
+    return re.sub(r"(?<!:):(\w+)", r"%(\1)s", sql)
+
+
 def _without_passwords(address: str) -> tuple[str, dict[str, str]]:
     """Take the passwords out, so that no error of the driver's can quote them.
 
@@ -218,4 +217,4 @@ def _without_passwords(address: str) -> tuple[str, dict[str, str]]:
     if any(re.search("[\0\ud800-\udfff]", value) for value in secrets.values()):
         raise InvalidInputError("The URL's password is not UTF-8 text. Write any % in it as %25.")
     address = user.replace("@", "%40") + at + server
-    return address + "?" * bool(kept) + "&".join(kept), secrets
+    return f"{address}?{'&'.join(kept)}" if kept else address, secrets

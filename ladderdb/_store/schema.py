@@ -30,6 +30,8 @@ dictionaries = sa.Table(
     sa.Column("locale", sa.Text),
     sa.Column("allow", sa.Text, nullable=False),
     sa.Column("letters", sa.Text, nullable=False),
+    sa.Column("fold", sa.Text),
+    sa.Column("language", sa.Text),
 )
 
 
@@ -65,7 +67,7 @@ hidden = sa.Table(
     sqlite_with_rowid=False,
 )
 
-# The two large tables have no foreign key, which PostgreSQL would check row by row in a COPY.
+# The large tables have no foreign key, which PostgreSQL would check row by row in a COPY.
 # `db check` looks for orphans instead.
 words = sa.Table(
     "ladderdb_words",
@@ -79,6 +81,8 @@ words = sa.Table(
     # in a crowded pattern has null here, and in `patterns` a JSON array to join through.
     sa.Column("neighbors", sa.Text),
     sa.Column("patterns", sa.Text),
+    # Where `word` is a folded form, the spellings that were listed: see `_model/spellings.py`.
+    sa.Column("spellings", sa.Text),
     sqlite_with_rowid=False,
 )
 
@@ -98,5 +102,16 @@ patterns = sa.Table(
     sa.Column("length", sa.Integer, primary_key=True),
     sa.Column("pattern", _Ordered, primary_key=True),
     sa.Column("members", sa.Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# Like a hidden mark, a tag outlives its word.
+tags = sa.Table(
+    "ladderdb_tags",
+    metadata,
+    sa.Column("dictionary_id", sa.Integer, primary_key=True),
+    sa.Column("tag", _Ordered, primary_key=True),
+    sa.Column("length", sa.Integer, primary_key=True),
+    sa.Column("word", _Ordered, primary_key=True),
     sqlite_with_rowid=False,
 )

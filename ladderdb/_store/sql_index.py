@@ -1,189 +1,179 @@
-"""Every statement that a query runs."""
+"""A dictionary in SQL, as the searches see it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ladderdb._model import spellings
 from ladderdb._model.cache import Cache
 from ladderdb._model.letters import Letters
+from ladderdb._model.on_demand import OnDemand
+from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index, Length, T, WordsOfLength
-from ladderdb._search.rarity import Ranking
-from ladderdb._store.backend import VERSION_TABLE, Backend, Driver
+from ladderdb._search.rarity import Ranking, commonness
+from ladderdb._store import statements
+from ladderdb._store.reader import DictionaryKey, Reader
+from ladderdb._store.statements import Statement
 
 if TYPE_CHECKING:
-    from ladderdb._model.reports import DictionaryInfo
+    from ladderdb._model import reports
+else:
+    reports = OnDemand("ladderdb._model.reports")
 
-OF_LENGTH = "WHERE dictionary_id = ? AND length = ?"
-_WITH_FREQUENCY = "FROM ladderdb_words WHERE dictionary_id = ? AND frequency IS NOT NULL"
-
-
-class DictionaryKey(NamedTuple):
-    """What names one state of one dictionary."""
-
-    id: int
-    name: str
-    revision: str
+FIGURES = ("edges", "components", "isolated", "largest_component")
+_BYTES_PER_WORD_IN_A_SET = 100
 
 
-class Reader:
-    """Runs statements on a connection that is inside a transaction."""
+class _Facts(NamedTuple):
+    """What every query needs before it reads a word."""
 
-    def __init__(self, backend: Backend, driver: Driver) -> None:
-        self.backend = backend
-        self.driver = driver
-
-    def rows(self, sql: str, *parameters: object) -> list[Any]:
-        rows: list[Any] = self.driver.execute(self.backend.statement(sql), parameters).fetchall()
-        return rows
-
-    def head(self, name: str) -> tuple[str | None, DictionaryKey | None]:
-        """The schema's revision, which another process may have moved on, and a dictionary."""
-        rows = self.rows(
-            f"SELECT version_num, id, revision FROM {VERSION_TABLE} "
-            "LEFT JOIN ladderdb_dictionaries ON name = ?",
-            name,
-        )
-        schema, number, revision = rows[0] if rows else (None, None, None)
-        return schema, None if number is None else DictionaryKey(number, name, str(revision))
-
-    def heads(self) -> list[DictionaryKey]:
-        rows = self.rows("SELECT id, name, revision FROM ladderdb_dictionaries ORDER BY name")
-        return [DictionaryKey(*row) for row in rows]
+    letters: Letters
+    language: str | None
+    lengths: dict[int, Length]
+    has_frequencies: bool
 
 
 class SqlIndex(Index):
     """A dictionary as one transaction sees it. What it caches is keyed by the revision."""
 
-    def __init__(self, reader: Reader, head: DictionaryKey, cache: Cache | None = None) -> None:
+    def __init__(self, reader: Reader, key: DictionaryKey, cache: Cache | None = None) -> None:
         self.reader = reader
-        self.head = head
-        self.name = head.name
+        self.key = key
+        self.name = key.name
         self._cache = cache or Cache(0)
         self.memory = self._cache.limit
         # What this transaction has used stays at hand even if the cache has no room for it.
         self._held: dict[Hashable, Any] = {}
-        self.letters, self.lengths, self.has_frequencies = self.remember(
-            "facts", 50_000, self._facts
-        )
+        facts = self.remember("facts", 50_000, self._facts)
+        self.letters, self.language, self.lengths, self.has_frequencies = facts
 
-    def _facts(self) -> tuple[Letters, dict[int, Length], bool]:
-        self._cache.forget(lambda key: key[0].id == self.head.id and key[0] != self.head)
-        [(keep_case, locale, allow, sequences, has_frequencies)] = self.reader.rows(
-            f"SELECT keep_case, locale, allow, letters, (SELECT max(frequency) {_WITH_FREQUENCY}) "
-            "FROM ladderdb_dictionaries WHERE id = ?",
-            self.head.id,
-            self.head.id,
-        )
+    def rows(self, statement: Statement, **parameters: object) -> list[Any]:
+        """Run a statement about this dictionary."""
+        return self.reader.rows(statement, dictionary=self.key.id, **parameters)
+
+    def _rows_for(self, statement: Statement, words: Collection[str], **more: object) -> list[Any]:
+        return self.rows(statement, words=self.reader.backend.batch(words), **more) if words else []
+
+    def _facts(self) -> _Facts:
+        self._forget_older_revisions()
+        [settings] = self.rows(statements.SETTINGS)
+        keep_case, locale, allow, sequences, fold, language, highest_frequency = settings
+        letters = Letters(bool(keep_case), locale, allow, tuple(unpack(sequences)), fold or "")
         lengths = {}
-        for length, words, alphabet, *counts in self.reader.rows(
-            "SELECT length, words, alphabet, edges, components, isolated, largest_component "
-            "FROM ladderdb_lengths WHERE dictionary_id = ? ORDER BY length",
-            self.head.id,
-        ):
-            names = ("edges", "components", "isolated", "largest_component")
-            stored = {} if None in counts else dict(zip(names, counts, strict=True))
+        for length, words, alphabet, *counts in self.rows(statements.LENGTHS):
+            stored = {} if None in counts else dict(zip(FIGURES, counts, strict=True))
             lengths[length] = Length(words, unpack(alphabet), stored)
-        letters = Letters(bool(keep_case), locale, allow, tuple(unpack(sequences)))
-        return letters, lengths, has_frequencies is not None
+        return _Facts(letters, language, lengths, highest_frequency is not None)
+
+    def _forget_older_revisions(self) -> None:
+        def is_older(cache_key: tuple[DictionaryKey, Hashable]) -> bool:
+            dictionary, _ = cache_key
+            return dictionary.id == self.key.id and dictionary != self.key
+
+        self._cache.forget(is_older)
+
+    def stop_at(self, deadline: Deadline) -> None:
+        self.reader.stop_at(deadline)
 
     def links(
         self, length: int, words: Collection[str], floor: float | None
     ) -> dict[str, Sequence[str]]:
-        """The frontier statement: a whole level of the search in one indexed read."""
-        backend = self.reader.backend
-        sql = (
-            f"SELECT w.word, coalesce(w.neighbors, ({backend.crowded_neighbors})) "
-            f"FROM {backend.words_in}"
-        )
-        parameters = [backend.batch(words), self.head.id, length]
-        if floor is not None:
-            # The + keeps SQLite from choosing the index on frequency.
-            sql += " AND +w.frequency >= ?"
-            parameters.append(floor)
-        rows = self.reader.rows(sql, *parameters)
+        rows = self._rows_for(statements.FRONTIER, words, length=length, floor=commonness(floor))
         return {word: neighbors.split("\n") if neighbors else () for word, neighbors in rows}
 
     def entries(self, length: int, words: Collection[str]) -> dict[str, Entry]:
-        if not words:
+        rows = self._rows_for(statements.ENTRIES, words, length=length)
+        return {word: Entry(frequency, component) for word, frequency, component in rows}
+
+    def packed_spellings(self, length: int, words: Collection[str]) -> dict[str, str]:
+        """The column `spellings` of those words that have it set."""
+        if not self.letters.fold:
             return {}
-        backend = self.reader.backend
-        rows = self.reader.rows(
-            f"SELECT w.word, w.frequency, w.component FROM {backend.words_in}",
-            backend.batch(words),
-            self.head.id,
-            length,
-        )
-        return {word: (frequency, component) for word, frequency, component in rows}
+        return dict(self._rows_for(statements.SPELLINGS, words, length=length))
+
+    def respelled(self, length: int, words: Collection[str]) -> dict[str, str]:
+        found = self.packed_spellings(length, words)
+        return {word: spellings.shown(text) for word, text in found.items()}
 
     def words_of_length(self, length: int) -> WordsOfLength:
-        rows = self.reader.rows(
-            f"SELECT word, frequency, component FROM ladderdb_words {OF_LENGTH} ORDER BY word",
-            self.head.id,
-            length,
+        rows = self.rows(statements.WORDS_OF_LENGTH, length=length)
+        return WordsOfLength(
+            [word for word, _, _ in rows],
+            [frequency for _, frequency, _ in rows],
+            [component for _, _, component in rows],
         )
-        return WordsOfLength([r[0] for r in rows], [r[1] for r in rows], [r[2] for r in rows])
 
     def hidden(self, length: int) -> frozenset[str]:
-        def read() -> frozenset[str]:
-            sql = f"SELECT word FROM ladderdb_hidden {OF_LENGTH}"
-            return frozenset(row[0] for row in self.reader.rows(sql, self.head.id, length))
+        return self.remember(
+            ("hidden", length),
+            10_000,
+            lambda: self._set(statements.HIDDEN_OF_LENGTH, length=length),
+        )
 
-        return self.remember(("hidden", length), 10_000, read)
+    def tag_names(self) -> Sequence[str]:
+        return self.remember("tags", 1000, lambda: sorted(self._set(statements.TAG_NAMES)))
+
+    def tagged(self, tag: str, length: int) -> frozenset[str]:
+        return self.remember(
+            ("tagged", tag, length),
+            _BYTES_PER_WORD_IN_A_SET * (self.size(length) + 1),
+            lambda: self._set(statements.TAGGED_OF_LENGTH, tag=tag, length=length),
+        )
+
+    def with_tag(self, tag: str, length: int, words: Collection[str]) -> set[str]:
+        return {it for (it,) in self._rows_for(statements.WITH_TAG, words, tag=tag, length=length)}
+
+    def _set(self, statement: Statement, **parameters: object) -> frozenset[str]:
+        return frozenset(value for (value,) in self.rows(statement, **parameters))
 
     def all_hidden(self) -> list[str]:
-        """Every mark, in order, at whatever length."""
-        sql = "SELECT word FROM ladderdb_hidden WHERE dictionary_id = ? ORDER BY word"
-        return [row[0] for row in self.reader.rows(sql, self.head.id)]
+        """Every hidden mark, in order, at whatever length."""
+        return [word for (word,) in self.rows(statements.EVERY_HIDDEN)]
 
-    def completions(self, prefix: str, limit: int) -> list[str]:
-        """The shortest words that begin with `prefix`, but for hidden ones."""
-        sql = f"SELECT word FROM ladderdb_words {OF_LENGTH} AND word >= ? ORDER BY word LIMIT ?"
+    def all_tags(self) -> dict[str, list[str]]:
+        """Every tag and its words, both in order."""
+        tags: dict[str, list[str]] = {}
+        for tag, word in self.rows(statements.EVERY_TAGGED):
+            tags.setdefault(tag, []).append(word)
+        return tags
+
+    def everything(self) -> Iterable[tuple[str, float | None, str | None]]:
+        """Every word, its frequency and its packed spellings, in order."""
+        return self.reader.each_row(statements.EVERY_WORD, dictionary=self.key.id)
+
+    def completions(self, typed: str, limit: int) -> list[str]:
+        """The shortest words that begin as `typed` does, but for hidden ones."""
+        prefix = self.letters.word(typed)
+        # A capital sigma at the end is lowered to the final form, though the word goes on.
+        prefixes = {prefix, prefix[:-1] + "σ"} if typed.endswith("Σ") else {prefix}
         found: list[str] = []
         for length in self.lengths:
-            if len(found) < limit:
-                rows = self.reader.rows(sql, self.head.id, length, prefix, limit)
-                found += [
-                    w for (w,) in rows if w.startswith(prefix) and w not in self.hidden(length)
-                ]
-        return found[:limit]
-
-    def stored_lengths(self) -> list[int]:
-        """Every length with a row in any table, whatever the table of lengths says."""
-        found = set(self.lengths)
-        for table in ("ladderdb_words", "ladderdb_patterns"):
-            sql = f"SELECT DISTINCT length FROM {table} WHERE dictionary_id = ?"
-            found.update(row[0] for row in self.reader.rows(sql, self.head.id))
-        return sorted(found)
-
-    def everything(self) -> Iterable[tuple[str, float | None]]:
-        """Every word and its frequency, in order, fetched as they are used."""
-        sql = "SELECT word, frequency FROM ladderdb_words WHERE dictionary_id = ? ORDER BY word"
-        rows: Iterable[tuple[str, float | None]] = self.reader.driver.execute(
-            self.reader.backend.statement(sql), (self.head.id,)
-        )
-        return rows
+            for first in sorted(prefixes):
+                if len(found) < limit:
+                    rows = self.rows(statements.WORDS_FROM, length=length, first=first, limit=limit)
+                    hidden = self.hidden(length)
+                    found += [it for (it,) in rows if it.startswith(first) and it not in hidden]
+        return self.shown(found[:limit])
 
     def ranking(self) -> Ranking:
-        sql = f"SELECT frequency, count(*) {_WITH_FREQUENCY} GROUP BY frequency ORDER BY frequency"
         return self.remember(
-            "ranking", 4 * self.total(), lambda: Ranking(self.reader.rows(sql, self.head.id))
+            "ranking", 4 * self.total(), lambda: Ranking(self.rows(statements.FREQUENCY_COUNTS))
         )
 
     def remember(self, key: Hashable, size: int, build: Callable[[], T]) -> T:
         if key not in self._held:
-            self._held[key] = self._cache.get((self.head, key), size, build)
+            self._held[key] = self._cache.get((self.key, key), size, build)
         value: T = self._held[key]
         return value
 
     def recall(self, key: Hashable) -> Any:
         """What `remember` has kept, or `None`."""
-        return self._cache.peek((self.head, key))
+        return self._cache.peek((self.key, key))
 
-    def info(self) -> DictionaryInfo:
-        from ladderdb._model.reports import DictionaryInfo
-
-        return DictionaryInfo(
+    def info(self) -> reports.DictionaryInfo:
+        tags = self.remember("tag counts", 1000, lambda: self.rows(statements.TAG_COUNTS))
+        return reports.DictionaryInfo(
             name=self.name,
             words=self.total(),
             frequencies=self.has_frequencies,
@@ -191,6 +181,9 @@ class SqlIndex(Index):
             locale=self.letters.locale,
             allow=self.letters.allow,
             letters=self.letters.sequences,
+            fold=self.letters.fold,
+            language=self.language,
+            tags=dict(tags),
         )
 
 

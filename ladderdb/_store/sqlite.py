@@ -15,12 +15,17 @@ from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
 
 from ladderdb._model.errors import LadderDBError, NotFoundError, StorageError
-from ladderdb._model.messages import printable, redacted
+from ladderdb._model.messages import option, printable, redacted
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._store.backend import Backend, Driver
 from ladderdb._store.sqlite_connection import TrackedConnection, open_at_fork
+from ladderdb._store.statements import Statement
 
 if TYPE_CHECKING:
+    import sqlalchemy
     from sqlalchemy import Connection, Table
+else:
+    sqlalchemy = OnDemand("sqlalchemy")
 
 APPLICATION_ID = 0x4C414444  # "LADD"
 SIDE_FILES = ("-wal", "-shm", "-journal")
@@ -49,14 +54,6 @@ class SQLite(Backend):
     begin_read = "BEGIN"
     restore_command = "ladderdb db restore"
 
-    # CROSS JOIN fixes the order of the loops. With JOIN, SQLite may scan the words instead.
-    words_in = """json_each(?) AS batch CROSS JOIN ladderdb_words AS w
-        WHERE w.dictionary_id = ? AND w.length = ? AND w.word = batch.value"""
-    crowded_neighbors = """SELECT group_concat(p.members, char(10))
-        FROM json_each(w.patterns) AS named CROSS JOIN ladderdb_patterns AS p
-        WHERE p.dictionary_id = w.dictionary_id AND p.length = w.length
-        AND p.pattern = named.value"""
-
     def __init__(self, path: str, *, readonly: bool = False, is_default: bool = False) -> None:
         self.path = path
         self.label = printable(redacted(path))
@@ -75,7 +72,7 @@ class SQLite(Backend):
     def _unreachable(self, error: OSError) -> StorageError:
         return StorageError(
             f"Cannot use {self.label}: {error.strerror}. Check its folder's permissions, "
-            "or give --db another path."
+            f"or give {option('location')} another path."
         )
 
     def owns(self, path: str | os.PathLike[str] | int) -> bool:
@@ -140,14 +137,18 @@ class SQLite(Backend):
         driver.close_cursors()
         driver.execute("COMMIT")
 
+    def sql(self, statement: Statement) -> str:
+        return statement if isinstance(statement, str) else statement.sqlite
+
     def batch(self, words: Collection[str]) -> str:
         return _to_json(list(words))
 
     def foreign(self) -> StorageError:
         what = "a folder" if os.path.isdir(self.path) else "not a ladderdb database"
         return StorageError(
-            f"{self.label} is {what}, so it was left untouched. Give --db another path. "
-            "If it is a damaged ladderdb database, move it aside and run `ladderdb db restore`."
+            f"{self.label} is {what}, so it was left untouched. Give {option('location')} "
+            "another path. If it is a damaged ladderdb database, move it aside and run "
+            "`ladderdb db restore`."
         )
 
     def tables(self, driver: Driver) -> set[str]:
@@ -191,11 +192,11 @@ class SQLite(Backend):
         same: dict[str, int],
         columns: dict[str, Iterable[Any]],
     ) -> None:
-        from sqlalchemy import literal_column
-
         # What every row shares is written into the statement, and each statement takes many
         # rows: binding and stepping cost more than the insert itself. `inline` stops RETURNING.
-        shared = table.insert().values({k: literal_column(f"{n:d}") for k, n in same.items()})
+        shared = table.insert().values(
+            {k: sqlalchemy.literal_column(f"{n:d}") for k, n in same.items()}
+        )
         insert = shared.inline().compile(connection, column_keys=list(columns))
         head, _, row = str(insert).partition(" VALUES ")
         rows = zip(*(columns[name] for name in insert.positiontup or ()), strict=True)

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from time import monotonic, sleep
 from typing import TYPE_CHECKING
-from weakref import WeakSet
 
 from ladderdb._model.cache import Cache
 from ladderdb._model.errors import (
@@ -17,36 +16,32 @@ from ladderdb._model.errors import (
     SchemaError,
     StorageError,
 )
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Notify, log
 from ladderdb._store.backend import Backend, Driver
-from ladderdb._store.sql_index import Reader, SqlIndex
+from ladderdb._store.pool import Pool
+from ladderdb._store.reader import Reader
+from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.sqlite import SQLite
 
 if TYPE_CHECKING:
+    import sqlalchemy
     from sqlalchemy import Connection, Engine
 
+    from ladderdb._model import reports
+    from ladderdb._store import migrate
+else:
+    sqlalchemy = OnDemand("sqlalchemy")
+    reports = OnDemand("ladderdb._model.reports")
+    migrate = OnDemand("ladderdb._store.migrate")
+
 # Alembic's revisions, oldest first. They are listed here so that a query need not import it.
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003")
 HEAD = REVISIONS[-1]
 
 BUSY_TIMEOUT = 600.0
-_IDLE_CONNECTIONS = 8
 _PATIENCE = 0.5
-
-# Connections from before a fork. The child may neither use them nor let them be closed.
-_inherited: list[Driver] = []
-_stores: WeakSet[Store] = WeakSet()
-
-
-def _before_fork() -> None:
-    """A child must start without connections: see `sqlite_connection`. Both sides reconnect."""
-    for store in list(_stores):
-        store.close_idle()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_before_fork)
 
 
 class Store:
@@ -64,12 +59,9 @@ class Store:
         self.notify = notify
         self.cache = Cache(memory)
         self._busy_timeout = busy_timeout
-        self._idle: list[Driver] = []
-        self._pid = os.getpid()
+        self._pool = Pool(backend)
         self._engine: Engine | None = None
         self._ready = False
-        self._closed = False
-        _stores.add(self)
 
     def open(self, *, create: bool = False, required: bool = True) -> bool:
         """Check the schema, and make or upgrade it where that is allowed.
@@ -87,12 +79,21 @@ class Store:
                 return False
             raise self.empty()
         if revision is None or (revision in REVISIONS[:-1] and self._upgrades_itself()):
-            from ladderdb._store.migrate import upgrade
-
-            revision = upgrade(self).now
+            revision = self.upgrade().now
         self.require_current(revision)
         self._ready = True
         return True
+
+    def upgrade(self, target: str = HEAD) -> reports.Migration:
+        """Create or upgrade the schema, all or nothing."""
+        with self.write(migrating=True) as connection:
+            # Another process may have done the work while this one waited for the lock.
+            was = self.backend.revision(driver_of(connection))
+            if was != target:
+                if was is not None:
+                    self.notify(f"Upgrading {self.backend.label} from schema {was} to {target}.")
+                migrate.run_alembic(connection, target)
+        return reports.Migration(was=was, now=target)
 
     def _upgrades_itself(self) -> bool:
         """A server's schema is shared by many installations, so there its admin decides."""
@@ -100,8 +101,8 @@ class Store:
 
     def empty(self) -> NotFoundError:
         return NotFoundError(
-            f"{self.backend.label} holds no ladderdb database yet. Check --db, or load a "
-            "word list with `ladderdb load`."
+            f"{self.backend.label} holds no ladderdb database yet. Check {option('location')}, or "
+            "load a word list with `ladderdb load`."
         )
 
     def revision(self) -> str | None:
@@ -149,60 +150,23 @@ class Store:
     @contextmanager
     def transaction(self) -> Iterator[Reader]:
         """A read that sees one state of the database, however many statements it takes."""
-        with self.translated():
-            driver, pid = self._begin(), self._pid
-            try:
-                yield Reader(self.backend, driver)
-            finally:
-                if pid == os.getpid():
-                    self._release(driver)
-                else:
-                    _inherited.append(driver)
-
-    def _begin(self) -> Driver:
         self._require_open()
-        while True:
-            try:
-                driver, fresh = self._idle.pop(), False
-            except IndexError:
-                driver, fresh = self.backend.connect(), True
-            try:
-                driver.execute(self.backend.begin_read)
-            except Exception as error:
-                driver.close()
-                # An idle connection may have died with a restart of the server.
-                if fresh or not self.backend.is_lost_connection(error):
-                    raise
-            else:
-                return driver
-
-    def _release(self, driver: Driver) -> None:
-        with suppress(Exception):
-            self.backend.end_read(driver)
-            if not self._closed and len(self._idle) < _IDLE_CONNECTIONS:
-                self._idle.append(driver)
-                return
-        driver.close()
+        with self.translated(), self._pool.reading() as driver:
+            yield Reader(self.backend, driver)
 
     def _require_open(self) -> None:
-        if self._closed:
+        if self._pool.closed:
             raise StorageError("This Database is closed. Open a new one.")
-        self._notice_fork()
-
-    def _notice_fork(self) -> None:
-        if self._pid != os.getpid():
-            _inherited.extend(self._idle)
-            self._pid, self._idle = os.getpid(), []
 
     def find(self, reader: Reader, name: str, *, cached: bool = True) -> SqlIndex | None:
-        schema, head = reader.head(name)
+        schema, key = reader.find(name)
         self.require_current(schema)
-        return head and SqlIndex(reader, head, self.cache if cached else None)
+        return key and SqlIndex(reader, key, self.cache if cached else None)
 
     def index(self, reader: Reader, name: str, *, cached: bool = True) -> SqlIndex:
         found = self.find(reader, name, cached=cached)
         if found is None:
-            raise unknown_dictionary(name, [head.name for head in reader.heads()])
+            raise unknown_dictionary(name, [key.name for key in reader.dictionaries()])
         return found
 
     @contextmanager
@@ -269,25 +233,16 @@ class Store:
 
     def _sqlalchemy(self) -> Engine:
         if self._engine is None:
-            from sqlalchemy import NullPool, create_engine
-
-            self._engine = create_engine(
+            self._engine = sqlalchemy.create_engine(
                 self.backend.sqlalchemy_url,
                 creator=lambda: self.backend.connect(write=True, create=not self._ready),
-                poolclass=NullPool,
+                poolclass=sqlalchemy.NullPool,
             )
         return self._engine
 
     def close(self) -> None:
-        self._closed = True
+        self._pool.close()
         self.cache.forget(lambda key: True)
-        self.close_idle()
-
-    def close_idle(self) -> None:
-        self._notice_fork()
-        with suppress(IndexError):
-            while True:
-                self._idle.pop().close()
 
 
 def driver_of(connection: Connection) -> Driver:

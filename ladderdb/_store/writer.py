@@ -11,10 +11,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from ladderdb._model.letters import Letters
-from ladderdb._search.batches import by_length
 from ladderdb._store import schema
+from ladderdb._store.reader import DictionaryKey, Reader
 from ladderdb._store.rows import LengthRows
-from ladderdb._store.sql_index import DictionaryKey, Reader, SqlIndex
+from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import Store, driver_of
 
 INDEX_TABLES = (schema.words, schema.patterns, schema.lengths)
@@ -31,7 +31,7 @@ def writing(store: Store, name: str, *, create: bool = False) -> Iterator[Writer
             connection.execute(
                 schema.dictionaries.insert().values(name=name, revision="", **_columns(Letters()))
             )
-        writer = Writer(connection, reader, store.index(reader, name, cached=False).head, created)
+        writer = Writer(connection, reader, store.index(reader, name, cached=False).key, created)
         yield writer
         writer.update(revision=os.urandom(12).hex())
         if writer.wrote_much:
@@ -49,29 +49,29 @@ def _columns(letters: Letters) -> dict[str, object]:
 
 class Writer:
     def __init__(
-        self, connection: sa.Connection, reader: Reader, head: DictionaryKey, created: bool
+        self, connection: sa.Connection, reader: Reader, key: DictionaryKey, created: bool
     ) -> None:
         self.connection = connection
         self.reader = reader
-        self.head = head
+        self.key = key
         self.created = created
         self.wrote_much = False
         self.letters = self.index().letters
 
     def index(self) -> SqlIndex:
         """The dictionary with all that has been written so far."""
-        return SqlIndex(self.reader, self.head)
+        return SqlIndex(self.reader, self.key)
 
     def rows_of(self, table: sa.Table, length: int | None = None) -> sa.ColumnElement[bool]:
-        ours = table.c.dictionary_id == self.head.id
+        ours = table.c.dictionary_id == self.key.id
         return ours if length is None else ours & (table.c.length == length)
 
     def update(self, **columns: object) -> None:
         table = schema.dictionaries
-        self.connection.execute(table.update().where(table.c.id == self.head.id).values(columns))
+        self.connection.execute(table.update().where(table.c.id == self.key.id).values(columns))
 
     def insert(self, table: sa.Table, length: int, **columns: Iterable[Any]) -> None:
-        same = {"dictionary_id": self.head.id, "length": length}
+        same = {"dictionary_id": self.key.id, "length": length}
         self.reader.backend.insert_many(self.connection, table, same, columns)
 
     def delete(self, table: sa.Table, length: int, keys: Collection[str]) -> None:
@@ -86,8 +86,8 @@ class Writer:
             self.connection.execute(statement, [{"key": w, **new} for w, new in changes.items()])
 
     def _keyed(self, table: sa.Table, length: int) -> sa.ColumnElement[bool]:
-        key = list(table.primary_key)[-1]
-        return self.rows_of(table, length) & (key == sa.bindparam("key"))
+        last = list(table.primary_key)[-1]
+        return self.rows_of(table, length) & (last == sa.bindparam("key"))
 
     def clear(self, length: int | None = None) -> None:
         """Delete the words of one length or of all. Hidden marks stay."""
@@ -97,7 +97,7 @@ class Writer:
     def drop(self) -> None:
         self.clear()
         table = schema.dictionaries
-        self.connection.execute(table.delete().where(table.c.id == self.head.id))
+        self.connection.execute(table.delete().where(table.c.id == self.key.id))
 
     def set_letters(self, letters: Letters) -> None:
         """Change the settings, and respell the hidden marks to suit."""
@@ -110,7 +110,7 @@ class Writer:
     def mark(self, words: Iterable[str], *, hidden: bool) -> set[str]:
         """Set or lift hidden marks, and give the words whose mark changed."""
         index, changed = self.index(), set()
-        for length, group in by_length(index, words).items():
+        for length, group in index.by_length(words).items():
             if hidden:
                 group -= index.hidden(length)
                 self.insert(schema.hidden, length, word=sorted(group))
@@ -153,7 +153,7 @@ class Writer:
         )
         self.connection.execute(
             schema.lengths.insert().values(
-                dictionary_id=self.head.id,
+                dictionary_id=self.key.id,
                 length=length,
                 alphabet="\n".join(graph.alphabet),
                 last_component=len(words),

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Collection, Iterable, Mapping
 from itertools import repeat
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
-from ladderdb._model.messages import quoted, redacted
+from ladderdb._model.messages import option, quoted, redacted
 from ladderdb._model.reports import EditReport, Skipped
-from ladderdb._search.batches import by_length, frequencies
+from ladderdb._search.batches import frequencies
 from ladderdb._store import incremental
 from ladderdb._store.store import Store
 from ladderdb._store.writer import Writer, writing
@@ -22,9 +21,12 @@ if TYPE_CHECKING:
     from ladderdb._wordlists import Source
 
 
-def words_in(
-    store: Store, name: str, source: Source
-) -> tuple[dict[str, float | None], tuple[Skipped, ...]]:
+class ListedWords(NamedTuple):
+    words: dict[str, float | None]
+    skips: tuple[Skipped, ...]
+
+
+def words_in(store: Store, name: str, source: Source) -> ListedWords:
     """The words of a list, under the dictionary's settings, and what was skipped."""
     from ladderdb._wordlists import ReadOptions, read
 
@@ -44,7 +46,7 @@ def words_in(
     for length in listed.lengths():
         words, given = listed.take(length)
         found.update(zip(words, given or repeat(None), strict=False))
-    return found, listed.skips
+    return ListedWords(found, listed.skips)
 
 
 def add(store: Store, name: str, words: Iterable[str], *, create: bool) -> EditReport:
@@ -63,7 +65,7 @@ def add(store: Store, name: str, words: Iterable[str], *, create: bool) -> EditR
             incremental.merge(
                 writer, length, {word: spelled[word] for word in sorted(group)}, add=True
             )
-            for length, group in by_length(writer.index(), spelled).items()
+            for length, group in writer.index().by_length(spelled).items()
         )
         return _report(writer, added, ())
 
@@ -76,7 +78,8 @@ def _spelled(given: Mapping[str, float | None], letters: Letters) -> dict[str, f
             raise InvalidInputError(
                 f"{quoted(word)} holds {quoted(strays)}, which is not a letter of this dictionary, "
                 "so nothing was added. Give each word on its own, or make it a letter by loading "
-                f"the dictionary with --replace --allow {shlex.quote(letters.allow + strays)}."
+                f"the dictionary with {option('replace', True)} "
+                f"{option('allow', letters.allow + strays)}."
             )
         known = [f for f in (frequency, spelled.get(word)) if f is not None]
         spelled[word] = max(known, default=None)
@@ -87,7 +90,7 @@ def remove(store: Store, name: str, words: Collection[str]) -> EditReport:
     with writing(store, name) as writer:
         spelled = set(map(writer.letters.word, words))
         listed = frequencies(writer.index(), spelled)
-        for length, group in by_length(writer.index(), listed).items():
+        for length, group in writer.index().by_length(listed).items():
             incremental.remove(writer, length, group)
         return _report(writer, len(listed), spelled - listed.keys())
 
@@ -110,7 +113,7 @@ def builtin_marks(letters: Letters) -> set[str]:
 
 def _report(writer: Writer, changed: int, absent: Iterable[str]) -> EditReport:
     return EditReport(
-        dictionary=writer.head.name,
+        dictionary=writer.key.name,
         words=writer.index().total(),
         changed=changed,
         absent=tuple(sorted(map(redacted, absent))),

@@ -44,10 +44,12 @@ class Load:
         self, sources: Sequence[Source], builtin: str | None, options: ReadOptions
     ) -> WordList:
         if self.replace and self.frequencies_only:
-            raise InvalidInputError("--replace and --frequencies-only exclude each other.")
+            raise InvalidInputError(
+                f"{option('replace')} and {option('frequencies_only')} exclude each other."
+            )
         if bool(sources) == (builtin is not None):
             raise InvalidInputError(
-                "Name the word lists to load (- for standard input), or else --builtin english."
+                f"Name the word lists to load, or else {option('builtin', 'english')}."
             )
         may_create = self.create and not self.frequencies_only
         if self.store.open(required=not may_create and not self.store.backend.is_default):
@@ -123,8 +125,8 @@ class Load:
             done += len(batch)
         if self.frequencies_only and not words.with_frequency:
             raise InvalidInputError(
-                "--frequencies-only found no frequencies in this list. If it is sorted "
-                "commonest first, add --ranked."
+                f"{option('frequencies_only')} found no frequencies in this list. If it is sorted "
+                f"commonest first, add {option('ranked', True)}."
             )
 
     def _rehearse(self, words: WordList) -> tuple[int, int]:

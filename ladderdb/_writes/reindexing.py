@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ladderdb._model.progress import Progress
+from ladderdb._store.check import stored_lengths
 from ladderdb._store.store import Store
 from ladderdb._store.writer import writing
 
@@ -12,7 +13,7 @@ def reindex(store: Store, name: str, progress: Progress) -> None:
     with writing(store, name) as writer:
         index = writer.index()
         groups: dict[int, dict[str, float | None]] = {}
-        for stored in index.stored_lengths():
+        for stored in stored_lengths(index):
             column = index.words_of_length(stored)
             for word, frequency in zip(column.words, column.frequencies, strict=True):
                 groups.setdefault(len(index.letters.split(word)), {})[word] = frequency

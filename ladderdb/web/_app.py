@@ -13,10 +13,11 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 
 import ladderdb
-from ladderdb._api.database import CACHE_MB, Database, _named
+from ladderdb._api.catalog import named
+from ladderdb._api.database import CACHE_MB, Database
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 from ladderdb._store.location import Location
 from ladderdb.web import _limits, _responses
 from ladderdb.web._page import add_page
@@ -43,9 +44,9 @@ def create_app(
         cache_mb: About how much memory to keep between requests. A `Database` keeps its own.
     """
     origins = [_origin(origin) for origin in checks.strings("cors_origins", cors_origins)]
-    seconds = checks.finite_number("--time-limit", time_limit)
+    seconds = checks.finite_number(option("time_limit"), time_limit)
     if seconds <= 0:
-        raise InvalidInputError("--time-limit must be more than 0. Give it in seconds.")
+        raise InvalidInputError(f"{option('time_limit')} must be more than 0. Give it in seconds.")
     app = FastAPI(
         title="ladderdb",
         summary="Word ladders, read-only.",
@@ -63,7 +64,7 @@ def create_app(
         database = Database(db, readonly=True, cache_mb=cache_mb)
         weakref.finalize(app, database.close)
     add_api(app, database, seconds)
-    add_page(app, _named(dictionary) or "")
+    add_page(app, named(dictionary) or "")
     if origins:
         app.add_middleware(CORSMiddleware, allow_origins=origins, expose_headers=["retry-after"])
     return app
@@ -74,8 +75,8 @@ def _origin(text: str) -> str:
     origin = text.lower().removesuffix("/")
     if not _ORIGIN.fullmatch(origin):
         raise InvalidInputError(
-            f"--cors-origin takes a scheme and a host, such as https://example.org, or *; "
-            f"not {quoted(text)}."
+            f"{option('cors_origins')} takes a scheme and a host, such as https://example.org, "
+            f"or *; not {quoted(text)}."
         )
     return origin
 

@@ -1,9 +1,34 @@
-"""The shape of each body, for the OpenAPI description only. `_answers` makes the bodies."""
+"""The shape of each body, derived from the result classes, for the OpenAPI description only."""
 
-from pydantic import BaseModel
+from collections.abc import Collection
+from typing import Any, get_type_hints
 
-from ladderdb._model.reports import DictionaryInfo
-from ladderdb._model.results import Figures
+from pydantic import BaseModel, create_model
+
+import ladderdb
+
+
+def _keys_of(result: type) -> dict[str, Any]:
+    """The fields and properties of a result class, and their types."""
+    keys = get_type_hints(result)
+    for name, member in vars(result).items():
+        if isinstance(member, property):
+            keys[name] = get_type_hints(member.fget)["return"]
+    return {name: list[str] if kind == Collection[str] else kind for name, kind in keys.items()}
+
+
+def _body(name: str, /, **keys: Any) -> Any:
+    fields: dict[str, Any] = {key: (kind, ...) for key, kind in keys.items()}
+    return create_model(name, **fields)
+
+
+def _about(name: str, result: type | None = None, /, **keys: Any) -> Any:
+    """The twin of `answers.about`: a result's fields, further keys, or both."""
+    return _body(name, dictionary=str, **(_keys_of(result) if result else {}), **keys)
+
+
+def _list_of(kind: Any) -> Any:
+    return list[kind]
 
 
 class Problem(BaseModel):
@@ -12,119 +37,43 @@ class Problem(BaseModel):
     word: str = ""
     suggestions: list[str] = []
     dictionaries: list[str] = []
+    tags: list[str] = []
     reason: str = ""
+    blocked_by: list[str] = []
+    leg: list[str] = []
 
 
-class Error(BaseModel):
-    error: Problem
+Error = _body("Error", error=Problem)
+Health = _body("Health", ok=bool)
+Dictionaries = _body("Dictionaries", dictionaries=list[ladderdb.DictionaryInfo])
 
+Ladder = _about("Ladder", ladderdb.Ladder)
+Graph = _about("Graph", ladderdb.LadderGraph)
+Word = _about("Word", ladderdb.Word)
+Stats = _about("Stats", ladderdb.Stats)
+Hint = _about("Hint", ladderdb.Hint)
+Verdict = _about("Verdict", ladderdb.Verdict)
 
-class Health(BaseModel):
-    ok: bool
+# In Python these are plain lists and numbers, which have no class to derive from.
+Ladders = _about(
+    "Ladders",
+    start=str,
+    end=str,
+    steps=int,
+    count=int | None,
+    truncated=bool,
+    ladders=list[list[str]],
+)
+Count = _about("Count", start=str, end=str, steps=int | None, count=int)
+Neighbors = _about("Neighbors", word=str, neighbors=list[str])
+Matches = _about("Matches", pattern=str, words=list[str], truncated=bool)
 
-
-class Dictionaries(BaseModel):
-    dictionaries: list[DictionaryInfo]
-
-
-class About(BaseModel):
-    dictionary: str
-
-
-class Between(About):
-    start: str
-    end: str
-
-
-class Ladder(Between):
-    steps: int
-    words: list[str]
-    moves: list[str]
-    cost: int
-    unlisted: list[str]
-
-
-class Ladders(Between):
-    steps: int
-    count: int | None
-    truncated: bool
-    ladders: list[list[str]]
-
-
-class Graph(Between):
-    steps: int
-    count: int
-    levels: list[list[str]]
-    edges: list[list[str]]
-
-
-class Count(Between):
-    steps: int | None
-    count: int
-
-
-class Neighbors(About):
-    word: str
-    neighbors: list[str]
-
-
-class Word(About):
-    word: str
-    frequency: float | None
-    hidden: bool
-
-
-class Matches(About):
-    pattern: str
-    words: list[str]
-    truncated: bool
-
-
-class Stats(About):
-    words: int
-    edges: int
-    components: int
-    isolated: int
-    largest_component: int
-    by_length: dict[str, Figures]
-
-
-class Puzzle(BaseModel):
-    start: str
-    end: str
-    steps: int
-    solution: list[str]
-    count: int
-    difficulty: float
-
-
-class PuzzleRules(BaseModel):
-    unlisted: str
-    moves: list[str]
-    avoid: list[str]
-    top: int | None
-    min_frequency: float | None
-    include_hidden: bool
-    max_steps: int | None
-    timeout: None
-
-
-class Puzzles(About):
-    seed: str
-    rules: PuzzleRules
-    puzzles: list[Puzzle]
-
-
-class Hint(About):
-    next: str | None
-    steps_left: int
-
-
-class Verdict(About):
-    valid: bool
-    optimal: bool
-    steps: int
-    shortest_steps: int | None
-    position: int | None
-    reason: str | None
-    message: str
+# Puzzles share their rules, which stand once beside them.
+_PUZZLE = {key: kind for key, kind in _keys_of(ladderdb.Puzzle).items() if key != "rules"}
+Puzzles = _about(
+    "Puzzles",
+    seed=str,
+    unique=bool,
+    rules=_body("PuzzleRules", **_keys_of(ladderdb.Rules)),
+    puzzles=_list_of(_body("Puzzle", **_PUZZLE)),
+)

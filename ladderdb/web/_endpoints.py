@@ -125,7 +125,7 @@ def neighbors(words: Dictionary, rules: Rules, given: Given) -> Answer:
 
 @_endpoint("lookup", _bodies.Word, word=_WORD)
 def lookup(words: Dictionary, rules: Rules, given: Given) -> Answer:
-    """Give a word's frequency, and whether it is hidden."""
+    """Give a word's frequency, hidden mark and tags."""
     return answers.about(words, words.lookup(given["word"]))
 
 
@@ -186,12 +186,15 @@ def puzzle_hint(words: Dictionary, rules: Rules, given: Given) -> Answer:
 @_endpoint(
     "puzzle/verify",
     _bodies.Verdict,
-    word=several("The ladder's words, in order.", _limits.LISTED_WORDS, required=True),
+    word=several("The ladder's words, in order.", _limits.LISTED_WORDS),
+    start=text("The word that it must begin with."),
+    end=text("The word that it must end on."),
     **ALL_RULES,
 )
 def puzzle_verify(words: Dictionary, rules: Rules, given: Given) -> Answer:
     """Judge a player's ladder."""
-    return answers.about(words, words.verify(given["word"], rules=rules))
+    own = _own(given)
+    return answers.about(words, words.verify(own.pop("word", ()), rules=rules, **own))
 
 
 @_endpoint("graph/longest", _bodies.Ladder, _COSTLY, length=_LENGTH, **WORD_RULES)

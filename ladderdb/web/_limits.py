@@ -9,6 +9,7 @@ RESULTS = 1000
 GRAPH_EDGES = 20_000
 PUZZLES = 20
 STEPS = 1000
+CHOICES = 10
 VIA_WORDS = 10
 LISTED_WORDS = 200
 # Other whole numbers stay within what every database takes as an integer.

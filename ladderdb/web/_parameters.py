@@ -1,7 +1,7 @@
 """Query parameters: each is declared once, and both read and described from that.
 
 FastAPI's own validation takes longer than a search does, and lets unknown names through.
-Only form and size are checked here. The core checks the rest, in the words of the command line.
+Only form and size are checked here. The core checks the rest.
 """
 
 from __future__ import annotations
@@ -10,11 +10,12 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
+from ladderdb._model import rules
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
-from ladderdb._model.rules import CHANGE_ONLY, MOVES, UNLISTED, Rules, split_at_commas
+from ladderdb._model.rules import RULES, Rule, Rules, split_at_commas
 from ladderdb.web import _limits
 
 Given = dict[str, Any]
@@ -80,24 +81,45 @@ def several(
             raise ValueError
         return values
 
-    sizes = {"minItems": int(required), "maxItems": most}
+    sizes = {"minItems": 1 if required else 0, "maxItems": most}
     schema = {"type": "array", "items": {"type": "string", **items}, **sizes}
     return Parameter(about, schema, f"at most {most} values", read, required)
 
 
-WORD_RULES = {
-    "avoid": several("Words to stay off.", _limits.LISTED_WORDS, commas=True),
-    "top": whole("Only so many of the commonest words.", 1),
-    "min_frequency": number("Only words this common."),
-    "include_hidden": switch("Offer hidden words too."),
-    "timeout": number("Seconds to give up after, if less than the server's limit.", minimum=0),
-}
-ALL_RULES = {
-    "unlisted": text("Which ends may be missing from the dictionary.", enum=UNLISTED),
-    "move": several("The moves allowed; change by default.", 10, commas=True, enum=MOVES),
-    "max_steps": whole("No ladder longer than this.", 0),
-    **WORD_RULES,
-}
+def name_of(option: str) -> str:
+    """The parameter for an option that the core names."""
+    return "move" if option == "moves" else option
+
+
+def as_parameter(option: str, value: object) -> str:
+    """An option as a query would give it."""
+    if value is None:
+        return name_of(option)
+    if isinstance(value, bool):
+        value = str(value).lower()
+    return urlencode({name_of(option): value}, doseq=True)
+
+
+def _for_rule(rule: Rule) -> Parameter:
+    match rule.kind:
+        case "choice":
+            return text(rule.help, enum=rule.choices)
+        case "choices":
+            return several(rule.help, _limits.CHOICES, commas=True, enum=rule.choices)
+        case "words":
+            return several(rule.help, _limits.LISTED_WORDS, commas=True)
+        case "tag":
+            return text(rule.help)
+        case "whole number":
+            return whole(rule.help, rule.least or 0)
+        case "number":
+            return number(rule.help, **({} if rule.least is None else {"minimum": rule.least}))
+        case "switch":
+            return switch(rule.help)
+
+
+ALL_RULES = {name_of(name): _for_rule(rule) for name, rule in RULES.items()}
+WORD_RULES = {name_of(name): ALL_RULES[name_of(name)] for name in rules.WORD_RULES}
 
 
 def read_query(query: bytes, known: Mapping[str, Parameter]) -> Given:
@@ -134,10 +156,10 @@ def _pairs(query: bytes) -> Sequence[tuple[str, str]]:
 
 
 def rules_of(given: Given, seconds_left: float) -> Rules:
-    fields = {name: value for name, value in given.items() if name in ALL_RULES}
+    fields = {name: given[name_of(name)] for name in RULES if name_of(name) in given}
     # In this order, so that `nan` is passed on to be refused.
     fields["timeout"] = min(given.get("timeout", seconds_left), seconds_left)
-    return Rules(moves=fields.pop("move", CHANGE_ONLY), **fields)
+    return Rules(**fields)
 
 
 def described(known: Mapping[str, Parameter]) -> list[dict[str, Any]]:

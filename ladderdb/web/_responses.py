@@ -28,6 +28,7 @@ _STATUSES = {
     "invalid_input": 400,
     "unknown_word": 404,
     "unknown_dictionary": 404,
+    "not_found": 404,
     "no_ladder": 422,
     "no_puzzle": 422,
     "timeout": 422,
@@ -50,8 +51,9 @@ def respond(
 
 
 def refuse(problem: LadderDBError) -> Response:
-    # No request names a file, so what is `not_found` can only be the database itself.
-    if isinstance(problem, StorageError) or problem.code == "not_found":
+    # No request names a file, so what is `not_found` is a tag or else the database itself.
+    no_database = problem.code == "not_found" and "tags" not in problem.details
+    if isinstance(problem, StorageError) or no_database:
         # The message names the path or URL, which is for the operator's eyes only.
         logging.getLogger("ladderdb").error("%s", problem)
         problem = StorageError(

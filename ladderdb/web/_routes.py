@@ -8,11 +8,12 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 
 from ladderdb._api import answers
-from ladderdb._api.database import Database
+from ladderdb._api.database import Database, catalog_of
 from ladderdb._model.errors import GaveUpError, LadderDBError, StorageError
+from ladderdb._model.messages import spelling_options
 from ladderdb.web import _bodies, _limits
 from ladderdb.web._endpoints import ENDPOINTS, Endpoint
-from ladderdb.web._parameters import described, read_query, rules_of
+from ladderdb.web._parameters import as_parameter, described, read_query, rules_of
 from ladderdb.web._responses import refuse, respond
 from ladderdb.web._worker_pools import WorkerPool
 
@@ -28,13 +29,14 @@ _NAME = {
 }
 _FAILURES = {
     400: "Bad input.",
-    404: "No such dictionary or word.",
+    404: "No such dictionary, word or tag.",
     422: "No ladder, no puzzle, or out of time.",
     503: "The database cannot be read, or the server is busy.",
 }
 
 
 def add_api(app: FastAPI, database: Database, time_limit: float) -> None:
+    catalog = catalog_of(database)
     quick = WorkerPool("quick", _limits.QUICK_THREADS, _limits.QUICK_WAITING, time_limit)
     costly = WorkerPool("costly", _limits.COSTLY_THREADS, _limits.COSTLY_WAITING, time_limit)
 
@@ -43,8 +45,9 @@ def add_api(app: FastAPI, database: Database, time_limit: float) -> None:
             given = read_query(request.scope["query_string"], endpoint.parameters)
 
             def work(seconds_left: float) -> Response:
-                words = database._warm(request.path_params["name"])
-                return respond(endpoint.answer(words, rules_of(given, seconds_left), given))
+                with spelling_options(as_parameter):
+                    words = catalog.for_serving(request.path_params["name"])
+                    return respond(endpoint.answer(words, rules_of(given, seconds_left), given))
 
             return await (costly if endpoint.is_costly(given) else quick).run(work)
 
@@ -58,7 +61,7 @@ def add_api(app: FastAPI, database: Database, time_limit: float) -> None:
     async def health(request: Request) -> Response:
         """Check that the database can be read."""
         try:
-            await quick.run(lambda _: _ping(database))
+            await quick.run(lambda _: catalog.ping())
         except GaveUpError:
             raise StorageError(f"{database.location} did not answer in time.") from None
         return respond({"ok": True})
@@ -70,14 +73,6 @@ def add_api(app: FastAPI, database: Database, time_limit: float) -> None:
         path = f"{_DICTIONARIES}/{{name:path}}/{endpoint.path}"
         parameters = [_NAME, *described(endpoint.parameters)]
         _add(app, path, asking(endpoint), endpoint.answer, endpoint.body, parameters)
-
-
-def _ping(database: Database) -> None:
-    """Read the schema's revision, in a transaction like any question's."""
-    store = database._store
-    if database._open():
-        with store.transaction() as reader:
-            store.require_current(reader.head("")[0])
 
 
 def _add(

@@ -13,9 +13,9 @@ from typing import Any
 import uvicorn
 from fastapi import FastAPI
 
-from ladderdb._api.database import Database
+from ladderdb._api.database import unopened
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Notify
 from ladderdb.web._app import create_app
 
@@ -62,7 +62,7 @@ def worker_app() -> FastAPI:
     settings = json.loads(os.environ[_SETTINGS])
     # A worker may start while the database is down. It must then answer 503, not die.
     where, cache_mb = settings.pop("db"), settings.pop("cache_mb")
-    return create_app(Database._unopened(where, None, readonly=True, cache_mb=cache_mb), **settings)
+    return create_app(unopened(where, None, readonly=True, cache_mb=cache_mb), **settings)
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -80,10 +80,10 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def _why_not(host: str, port: int, code: int | None) -> str:
     if code == errno.EADDRINUSE:
-        return f"Port {port} is in use. Stop what is using it, or give another --port."
+        return f"Port {port} is in use. Stop what is using it, or give another {option('port')}."
     if code == errno.EACCES:
-        return f"Your user may not listen on port {port}. Give a --port above 1023."
+        return f"Your user may not listen on port {port}. Give a {option('port')} above 1023."
     return (
-        f"Cannot listen on {quoted(host)}. Give --host an address of this machine, "
+        f"Cannot listen on {quoted(host)}. Give {option('host')} an address of this machine, "
         "such as 127.0.0.1, or 0.0.0.0 for all of them."
     )

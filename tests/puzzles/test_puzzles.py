@@ -132,7 +132,7 @@ def test_difficulty_rises_with_steps_detours_rarity_and_scarcity(make):
 
 @pytest.mark.parametrize("steps", [0, "", "5-3", "4-", "x", 2.5, None, (1, 2, 3)])
 def test_bad_steps_are_refused(make, steps):
-    with pytest.raises(ladderdb.InvalidInputError, match="--steps"):
+    with pytest.raises(ladderdb.InvalidInputError, match="steps"):
         make(GAME).puzzles(steps=steps)
 
 

@@ -53,13 +53,13 @@ def test_a_via_word_may_recur(make):
         ({"cost": "alphabet", "steps": 3}, "exclude one another"),
         ({"via": "cot"}, "collection"),
         ({"via": {"cot"}}, "not a set"),
-        ({"rules": Rules(avoid=["cot dog"])}, "Use commas"),
+        ({"rules": Rules(avoid=["cot dog"])}, "on its own"),
         ({"cost": "cheap"}, "steps, rarity, alphabet"),
         ({"cost": "rarity"}, "needs frequencies"),
         ({"cost": "alphabet", "rules": Rules(moves=["change", "resize"])}, "changes only"),
         ({"steps": -1}, "0 or more"),
-        ({"rules": Rules(top=5)}, "--top needs frequencies"),
-        ({"rules": Rules(min_frequency=0)}, "--min-frequency needs frequencies"),
+        ({"rules": Rules(top=5)}, "top needs frequencies"),
+        ({"rules": Rules(min_frequency=0)}, "min_frequency needs frequencies"),
         ({"rules": Rules(avoid=["CAT"])}, "both asked for and avoided"),
         ({"rules": {"top": 5}}, "ladderdb.Rules"),
     ],
@@ -101,7 +101,7 @@ def test_running_out_of_time_is_not_no_ladder(make):
         lambda: words.longest(rules=no_time),
         lambda: words.puzzles(steps=2, rules=no_time),
     ):
-        with pytest.raises(ladderdb.GaveUpError, match="--timeout"):
+        with pytest.raises(ladderdb.GaveUpError, match="timeout"):
             ask()
 
 

@@ -42,7 +42,7 @@ def test_the_unlisted_rule_says_which_ends_may_be_missing(make):
     with pytest.raises(ladderdb.UnknownWordError) as end:
         words.solve("hit", "cog")
     assert (end.value.word, end.value.suggestions) == ("cog", ["dog", "log"])
-    with pytest.raises(ladderdb.UnknownWordError, match="--unlisted start"):
+    with pytest.raises(ladderdb.UnknownWordError, match="unlisted='start'"):
         words.solve("hit", "dog", rules=Rules(unlisted="none"))
     ladder = words.solve("hit", "cog", rules=BOTH)
     assert (ladder.steps, ladder.unlisted) == (4, ("hit", "cog"))
@@ -103,9 +103,9 @@ def test_the_graph_holds_only_words_and_moves_on_a_shortest_ladder(make):
         ("cat", "pie", Rules(), "disconnected", "no chain"),
         ("cta", "dog", Rules(), "disconnected", "Did you mean 'cat'"),
         ("cat", "pie", Rules(avoid=["cot"]), "disconnected", "no chain"),
-        ("cat", "dog", Rules(avoid=["cot"]), "rules", "without --avoid"),
+        ("cat", "dog", Rules(avoid=["cot"]), "rules", "without avoid"),
         ("cat", "dog", Rules(max_steps=2), "rules", "one of 3 steps"),
-        ("cat", "dug", Rules(), "rules", "--include-hidden"),
+        ("cat", "dug", Rules(), "rules", "include_hidden=True"),
     ],
 )
 def test_no_ladder_says_why(make, start, end, rules, reason, says):

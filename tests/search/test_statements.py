@@ -9,7 +9,7 @@ import pytest
 
 import ladderdb
 from ladderdb import Rules
-from ladderdb._store.sql_index import Reader
+from ladderdb._store.reader import Reader
 
 WORDS = ["".join(letters) for letters in itertools.product("abcd", repeat=5)] + ["zzzzz", "zzzzy"]
 
@@ -27,9 +27,9 @@ def statements(words, monkeypatch):
     """Each statement that queries go on to run, with its parameters."""
     seen, rows = [], Reader.rows
 
-    def listen(self, sql, *parameters):
-        seen.append((sql, parameters))
-        return rows(self, sql, *parameters)
+    def listen(self, statement, **parameters):
+        seen.append((self.backend.sql(statement), parameters))
+        return rows(self, statement, **parameters)
 
     monkeypatch.setattr(Reader, "rows", listen)
     return seen
@@ -79,10 +79,14 @@ def test_the_frontier_statement_uses_the_whole_primary_key(words, statements, tm
     assert all("VIRTUAL TABLE" in step for step in plan if step.startswith("SCAN"))
 
 
-def test_a_frontier_may_outgrow_the_limit_on_parameters(make):
-    letters = [chr(code) for code in range(0x20000, 0x20000 + 40_000)]
-    words = make([f"a{x}{x}" for x in letters])
-    assert words.load([f"a{x}{x}" for x in letters], dry_run=True).added == 0
+def test_a_frontier_may_outgrow_the_limit_on_parameters(make, statements):
+    # PostgreSQL takes at most 65,535 parameters, and many builds of SQLite half as many.
+    letters = [chr(code) for code in (*range(0x4E00, 0x9FA0), *range(0x20000, 0x2A6D0))]
+    letters += [chr(code) for code in range(0xAC00, 0xB800)]
+    words = make(["aa", "ab", *(f"a{letter}" for letter in letters)])
+    assert len(words.distances("aa")) == len(letters) + 2 > 65_535
+    sizes = [len(parameters["words"]) for _, parameters in frontiers(statements)]
+    assert max(sizes) > 2 * 65_535
 
 
 def test_a_long_batch_moves_into_memory(words, statements):
@@ -99,11 +103,17 @@ def test_a_batch_of_unknown_size_moves_once_it_has_proved_long(words, statements
 
 @pytest.mark.parametrize(
     ("command", "allowed"),
-    [("solve aaaaa ddddd", []), ("count aaaaa ddddd --top 5", ["typer"]), ("stats", ["typer"])],
+    [
+        ("solve aaaaa ddddd", []),
+        ("count aaaaa ddddd --top 5", []),
+        ("lookup aaaaa", ["ladderdb._model.results"]),
+        ("puzzle verify aaaaa aaaab --start aaaaa", ["ladderdb._model.results"]),
+        ("stats", ["typer", "cachetools", "ladderdb._model.results"]),
+    ],
 )
 def test_a_query_imports_nothing_heavy(words, command, allowed):
     heavy = "alembic fastapi numba numpy prompt_toolkit psycopg rich sqlalchemy typer"
-    heavy += " ladderdb._model.results ladderdb._model.reports" * (not allowed)
+    heavy += " cachetools ladderdb._model.results"
     script = (
         "import sys; from ladderdb._cli.main import main; code = main(); "
         f"print(code, *(name for name in {heavy.split()} if name in sys.modules))"

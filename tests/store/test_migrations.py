@@ -20,6 +20,7 @@ from alembic.util import CommandError
 import ladderdb
 from ladderdb._store import migrate
 from ladderdb._store.location import backend_for
+from ladderdb._store.schema import metadata
 from ladderdb._store.store import HEAD, REVISIONS, Store
 
 from support import ROOT
@@ -73,7 +74,7 @@ def upgrade_with(monkeypatch, tmp_path):
         )
         monkeypatch.setattr(migrate, "scripts", lambda: scripts)
         with closing(Store(backend_for(location))) as store:
-            migrate.upgrade(store, "next")
+            store.upgrade("next")
 
     return upgrade_with
 
@@ -205,7 +206,7 @@ def test_threads_may_create_separate_databases_at_once():
     with ThreadPoolExecutor(8) as pool:
         paths = [f"{number}.db" for number in range(16)]
         list(pool.map(ladderdb.migrate, paths))
-    assert {len(tables_of(path)) for path in paths} == {6}
+    assert {len(tables_of(path)) for path in paths} == {len(metadata.tables) + 1}
 
 
 def test_an_open_database_notices_an_upgrade_by_a_newer_release(db, make, location):

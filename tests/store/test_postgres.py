@@ -156,9 +156,10 @@ def test_a_load_analyzes_and_the_frontier_is_read_by_primary_key(db, make, postg
     with db._store.transaction() as reader:
         index, rows, plans = db._store.index(reader, "default"), reader.rows, []
 
-        def explained(sql, *parameters):
-            plans.append("\n".join(line for (line,) in rows(f"EXPLAIN {sql}", *parameters)))
-            return rows(sql, *parameters)
+        def explained(statement, **parameters):
+            plan = rows(f"EXPLAIN {statement.postgresql}", **parameters)
+            plans.append("\n".join(line for (line,) in plan))
+            return rows(statement, **parameters)
 
         reader.rows = explained
         for floor in (None, 1.0):

@@ -81,7 +81,7 @@ def test_a_mark_waits_for_its_word(make):
 
 def test_one_bad_word_stops_the_whole_edit(make):
     words = make("cat")
-    with pytest.raises(ladderdb.InvalidInputError, match="--allow"):
+    with pytest.raises(ladderdb.InvalidInputError, match="allow='-'"):
         words.add(["cot", "co-op"])
     for edit in (words.add, words.remove, words.hide, words.unhide):
         with pytest.raises(ladderdb.InvalidInputError, match="collection"):

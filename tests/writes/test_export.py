@@ -53,7 +53,7 @@ def test_an_empty_dictionary_survives_the_round_trip(db):
 
 def test_a_failed_export_leaves_the_old_file(make, monkeypatch):
     def rows(self):
-        yield "cat", None
+        yield "cat", None, None
         raise KeyboardInterrupt
 
     words = make("cat cot")

@@ -7,13 +7,20 @@ from typing import TYPE_CHECKING
 
 from ladderdb._api.queries.base import Queryable
 from ladderdb._model import checks
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.rules import Rules, checked_rules
+from ladderdb._puzzles.request import Request, seed_text, step_range
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
     from ladderdb._model.results import Hint, Puzzle, PuzzleChange, Verdict
+    from ladderdb._puzzles import audit, generator, play
     from ladderdb._puzzles.audit import Published
+else:
+    play = OnDemand("ladderdb._puzzles.play")
+    audit = OnDemand("ladderdb._puzzles.audit")
+    generator = OnDemand("ladderdb._puzzles.generator")
 
 
 class GameQueries(Queryable):
@@ -44,48 +51,50 @@ class GameQueries(Queryable):
         Raises:
             NoLadderError: With the code `no_puzzle`, if fewer than `count` exist.
         """
-        from ladderdb._puzzles.generator import PuzzleGenerator
-        from ladderdb._puzzles.request import Request, seed_text, step_range
-
         checks.switches(unique=unique)
         request = Request(
             *step_range(steps),
-            checks.optional_whole_number("--length", length, 1),
-            checks.whole_number("--count", count, 1),
+            checks.optional_whole_number("length", length, 1),
+            checks.whole_number("count", count, 1),
             seed_text(seed),
             start,
             end,
             unique,
         )
         with self._reading() as index:
-            return PuzzleGenerator(
+            return generator.PuzzleGenerator(
                 Solver(index, checked_rules(rules)), request, progress or silent
             ).puzzles()
 
     def hint(self, current: str, end: str, *, rules: Rules | None = None) -> Hint:
         """The next word of the best ladder from wherever the player stands."""
-        from ladderdb._puzzles import play
-
         with self._reading() as index:
             return play.hint(Solver(index, checked_rules(rules)), current, end)
 
-    def verify(self, words: Iterable[str], *, rules: Rules | None = None) -> Verdict:
-        """Judge a player's ladder. Of the rules, only `moves` and `avoid` bear on it."""
-        from ladderdb._puzzles import play
+    def verify(
+        self,
+        words: str | Iterable[str],
+        *,
+        start: str | None = None,
+        end: str | None = None,
+        rules: Rules | None = None,
+    ) -> Verdict:
+        """Judge a player's ladder. Of the rules, only `moves` and `avoid` bear on it.
 
-        typed, given = checks.in_order("verify", words), checked_rules(rules)
+        Commas, arrows or spaces may part its words. With `start` or `end` it must be an answer
+        to that puzzle, and even a malformed or empty one gets a verdict, not an error.
+        """
+        given = checked_rules(rules)
         bearing = Rules(moves=given.moves, avoid=given.avoid, timeout=given.timeout)
         with self._reading() as index:
-            return play.verify(Solver(index, bearing), typed)
+            return play.verify(Solver(index, bearing), words, start, end)
 
     def audit(self, published: Published) -> list[PuzzleChange]:
         """The puzzles that edits have changed or broken, each under the rules it was set with.
 
         `published` is what `puzzles` returned, or the JSON of `puzzle new`: parsed, or its path.
         """
-        from ladderdb._puzzles.audit import change_to, published_puzzles
-
         self._refuse_own_file(published)
-        puzzles = published_puzzles(published)
+        puzzles = audit.published_puzzles(published)
         with self._reading() as index:
-            return [change for puzzle in puzzles if (change := change_to(index, puzzle))]
+            return [change for puzzle in puzzles if (change := audit.change_to(index, puzzle))]

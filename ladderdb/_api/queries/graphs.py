@@ -4,22 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ladderdb._api.queries.base import Queryable
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.ladder import Ladder
+from ladderdb._model.messages import option
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.rules import CHANGE_ONLY, Rules, checked_rules
 from ladderdb._search.bfs import levels_from
+from ladderdb._search.bridges import bridges
 from ladderdb._search.index import Index
 from ladderdb._search.solver import Solver
+from ladderdb._search.solving import solve
 
 if TYPE_CHECKING:
+    from ladderdb._memory import analysis
     from ladderdb._memory.pattern_graph import PatternGraph
-    from ladderdb._model.files import Destination
-    from ladderdb._model.results import Figures, Hub, Stats
+    from ladderdb._model import results
+    from ladderdb._output import exports, files
+    from ladderdb._output.files import Destination
+else:
+    results = OnDemand("ladderdb._model.results")
+    analysis = OnDemand("ladderdb._memory.analysis")
+    exports = OnDemand("ladderdb._output.exports")
+    files = OnDemand("ladderdb._output.files")
 
 HUBS = 10
 
@@ -27,15 +39,13 @@ HUBS = 10
 class GraphQueries(Queryable):
     """These concern the graph of changes. Only `distances` takes other moves."""
 
-    def stats(self, *, length: int | None = None) -> Stats:
+    def stats(self, *, length: int | None = None) -> results.Stats:
         """Exact figures for the dictionary or one length of it, hidden words included."""
-        from ladderdb._model.results import Stats
-
-        length = checks.optional_whole_number("--length", length, 1)
+        length = checks.optional_whole_number("length", length, 1)
         with self._reading() as index:
             index.require(length)
             parts = {n: _figures(index, n) for n in index.lengths if length in (None, n)}
-        return Stats(
+        return results.Stats(
             words=sum(part.words for part in parts.values()),
             edges=sum(part.edges for part in parts.values()),
             components=sum(part.components for part in parts.values()),
@@ -52,13 +62,11 @@ class GraphQueries(Queryable):
         progress: Progress | None = None,
     ) -> Ladder:
         """A longest shortest ladder: the two words farthest apart, and the way between them."""
-        from ladderdb._memory.analysis import farthest_pair
-
-        length = checks.optional_whole_number("--length", length, 1)
+        length = checks.optional_whole_number("length", length, 1)
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
-            _, start, end = farthest_pair(solver, length, progress or silent)
-            return solver.solve(solver.place(start, "listed"), solver.place(end, "listed"))
+            _, start, end = analysis.farthest_pair(solver, length, progress or silent)
+            return solve(solver, solver.place(start, "listed"), solver.place(end, "listed"))
 
     def components(
         self,
@@ -69,10 +77,10 @@ class GraphQueries(Queryable):
         progress: Progress | None = None,
     ) -> list[list[str]]:
         """The groups of words that ladders join, largest first."""
-        from ladderdb._memory.analysis import components
-
-        with self._graphs(length, rules, progress) as graphs:
-            return components(graphs, checks.limit(limit))
+        with self._graphs(length, rules, progress) as (index, graphs):
+            groups = analysis.components(graphs, checks.limit(limit))
+            shown = index.spellings(word for group in groups for word in group)
+            return [[shown[word] for word in group] for group in groups]
 
     def isolated(
         self,
@@ -83,10 +91,8 @@ class GraphQueries(Queryable):
         progress: Progress | None = None,
     ) -> list[str]:
         """The words without a neighbour, in order."""
-        from ladderdb._memory.analysis import isolated
-
-        with self._graphs(length, rules, progress) as graphs:
-            return isolated(graphs, checks.limit(limit))
+        with self._graphs(length, rules, progress) as (index, graphs):
+            return index.shown(analysis.isolated(graphs, checks.limit(limit)))
 
     def hubs(
         self,
@@ -95,12 +101,12 @@ class GraphQueries(Queryable):
         limit: int | None = HUBS,
         rules: Rules | None = None,
         progress: Progress | None = None,
-    ) -> list[Hub]:
+    ) -> list[results.Hub]:
         """The words with the most neighbours, and among equals in order."""
-        from ladderdb._memory.analysis import hubs
-
-        with self._graphs(length, rules, progress) as graphs:
-            return hubs(graphs, checks.limit(limit))
+        with self._graphs(length, rules, progress) as (index, graphs):
+            hubs = analysis.hubs(graphs, checks.limit(limit))
+            shown = index.spellings(hub.word for hub in hubs)
+            return [replace(hub, word=shown[hub.word]) for hub in hubs]
 
     def distances(self, word: str, *, rules: Rules | None = None) -> dict[str, int]:
         """The steps from `word` to each word it can reach, itself included, nearest first."""
@@ -108,15 +114,19 @@ class GraphQueries(Queryable):
             solver = Solver(index, checked_rules(rules))
             here = solver.place(word, "start")
             levels = levels_from(solver.graph(here), here.word, solver.rules.max_steps)
-            return {other: steps for steps, level in enumerate(levels) for other in sorted(level)}
+            return {
+                other: steps
+                for steps, level in enumerate(levels)
+                for other in index.shown(sorted(level))
+            }
 
     def bridges(self, start: str, end: str, *, rules: Rules | None = None) -> list[str]:
         """The unlisted strings any one of which would join two words. Empty if they are joined."""
-        from ladderdb._search.bridges import bridges
-
         given = checked_rules(rules)
         if given.moves != CHANGE_ONLY or given.max_steps is not None:
-            raise InvalidInputError("Bridges are found without --move and --max-steps.")
+            raise InvalidInputError(
+                f"Bridges are found without {option('moves')} and {option('max_steps')}."
+            )
         with self._reading() as index:
             solver = Solver(index, given)
             return bridges(solver, solver.place(start, "start"), solver.place(end, "end"))
@@ -134,29 +144,29 @@ class GraphQueries(Queryable):
 
         Without `format`, the path's ending decides, and failing that it is an edge list.
         """
-        from ladderdb._memory.analysis import edges
-        from ladderdb._model.files import write_lines
-        from ladderdb._output.exports import GRAPH_FORMATS, chosen_format
-
-        lines = GRAPH_FORMATS[chosen_format(format, file, GRAPH_FORMATS)]
+        lines = exports.GRAPH_FORMATS[exports.chosen_format(format, file, exports.GRAPH_FORMATS)]
         self._refuse_own_file(file)
-        with self._graphs(length, rules, progress) as graphs:
-            write_lines(file, lines((graph.words, edges(graph)) for graph in graphs))
+        with self._graphs(length, rules, progress) as (index, graphs):
+            files.write_lines(file, lines(_spelled(index, graph) for graph in graphs))
 
     @contextmanager
     def _graphs(
         self, length: int | None, rules: Rules | None, progress: Progress | None
-    ) -> Iterator[Iterator[PatternGraph]]:
-        from ladderdb._memory.analysis import graphs
-
-        length = checks.optional_whole_number("--length", length, 1)
+    ) -> Iterator[tuple[Index, Iterator[PatternGraph]]]:
+        length = checks.optional_whole_number("length", length, 1)
         with self._reading() as index:
-            yield graphs(Solver(index, checked_rules(rules)), length, progress or silent)
+            yield (
+                index,
+                analysis.graphs(Solver(index, checked_rules(rules)), length, progress or silent),
+            )
 
 
-def _figures(index: Index, length: int) -> Figures:
+def _spelled(index: Index, graph: PatternGraph) -> tuple[list[str], Iterator[tuple[str, str]]]:
+    words = index.shown(graph.words)
+    return words, ((words[a], words[b]) for a, b in analysis.edges(graph))
+
+
+def _figures(index: Index, length: int) -> results.Figures:
     if stored := index.lengths[length].figures:
         return stored
-    from ladderdb._memory.analysis import figures
-
-    return figures(index, length)
+    return analysis.figures(index, length)

@@ -10,12 +10,16 @@ from ladderdb._api.queries.base import Queryable
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError, LadderDBError, StorageError
 from ladderdb._model.ladder import Ladder
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.rules import COSTS, Rules, checked_rules
 from ladderdb._search.solver import Solver
+from ladderdb._search.solving import solve, why_not
 
 if TYPE_CHECKING:
-    from ladderdb._model.results import LadderGraph
+    from ladderdb._model import results
+else:
+    results = OnDemand("ladderdb._model.results")
 
 
 class Ladders(Iterator[Ladder]):
@@ -66,20 +70,24 @@ class LadderQueries(Queryable):
             NoLadderError: There is none; its `reason` says why.
         """
         stops = checks.in_order("via", via)
-        checks.choice("--cost", cost, COSTS)
-        steps = checks.optional_whole_number("--steps", steps, 0)
-        if bool(stops) + (cost != "steps") + (steps is not None) > 1:
-            raise InvalidInputError("--via, --cost and --steps exclude one another. Give only one.")
+        checks.choice("cost", cost, COSTS)
+        steps = checks.optional_whole_number("steps", steps, 0)
+        if [bool(stops), cost != "steps", steps is not None].count(True) > 1:
+            raise InvalidInputError(
+                f"{option('via')}, {option('cost')} and {option('steps')} exclude one another. "
+                "Give only one."
+            )
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             first, last = solver.place(start, "start"), solver.place(end, "end")
             if cost != "steps":
-                return solver.solve_cheapest(first, last, cost)
-            if steps is None:
-                return solver.solve(first, last, [solver.place(w, "listed") for w in stops])
-            for words in solver.exactly(first, last, steps):
+                if cheapest := solver.cheapest(first, last, cost):
+                    return cheapest
+            elif steps is None:
+                return solve(solver, first, last, [solver.place(w, "listed") for w in stops])
+            elif words := next(solver.exactly(first, last, steps), None):
                 return solver.ladder(words, first, last)
-            raise solver.why_not(first, last, steps)
+            raise why_not(solver, first, last, steps)
 
     def solve_all(
         self, start: str, end: str, *, rules: Rules | None = None, steps: int | None = None
@@ -94,19 +102,21 @@ class LadderQueries(Queryable):
         self, start: str, end: str, rules: Rules | None, steps: int | None, *, explain: bool
     ) -> Ladders:
         """With `explain`, having no ladder raises the error that says why."""
-        steps = checks.optional_whole_number("--steps", steps, 0)
+        steps = checks.optional_whole_number("steps", steps, 0)
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             first, last = solver.place(start, "start"), solver.place(end, "end")
             every: Iterator[tuple[str, ...]]
             if steps is None:
                 shortest = solver.shortest(first, last)
-                every, count = iter(shortest or ()), shortest.count() if shortest else 0
+                every = solver.every(shortest) if shortest else iter(())
+                count = shortest.count() if shortest else 0
             else:
                 shortest, every, count = None, solver.exactly(first, last, steps), None
+            ends = solver.shown([first.word, last.word])
             ahead = [next(every, ())] if explain else []
             if ahead == [()]:
-                raise solver.why_not(first, last, steps)
+                raise why_not(solver, first, last, steps)
 
         def ladders() -> Iterator[Ladder]:
             for source in (ahead, every):
@@ -114,33 +124,35 @@ class LadderQueries(Queryable):
                     solver.deadline.check()
                     yield solver.ladder(words, first, last)
 
-        return Ladders(
-            first.word, last.word, shortest.steps if shortest else steps, count, ladders()
-        )
+        return Ladders(ends[0], ends[1], shortest.steps if shortest else steps, count, ladders())
 
     def count(self, start: str, end: str, *, rules: Rules | None = None) -> int:
         """The exact number of shortest ladders, without listing them. 0 if there are none."""
         return self.solve_all(start, end, rules=rules).count or 0
 
-    def solve_graph(self, start: str, end: str, *, rules: Rules | None = None) -> LadderGraph:
+    def solve_graph(
+        self, start: str, end: str, *, rules: Rules | None = None
+    ) -> results.LadderGraph:
         """All the shortest ladders as one graph. Raises `NoLadderError` if there are none."""
-        from ladderdb._model.results import LadderGraph
-
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             first, last = solver.place(start, "start"), solver.place(end, "end")
             ladders = solver.shortest(first, last)
             if ladders is None:
-                raise solver.why_not(first, last)
+                raise why_not(solver, first, last)
+            shown = index.spellings([*ladders.following, last.word])
         levels = ladders.levels()
-        return LadderGraph(
-            start=first.word,
-            end=last.word,
+        return results.LadderGraph(
+            start=shown[first.word],
+            end=shown[last.word],
             steps=ladders.steps,
             count=ladders.count(),
-            levels=tuple(map(tuple, levels)),
+            levels=tuple(tuple(shown[word] for word in level) for level in levels),
             edges=tuple(
-                (a, b) for level in levels[:-1] for a in level for b in ladders.following[a]
+                (shown[word], shown[after])
+                for level in levels[:-1]
+                for word in level
+                for after in ladders.following[word]
             ),
         )
 
@@ -170,7 +182,7 @@ class LadderQueries(Queryable):
                     if rules.timeout is not None:
                         solver = Solver(index, rules)
                     start, end = _pair(pair)
-                    answer = solver.solve(solver.place(start, "start"), solver.place(end, "end"))
+                    answer = solve(solver, solver.place(start, "start"), solver.place(end, "end"))
                 except StorageError:
                     raise
                 except LadderDBError as error:

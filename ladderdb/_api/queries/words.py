@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 class WordQueries(Queryable):
     def lookup(self, word: str) -> Word:
-        """A word's frequency and hidden mark. Raises `UnknownWordError`, with suggestions."""
+        """A word's frequency, hidden mark and tags. Raises `UnknownWordError` if unlisted."""
         with self._reading() as index:
             return lookup.lookup(index, word)
 
@@ -32,7 +32,7 @@ class WordQueries(Queryable):
             return lookup.find(index, spelled).entry is not None
 
     def normalize(self, word: str) -> str:
-        """Spell a word as this dictionary would: its case, accents and apostrophes."""
+        """The form that this dictionary indexes a word under: its case settled, and folded."""
         with self._reading() as index:
             return index.letters.word(word)
 
@@ -42,7 +42,7 @@ class WordQueries(Queryable):
             solver = Solver(index, checked_rules(rules))
             here = solver.place(word, "start")
             near = solver.graph(here).expand({here.word})[here.word]
-            return solver.word_filter.allowed(set(near) - {here.word})
+            return index.shown(solver.word_filter.allowed(index, set(near) - {here.word}))
 
     def match(
         self, pattern: str, *, limit: int | None = None, rules: Rules | None = None
@@ -52,4 +52,6 @@ class WordQueries(Queryable):
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             solver.deadline.check()
-            return list(islice(lookup.match(index, pattern, solver.word_filter), limit))
+            return index.shown(
+                list(islice(lookup.match(index, pattern, solver.word_filter), limit))
+            )

@@ -37,12 +37,18 @@ def _show_dictionaries(answer: Answer) -> Iterator[str]:
         note("There are no dictionaries yet. `ladderdb load` makes one.")
     width = max((len(info["name"]) for info in answer["dictionaries"]), default=0)
     for info in answer["dictionaries"]:
-        letters = Letters(info["keep_case"], info["locale"], info["allow"], info["letters"])
-        extras = ["frequencies"] * info["frequencies"] + [letters.as_options()] * (
-            letters != Letters()
+        letters = Letters(
+            info["keep_case"], info["locale"], info["allow"], info["letters"], info["fold"]
         )
+        extras = [
+            info["language"] and f"language {info['language']}",
+            info["frequencies"] and "frequencies",
+            "" if letters == Letters() else letters.as_options(),
+            *(f"tag {tag} ({words:,})" for tag, words in info["tags"].items()),
+        ]
+        about = styled(", ".join(filter(None, extras)), "faint")
         size = f"{info['words']:>11,} words"
-        yield f"{info['name']:<{width}} {size}  {styled(', '.join(extras), 'faint')}".rstrip()
+        yield f"{info['name']:<{width}} {size}  {about}".rstrip()
 
 
 @command(app, "stats")
@@ -63,7 +69,7 @@ def rename(context: Context, old: Old, new: New) -> None:
 def drop(context: Context, name: Name, yes: Yes = False) -> None:
     """Delete a dictionary."""
     database = context.database()
-    size = database.dictionary(database._existing(name)).info().words
+    size = database.dictionary(context.catalog().existing(name)).info().words
     confirm(f"Delete {quoted(name)} and its {counted(size, 'word')}?", yes=yes)
     database.drop(name)
     _done(context, f"Dropped {quoted(name)}.", dictionary=name, dropped=True)

@@ -11,13 +11,13 @@ from typer import Argument
 
 from ladderdb._api import answers
 from ladderdb._cli.context import Context
-from ladderdb._cli.options import ALL_RULES, command, new_app
+from ladderdb._cli.options import command, new_app
 from ladderdb._cli.pairs import chunks
 from ladderdb._cli.terminal import interactive, note, progress_bar, to_json
 from ladderdb._model.errors import LadderDBError
 from ladderdb._model.files import opened
 from ladderdb._model.messages import counted
-from ladderdb._model.rules import Rules
+from ladderdb._model.rules import ALL_RULES, Rules
 
 app = new_app()
 
@@ -32,7 +32,7 @@ def batch(
 ) -> None:
     """Solve many pairs. Prints a JSON object a pair, in order; a bad line gets an error object."""
     words = context.dictionary()
-    words._refuse_own_file(sys.stdin if file == "-" else file)
+    context.catalog().refuse_own_file(sys.stdin if file == "-" else file)
     pairs = failed = 0
     source = nullcontext(cast(BufferedReader, sys.stdin.buffer)) if file == "-" else opened(file)
     with source as stream, progress_bar(shown=not interactive()) as progress:

@@ -10,23 +10,12 @@ from typer import Option
 from ladderdb._api import answers
 from ladderdb._api.queries.graphs import HUBS
 from ladderdb._cli.context import Context
-from ladderdb._cli.options import (
-    ALL_RULES,
-    WORD_RULES,
-    End,
-    Length,
-    Limit,
-    OneWord,
-    Output,
-    Start,
-    command,
-    new_app,
-)
-from ladderdb._cli.solving import show_ladder
+from ladderdb._cli.ladder_lines import show_ladder
+from ladderdb._cli.options import End, Length, Limit, OneWord, Output, Start, command, new_app
 from ladderdb._cli.terminal import interactive, note, one_a_line, progress_bar, word_list
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import printable
-from ladderdb._model.rules import Rules
+from ladderdb._model.rules import ALL_RULES, WORD_RULES, Rules
 
 T = TypeVar("T")
 
@@ -63,7 +52,8 @@ def components(context: Context, rules: Rules, length: Length = None, limit: Lim
 def _group(words: list[str]) -> str:
     if not interactive():
         return " ".join(words)
-    return f"{len(words):>9,}  {' '.join(words[:8])}{' ...' * (len(words) > 8)}"
+    more = " ..." if len(words) > 8 else ""
+    return f"{len(words):>9,}  {' '.join(words[:8])}{more}"
 
 
 @command(app, "isolated", WORD_RULES)

@@ -9,14 +9,15 @@ from typer import Option
 
 from ladderdb._api import answers
 from ladderdb._api.answers import Answer
-from ladderdb._cli import solving
+from ladderdb._cli import everyday
 from ladderdb._cli.context import Context
-from ladderdb._cli.options import ALL_RULES, End, Limit, Start, command, new_app
+from ladderdb._cli.ladder_lines import one_line
+from ladderdb._cli.options import End, Limit, Start, command, new_app
 from ladderdb._cli.terminal import EXIT_CODES, interactive, note, say, styled, to_json
 from ladderdb._model import checks
 from ladderdb._model.errors import GaveUpError
 from ladderdb._model.messages import counted
-from ladderdb._model.rules import Rules
+from ladderdb._model.rules import ALL_RULES, Rules
 
 app = new_app()
 
@@ -38,7 +39,7 @@ def solve(
     steps: Steps = None,
 ) -> None:
     """Find a shortest ladder."""
-    solving.solve(context, rules, start, end, via or (), cost, steps)
+    everyday.solve(context, rules, start, end, via=via or (), cost=cost, steps=steps)
 
 
 @command(app, "solve-all", ALL_RULES)
@@ -57,7 +58,7 @@ def solve_all(
         return _stream_json(head, ladders, most)
     shown = 0
     for words in islice(ladders, most):
-        say([solving.one_line(words)])
+        say([one_line(words)])
         shown += 1
     if next(ladders, None):
         total = "more" if head["count"] is None else f"{head['count']:,}"
@@ -76,7 +77,7 @@ def _stream_json(head: Answer, ladders: Iterator[tuple[str, ...]], most: int | N
     sys.stdout.write(to_json(head)[:-1] + ', "ladders": [')
     try:
         for shown, words in enumerate(ladders):
-            sys.stdout.write(", " * bool(shown) + to_json(words))
+            sys.stdout.write(f", {to_json(words)}" if shown else to_json(words))
         tail: Answer = {"count": shown + 1, "truncated": False}
     except GaveUpError as error:
         tail = {"count": count, "truncated": True, **answers.error(error)}
@@ -93,7 +94,8 @@ def solve_graph(context: Context, rules: Rules, start: Start, end: End) -> None:
 
 def _show_levels(graph: Answer) -> Iterator[str]:
     for steps, level in enumerate(graph["levels"]):
-        yield styled(f"{steps:>3}  ", "faint") * interactive() + " ".join(level)
+        margin = styled(f"{steps:>3}  ", "faint") if interactive() else ""
+        yield margin + " ".join(level)
     if interactive():
         yield styled(f"{counted(graph['count'], 'ladder')}; --json lists the edges", "faint")
 
@@ -101,13 +103,4 @@ def _show_levels(graph: Answer) -> Iterator[str]:
 @command(app, "count", ALL_RULES)
 def count(context: Context, rules: Rules, start: Start, end: End) -> int:
     """Count the shortest ladders, exactly."""
-    answer = answers.count(context.dictionary(), start, end, rules)
-    context.answer(answer, _show_count)
-    return 0 if answer["count"] else 1
-
-
-def _show_count(answer: Answer) -> Iterator[str]:
-    if interactive() and answer["count"]:
-        yield f"{counted(answer['count'], 'ladder')} of {counted(answer['steps'], 'step')}"
-    else:
-        yield str(answer["count"])
+    return everyday.count(context, rules, start, end)

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ladderdb._api import answers
-from ladderdb._api.database import DEFAULT
+from ladderdb._api.catalog import DEFAULT
 from ladderdb._cli.context import NOW_DEFAULT, Context
 from ladderdb._cli.options import Output, command, new_app
 from ladderdb._cli.terminal import note, progress_bar
@@ -70,10 +70,10 @@ def load(
     The format is told from the content. The last four load flags are stored with the dictionary,
     and later loads inherit them.
     """
-    merges = not (replace or builtin)
-    words = context.unopened()._deferred(
-        context.name, merges=merges, as_queries_do=frequencies_only
-    )
+    if frequencies_only:
+        words = context.catalog().for_editing(context.name)
+    else:
+        words = context.catalog().for_loading(context.name, merges=not (replace or builtin))
     with progress_bar(shown=not ("-" in (files or ()) and sys.stdin.isatty())) as progress:
         report = words.load(
             *(sys.stdin.buffer if file == "-" else file for file in files or ()),

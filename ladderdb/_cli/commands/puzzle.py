@@ -10,11 +10,11 @@ from typer import Argument, Option
 from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._cli.context import Context
-from ladderdb._cli.options import ALL_RULES, End, Length, command, new_app
-from ladderdb._cli.solving import one_line
-from ladderdb._cli.terminal import interactive, note, progress_bar, styled
+from ladderdb._cli.ladder_lines import one_line
+from ladderdb._cli.options import Length, command, new_app
+from ladderdb._cli.terminal import interactive, progress_bar, styled
 from ladderdb._model.messages import counted
-from ladderdb._model.rules import Rules
+from ladderdb._model.rules import ALL_RULES, Rules
 from ladderdb._puzzles.audit import parsed
 
 app = new_app("Set puzzles, give hints, judge answers.")
@@ -71,39 +71,6 @@ def _show_puzzles(answer: Answer) -> Iterator[str]:
         yield "  " * interactive() + one_line(puzzle["solution"])
 
 
-@command(app, "hint", ALL_RULES)
-def hint(
-    context: Context,
-    rules: Rules,
-    current: Annotated[str, Argument(metavar="CURRENT", help="Where the player stands.")],
-    end: End,
-) -> None:
-    """Give the next word from wherever the player stands."""
-    words = context.dictionary()
-    context.answer(answers.about(words, words.hint(current, end, rules=rules)), _show_hint)
-
-
-def _show_hint(answer: Answer) -> Iterator[str]:
-    if answer["next"] is None:
-        note("That is the end already.")
-    elif interactive():
-        yield f"Try {answer['next']}. The end is {counted(answer['steps_left'], 'step')} from you."
-    else:
-        yield answer["next"]
-
-
-@command(app, "verify", ALL_RULES)
-def verify(
-    context: Context, rules: Rules, ladder: Annotated[list[str], Argument(metavar="WORD...")]
-) -> int:
-    """Judge a player's ladder. Of the rules, only --move and --avoid bear on it."""
-    words = context.dictionary()
-    verdict = words.verify(ladder, rules=rules)
-    where = "" if verdict.position is None else f"Invalid at word {verdict.position + 1}: "
-    context.answer(answers.about(words, verdict), lambda _: [where + verdict.message])
-    return 0 if verdict.valid else 1
-
-
 @command(app, "audit")
 def audit(
     context: Context,
@@ -116,7 +83,7 @@ def audit(
     Unless --dict names another, the dictionary is the one that they were set on.
     """
     database, source = context.database(), sys.stdin.buffer if file == "-" else file
-    database._store.refuse_own_file(source)
+    context.catalog().refuse_own_file(source)
     published = parsed(source)
     words = database.dictionary(context.name or published.get("dictionary"))
     changes = [asdict(it) for it in words.audit(published)]

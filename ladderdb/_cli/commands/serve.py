@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ladderdb._api.database import CACHE_MB, _named
+from ladderdb._api.database import CACHE_MB
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import command, new_app
 from ladderdb._cli.terminal import note
@@ -40,10 +40,8 @@ def serve(
             raise
         raise InvalidInputError(str(error)) from None
 
-    # The server only reads, so the built-in list is indexed now if queries would use it.
-    with context.database() as database:
-        if _named(context.name) or database._store.backend.is_default:
-            database.dictionary(context.name)
+    with context.database():
+        context.catalog().prepare_to_serve(context.name)
     _serving.serve(
         host,
         port,

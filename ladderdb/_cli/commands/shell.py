@@ -4,18 +4,18 @@ import os
 import shlex
 import sys
 from collections.abc import Iterator
+from functools import partial
 
 import typer
 
-from ladderdb._api.dictionary import Dictionary
 from ladderdb._cli import terminal
 from ladderdb._cli.commands import ladders, words
 from ladderdb._cli.context import Context
-from ladderdb._cli.options import ALL_RULES, WORD_RULES, command, flags_of, new_app
+from ladderdb._cli.options import command, flags_of, new_app
 from ladderdb._cli.runner import run_app
 from ladderdb._model.errors import InvalidInputError, LadderDBError
 from ladderdb._model.messages import quoted
-from ladderdb._model.rules import Rules
+from ladderdb._model.rules import ALL_RULES, WORD_RULES, Rules
 
 app = new_app()
 
@@ -39,10 +39,13 @@ _COMMANDS = {
 def shell(context: Context, rules: Rules) -> None:
     """Type pairs, get ladders."""
     dictionary = context.dictionary()
-    where = [f"--dict={dictionary.name}", *["--json"] * context.as_json]
+    where = [
+        f"--dict={dictionary.name}",
+    ]
+    where += ["--json"] if context.as_json else []
     where += [] if context.db is None else [f"--db={context.db}"]
     session = _Session(where, rules)
-    for line in _lines(dictionary):
+    for line in _lines(context, dictionary.name):
         if line.strip() in (":quit", ":q", "quit", "exit"):
             break
         try:
@@ -96,10 +99,11 @@ def _split(line: str) -> list[str]:
         raise InvalidInputError('That line ends inside " or after \\. Type it again.') from None
 
 
-def _lines(dictionary: Dictionary) -> Iterator[str]:
+def _lines(context: Context, name: str) -> Iterator[str]:
     if not (sys.stdin.isatty() and terminal.interactive()):
         return (os.fsdecode(line) for line in sys.stdin.buffer)
     from ladderdb._cli.prompt import typed_lines
 
-    terminal.note(f"Type two words, or :help. The dictionary is {quoted(dictionary.name)}.")
-    return typed_lines(dictionary, [f":{name}" for name in (*_COMMANDS, "help", "quit")])
+    terminal.note(f"Type two words, or :help. The dictionary is {quoted(name)}.")
+    complete = partial(context.catalog().completions, name)
+    return typed_lines(complete, [f":{it}" for it in (*_COMMANDS, "help", "quit")])

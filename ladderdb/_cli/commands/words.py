@@ -1,22 +1,22 @@
 """Looking words up, and editing them."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ladderdb._api import answers
-from ladderdb._api.answers import Answer
-from ladderdb._api.database import DEFAULT
+from ladderdb._api.catalog import DEFAULT
 from ladderdb._api.dictionary import Dictionary
+from ladderdb._cli import everyday
 from ladderdb._cli.context import NOW_DEFAULT, Context
-from ladderdb._cli.options import ALL_RULES, WORD_RULES, Limit, OneWord, command, new_app
+from ladderdb._cli.options import Limit, OneWord, command, new_app
 from ladderdb._cli.terminal import note, word_list
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import counted, quoted
 from ladderdb._model.reports import EditReport
-from ladderdb._model.rules import Rules
+from ladderdb._model.rules import ALL_RULES, WORD_RULES, Rules
 
 app = new_app()
 
@@ -30,20 +30,13 @@ File = Annotated[
 @command(app, "neighbors", ALL_RULES)
 def neighbors(context: Context, rules: Rules, word: OneWord) -> None:
     """List the words one move away."""
-    answer = answers.neighbors(context.dictionary(), word, rules)
-    context.answer(answer, lambda it: word_list(it["neighbors"]))
+    everyday.neighbors(context, rules, word)
 
 
 @command(app, "lookup")
 def lookup(context: Context, word: OneWord) -> None:
-    """Show a word's frequency, and whether it is hidden."""
-    words = context.dictionary()
-    context.answer(answers.about(words, words.lookup(word)), _show_word)
-
-
-def _show_word(word: Answer) -> Iterator[str]:
-    frequency = "no frequency" if word["frequency"] is None else f"frequency {word['frequency']}"
-    yield f"{word['word']}: {frequency}{', hidden' * word['hidden']}"
+    """Show a word's frequency, hidden mark and tags."""
+    everyday.lookup(context, word)
 
 
 @command(app, "match", WORD_RULES)
@@ -62,9 +55,8 @@ def match(
 def add(context: Context, words: Words = None, file: File = None) -> None:
     """Add words, in place."""
     _require_words(words or file)
-    database = context.unopened()
-    dictionary = database._deferred(context.name, merges=True, as_queries_do=True)
-    stood_in = database._store.backend.is_default and DEFAULT not in database._names()
+    dictionary = context.catalog().for_editing(context.name)
+    stood_in = context.catalog().builtin_stands_in()
     _edit(context, dictionary, dictionary.add, words, file, "Added")
     if stood_in and dictionary.name == DEFAULT:
         note(NOW_DEFAULT)
@@ -116,7 +108,8 @@ def _edit(
 ) -> None:
     given: dict[str, float | None] = dict.fromkeys(words or ())
     for file in files or ():
-        listed, skips = dictionary._words_in(sys.stdin.buffer if file == "-" else file)
+        source = sys.stdin.buffer if file == "-" else file
+        listed, skips = context.catalog().words_in(dictionary.name, source)
         given.update(listed)
         for skip in skips:
             note(f"Skipped {skip.count:,} ({skip.reason}), such as {quoted(skip.example)}.")

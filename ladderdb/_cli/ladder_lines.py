@@ -1,29 +1,13 @@
-"""What `ladderdb solve` does, and how a ladder is shown. Importing this does not import Typer."""
+"""How a ladder is shown to a person."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
 from ladderdb._api import answers
-from ladderdb._cli.context import Context
 from ladderdb._cli.terminal import interactive, note, styled
 from ladderdb._model.letters import attaches
 from ladderdb._model.messages import counted, quoted
-from ladderdb._model.rules import Rules
-
-
-def solve(
-    context: Context,
-    rules: Rules,
-    start: str,
-    end: str,
-    via: Sequence[str] = (),
-    cost: str = "steps",
-    steps: int | None = None,
-) -> None:
-    words = context.dictionary()
-    ladder = words.solve(start, end, rules=rules, via=via, cost=cost, steps=steps)
-    context.answer(answers.ladder(words, ladder), show_ladder)
 
 
 def show_ladder(ladder: answers.Answer) -> Iterator[str]:

@@ -1,0 +1,121 @@
+"""Which dictionary a name means: the default, the built-in list, and creation by a first load.
+
+`Database`, the shell and the server all ask here, so the policy stands in one place:
+
+- No name means `LADDERDB_DICT`, else `default`.
+- In the default database, the built-in `english` stands in while there is no `default`. It is
+  indexed on first need.
+- A load or an `add` creates its dictionary, and its database, only if it succeeds.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from ladderdb._api.dictionary import Dictionary
+from ladderdb._model import checks
+from ladderdb._model.on_demand import OnDemand
+from ladderdb._store.store import Store, unknown_dictionary
+
+if TYPE_CHECKING:
+    from ladderdb import _writes as writes
+    from ladderdb._wordlists import Source
+else:
+    writes = OnDemand("ladderdb._writes")
+
+DEFAULT = "default"
+BUILTIN = "english"
+
+
+def named(name: str | None) -> str | None:
+    """The name that the caller or the environment gives, if either does."""
+    if name is None:
+        name = os.environ.get("LADDERDB_DICT") or None
+    return None if name is None else checks.dictionary_name(name)
+
+
+class Catalog:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def open(self, *, create: bool = False) -> bool:
+        """Whether the database is there. Only the default one may be missing."""
+        return self._store.open(create=create, required=not self._store.backend.is_default)
+
+    def ping(self) -> None:
+        """Read the schema's revision, in a transaction like any query's."""
+        if self.open():
+            with self._store.transaction() as reader:
+                self._store.require_current(reader.schema_revision())
+
+    def names(self) -> list[str]:
+        if not self._store.open(required=False):
+            return []
+        with self._store.transaction() as reader:
+            return [key.name for key in reader.dictionaries()]
+
+    def existing(self, name: str) -> str:
+        name = checks.dictionary_name(name)
+        if name not in (names := self.names()):
+            raise unknown_dictionary(name, names)
+        return name
+
+    def builtin_stands_in(self) -> bool:
+        """Whether a query that names no dictionary gets the built-in list."""
+        return self._store.backend.is_default and DEFAULT not in self.names()
+
+    def for_queries(self, name: str | None) -> Dictionary:
+        return Dictionary(self._store, self.existing(self._meant(name, stand_in=True)))
+
+    def created(self, name: str | None) -> Dictionary:
+        """The dictionary, made empty if it is missing."""
+        name = self._meant(name, stand_in=False)
+        if name not in self.names():
+            writes.create(self._store, name)
+        return Dictionary(self._store, name)
+
+    def for_editing(self, name: str | None) -> Dictionary:
+        """The one that queries would use. If that is missing, an `add` creates it."""
+        return Dictionary(self._store, self._meant(name, stand_in=True), create=True)
+
+    def for_loading(self, name: str | None, *, merges: bool) -> Dictionary:
+        """What `merges` into `english` finds the built-in words there, queried before or not."""
+        name = self._meant(name, stand_in=False) if merges else named(name) or DEFAULT
+        return Dictionary(self._store, name, create=True)
+
+    def for_serving(self, name: str) -> Dictionary:
+        """Its busy lengths move into memory."""
+        name = checks.dictionary_name(name)
+        if not self.open():
+            raise unknown_dictionary(name, [])
+        return Dictionary(self._store, name, adaptive=True)
+
+    def prepare_to_serve(self, name: str | None) -> None:
+        """A server only reads, so the built-in list is indexed first if queries would use it."""
+        if named(name) or self._store.backend.is_default:
+            self.for_queries(name)
+
+    def _meant(self, name: str | None, *, stand_in: bool) -> str:
+        """The name that is meant. If that is the built-in list, it is there afterwards."""
+        name = named(name)
+        if name is None:
+            name = BUILTIN if stand_in and self.builtin_stands_in() else DEFAULT
+        may_index = self._store.backend.is_default and not self._store.readonly
+        if name == BUILTIN and may_index and BUILTIN not in self.names():
+            self._store.notify("Indexing the built-in English list. This happens only once.")
+            Dictionary(self._store, BUILTIN, create=True).load(builtin=BUILTIN)
+        return name
+
+    def refuse_own_file(self, file: object) -> None:
+        """Keep the database's own file from being read or written as anything else."""
+        self._store.refuse_own_file(file)
+
+    def completions(self, name: str, typed: str, limit: int) -> list[str]:
+        with self._store.transaction() as reader:
+            return self._store.index(reader, name).completions(typed, limit)
+
+    def words_in(self, name: str, source: Source) -> writes.ListedWords:
+        """Read a word list for an edit of a dictionary, as a load would."""
+        self.refuse_own_file(source)
+        return writes.words_in(self._store, name, source)

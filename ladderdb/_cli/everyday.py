@@ -1,0 +1,82 @@
+"""What the everyday commands do. Typer's commands and the short cut around Typer both call these."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ladderdb._api import answers
+from ladderdb._api.answers import Answer
+from ladderdb._cli.context import Context
+from ladderdb._cli.ladder_lines import show_ladder
+from ladderdb._cli.terminal import interactive, note, word_list
+from ladderdb._model.messages import counted
+from ladderdb._model.rules import Rules
+
+
+def solve(
+    context: Context,
+    rules: Rules,
+    start: str,
+    end: str,
+    *,
+    via: Sequence[str] = (),
+    cost: str = "steps",
+    steps: int | None = None,
+) -> None:
+    words = context.dictionary()
+    ladder = words.solve(start, end, rules=rules, via=via, cost=cost, steps=steps)
+    context.answer(answers.ladder(words, ladder), show_ladder)
+
+
+def count(context: Context, rules: Rules, start: str, end: str) -> int:
+    answer = answers.count(context.dictionary(), start, end, rules)
+    context.answer(answer, _show_count)
+    return 0 if answer["count"] else 1
+
+
+def _show_count(answer: Answer) -> Iterator[str]:
+    if interactive() and answer["count"]:
+        yield f"{counted(answer['count'], 'ladder')} of {counted(answer['steps'], 'step')}"
+    else:
+        yield str(answer["count"])
+
+
+def neighbors(context: Context, rules: Rules, word: str) -> None:
+    answer = answers.neighbors(context.dictionary(), word, rules)
+    context.answer(answer, lambda it: word_list(it["neighbors"]))
+
+
+def lookup(context: Context, word: str) -> None:
+    words = context.dictionary()
+    context.answer(answers.about(words, words.lookup(word)), _show_word)
+
+
+def _show_word(word: Answer) -> Iterator[str]:
+    frequency = "no frequency" if word["frequency"] is None else f"frequency {word['frequency']}"
+    facts = [frequency, "hidden"] if word["hidden"] else [frequency]
+    facts += [f"tag {tag}" for tag in word["tags"]]
+    yield f"{word['word']}: {', '.join(facts)}"
+
+
+def hint(context: Context, rules: Rules, current: str, end: str) -> None:
+    words = context.dictionary()
+    context.answer(answers.about(words, words.hint(current, end, rules=rules)), _show_hint)
+
+
+def _show_hint(answer: Answer) -> Iterator[str]:
+    if answer["next"] is None:
+        note("That is the end already.")
+    elif interactive():
+        yield f"Try {answer['next']}. The end is {counted(answer['steps_left'], 'step')} from you."
+    else:
+        yield answer["next"]
+
+
+def verify(
+    context: Context, rules: Rules, *ladder: str, start: str | None = None, end: str | None = None
+) -> int:
+    words = context.dictionary()
+    verdict = words.verify(ladder, start=start, end=end, rules=rules)
+    where = "" if verdict.position is None else f"Invalid at word {verdict.position + 1}: "
+    context.answer(answers.about(words, verdict), lambda _: [where + verdict.message])
+    return 0 if verdict.valid else 1

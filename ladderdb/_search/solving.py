@@ -1,0 +1,128 @@
+"""A ladder from stop to stop or, where there is none, the error that says why."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from ladderdb._model.errors import NoLadderError
+from ladderdb._model.ladder import Ladder
+from ladderdb._model.messages import counted, option, quoted
+from ladderdb._model.rules import CHANGE_ONLY, CLASSIC, RULES, changed
+from ladderdb._search import lookup
+from ladderdb._search.index import ALONE
+from ladderdb._search.ruled_graph import End
+from ladderdb._search.shortest_dag import ShortestDag
+from ladderdb._search.solver import Solver
+
+
+def solve(solver: Solver, start: End, end: End, via: Sequence[End] = ()) -> Ladder:
+    """The shortest ladder from stop to stop."""
+    words: tuple[str, ...] = (start.word,)
+    for here, there in pairwise((start, *via, end)):
+        leg = solver.best(here, there)
+        if leg is None:
+            raise why_not(solver, here, there, is_leg=bool(via))
+        words += leg[1:]
+    steps, max_steps = len(words) - 1, solver.rules.max_steps
+    if max_steps is not None and steps > max_steps:
+        why = f"by way of those words it takes {steps} steps, more than {option('max_steps')}."
+        raise _no_ladder(solver, start, end, _Cause(why, "rules", ["max_steps"]), is_leg=True)
+    return solver.ladder(words, start, end)
+
+
+class _Cause(NamedTuple):
+    why: str
+    reason: str
+    blocked_by: Sequence[str] = ()
+
+
+def why_not(
+    solver: Solver, start: End, end: End, steps: int | None = None, *, is_leg: bool = False
+) -> NoLadderError:
+    """The error for a search that found nothing, after lifting the rules to see why."""
+    cause = (
+        _different_lengths(solver, start, end)
+        or _exact_steps(solver, start, end, steps)
+        or _rules(solver, start, end)
+        or _Cause(_gap(solver, start, end), "disconnected")
+    )
+    return _no_ladder(solver, start, end, cause, is_leg=is_leg)
+
+
+def _no_ladder(
+    solver: Solver, start: End, end: End, cause: _Cause, *, is_leg: bool
+) -> NoLadderError:
+    first, last = ends = solver.shown([start.word, end.word])
+    return NoLadderError(
+        f"No ladder from {quoted(first)} to {quoted(last)}: {cause.why}",
+        reason=cause.reason,
+        blocked_by=cause.blocked_by,
+        leg=ends if is_leg else (),
+    )
+
+
+def _different_lengths(solver: Solver, start: End, end: End) -> _Cause | None:
+    if start.length == end.length or "resize" in solver.rules.moves:
+        return None
+    return _Cause(
+        f"they have {start.length} and {end.length} letters. To add and remove letters, "
+        f"use {option('moves', ['change', 'resize'])}.",
+        "different_lengths",
+    )
+
+
+def _exact_steps(solver: Solver, start: End, end: End, steps: int | None) -> _Cause | None:
+    if steps is None:
+        return None
+    if solver.rules.max_steps is not None and steps > solver.rules.max_steps:
+        why = f"{option('steps', steps)} is more than {option('max_steps')} allows."
+        return _Cause(why, "rules", ["max_steps", "steps"])
+    if found := solver.shortest(start, end):
+        why = f"none has exactly {counted(steps, 'step')} under these rules"
+        return _Cause(f"{why}; the shortest has {found.steps}.", "rules", ["steps"])
+    return None
+
+
+def _rules(solver: Solver, start: End, end: End) -> _Cause | None:
+    """Hidden words are blamed only where no ladder does without them."""
+    given = [name for name in changed(solver.rules) if RULES[name].narrows]
+
+    def without(names: Collection[str], hidden_too: bool) -> ShortestDag | None:
+        lifted = {name: getattr(CLASSIC, name) for name in names}
+        lifted["include_hidden"] = hidden_too or solver.rules.include_hidden
+        return solver.under(replace(solver.rules, **lifted)).shortest(start, end)
+
+    needs_hidden = not (given and without(given, False))
+    if needs_hidden and (solver.rules.include_hidden or not without(given, True)):
+        return None
+    # First, as few rules as will do. Then, if that is one, any other that would do as well.
+    needed = list(given)
+    for name in given:
+        if without(fewer := [it for it in needed if it != name], needs_hidden):
+            needed = fewer
+    found = without(needed, needs_hidden)
+    assert found is not None
+    whys = []
+    if needs_hidden:
+        whys.append(f"each one uses a hidden word; {option('include_hidden', True)} allows them")
+    if needed:
+        lifted = " and ".join(map(option, needed))
+        whys.append(f"without {lifted} there is one of {counted(found.steps, 'step')}")
+    if len(needed) == 1:
+        needed = [name for name in given if name in needed or without([name], needs_hidden)]
+    blocked_by = [*needed, "include_hidden"] if needs_hidden else needed
+    return _Cause(", and then ".join(whys) + ".", "rules", blocked_by)
+
+
+def _gap(solver: Solver, start: End, end: End) -> str:
+    for word, _, entry in (start, end):
+        if entry is None:
+            hint = lookup.did_you_mean(lookup.suggest(solver.index, word))
+            return f"{quoted(word)} is not in the dictionary, nor joined to it. {hint}".strip()
+    for word, _, entry in (start, end):
+        if entry and entry.component == ALONE and solver.rules.moves == CHANGE_ONLY:
+            return f"no word is one change from {quoted(solver.shown([word])[0])}."
+    return "they lie in parts of the dictionary that no chain of words joins."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ladderdb._model.errors import DamagedError, LadderDBError
@@ -98,7 +98,7 @@ class Backend(ABC):
         self,
         connection: Connection,
         table: Table,
-        same: dict[str, int],
+        same: Mapping[str, int | str],
         columns: dict[str, Iterable[Any]],
     ) -> None:
         """Insert rows in the quickest way there is. They share `same`, and differ in `columns`."""

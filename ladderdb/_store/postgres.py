@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from itertools import repeat
 from typing import TYPE_CHECKING, Any
@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection, Table
 
 _WRITER_LOCK = 0x4C414444  # "LADD"
-_TABLES = "ladderdb_words, ladderdb_patterns, ladderdb_lengths, ladderdb_hidden, ladderdb_tags"
+# ANALYZE samples a whole table, which takes longer than writing this many rows does.
+_ROWS_WORTH_ANALYZING = 1000
 _OUR_TABLES = "relname LIKE 'ladderdb\\_%' AND relkind = 'r' AND pg_table_is_visible(oid)"
 
 # By SQLSTATE, or by its beginning.
@@ -122,7 +123,7 @@ class PostgreSQL(Backend):
         self,
         connection: Connection,
         table: Table,
-        same: dict[str, int],
+        same: Mapping[str, int | str],
         columns: dict[str, Iterable[Any]],
     ) -> None:
         driver: Any = connection.connection.driver_connection
@@ -133,7 +134,13 @@ class PostgreSQL(Backend):
 
     def after_bulk_load(self, driver: Driver) -> None:
         # Until then the planner takes a new dictionary for an empty one.
-        driver.execute(f"ANALYZE {_TABLES}")
+        changed = _table_names(
+            driver,
+            "pg_stat_get_xact_tuples_inserted(oid) + pg_stat_get_xact_tuples_deleted(oid) "
+            f">= {_ROWS_WORTH_ANALYZING} OR NOT current_setting('track_counts')::boolean",
+        )
+        if changed:
+            driver.execute(f"ANALYZE {changed}")
 
     def is_lost_connection(self, error: Exception) -> bool:
         return isinstance(error, psycopg.OperationalError)
@@ -158,8 +165,10 @@ class PostgreSQL(Backend):
             f"WHERE {_OUR_TABLES}"
         ).fetchone()[0]:
             raise StorageError(f"Cannot vacuum {self.label}. Use the role that owns its tables.")
-        # Not FULL, which would block every query while it runs.
-        driver.execute(f"VACUUM (ANALYZE) {_TABLES}")
+        # Without names, it would go through an application's own tables too.
+        if tables := _table_names(driver):
+            # Not FULL, which would block every query while it runs.
+            driver.execute(f"VACUUM (ANALYZE) {tables}")
         return True
 
     def explain(self, error: BaseException) -> LadderDBError | None:
@@ -176,6 +185,13 @@ class PostgreSQL(Backend):
         cure = next((cure for prefix, cure in _CURES.items() if state.startswith(prefix)), None)
         cure = cure or "Check the URL, the password and that the server is up, then try again."
         return StorageError(f"Cannot use {self.label}: {said.rstrip('.')}. {cure}")
+
+
+def _table_names(driver: Driver, condition: str = "true") -> str:
+    """Those of our tables that meet a condition on `pg_class`, quoted and joined by commas."""
+    names = "string_agg(oid::regclass::text, ', ' ORDER BY relname)"
+    found = driver.execute(f"SELECT {names} FROM pg_class WHERE {_OUR_TABLES} AND ({condition})")
+    return found.fetchone()[0] or ""
 
 
 @cache

@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
@@ -189,13 +189,13 @@ class SQLite(Backend):
         self,
         connection: Connection,
         table: Table,
-        same: dict[str, int],
+        same: Mapping[str, int | str],
         columns: dict[str, Iterable[Any]],
     ) -> None:
         # What every row shares is written into the statement, and each statement takes many
         # rows: binding and stepping cost more than the insert itself. `inline` stops RETURNING.
         shared = table.insert().values(
-            {k: sqlalchemy.literal_column(f"{n:d}") for k, n in same.items()}
+            {name: sqlalchemy.literal_column(_literal(value)) for name, value in same.items()}
         )
         insert = shared.inline().compile(connection, column_keys=list(columns))
         head, _, row = str(insert).partition(" VALUES ")
@@ -286,6 +286,11 @@ class SQLite(Backend):
                 "`ladderdb db backup`."
             )
         return "Check the path, the disk's free space and the limit on open files."
+
+
+def _literal(value: int | str) -> str:
+    """Text goes as hexadecimal, in which nothing can be taken for a quote or a parameter."""
+    return f"CAST(x'{value.encode().hex()}' AS TEXT)" if isinstance(value, str) else f"{value:d}"
 
 
 def _code(error: sqlite3.Error) -> int:

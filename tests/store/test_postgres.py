@@ -171,6 +171,20 @@ def test_a_load_analyzes_and_the_frontier_is_read_by_primary_key(db, make, postg
         assert "Seq Scan" not in plan
 
 
+def test_upkeep_covers_each_of_our_tables_but_a_small_write_analyzes_none(db, make, postgres, name):
+    def tables_where(condition):
+        rows = postgres.sql(f"SELECT relname FROM pg_stat_user_tables WHERE {condition}", name)
+        return {table for (table,) in rows}
+
+    postgres.sql("CREATE TABLE theirs (word text)", name)
+    words = make(WORDS)
+    assert tables_where("analyze_count > 0") == set()
+    words.load(map("".join, itertools.product("abcdef", repeat=4)))
+    assert "ladderdb_words" in tables_where("analyze_count > 0")
+    db.vacuum()
+    assert tables_where("vacuum_count = 0") == {"theirs"}
+
+
 def test_writers_take_turns_whatever_the_servers_default_isolation(postgres, name, location):
     postgres.sql(f"ALTER DATABASE {name} SET default_transaction_isolation = 'serializable'")
     with ladderdb.Database(location, create=True) as db, db._store.write() as connection:

@@ -1,11 +1,34 @@
 """Word lists as people have them, read into words and frequencies.
 
-`read` takes each source through `opening` (bytes), `decoding` (text) and `detect` (format) to
-that format's reader, which hands entries to a `Collector`. What it keeps is a `WordList`.
+`read` takes each source through `source/` (bytes, then text) and `formats/detect` to that
+format's reader, which hands entries to a `Collector`. What it keeps is a `WordList`.
 """
 
-from ladderdb._wordlists.options import FORMATS, ReadOptions, Source
-from ladderdb._wordlists.reading import read
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ladderdb._model.on_demand import OnDemand
+from ladderdb._model.progress import Progress, silent
+from ladderdb._wordlists.options import FORMATS, ReadOptions, Settle, Source
 from ladderdb._wordlists.wordlist import WordList
 
+# `batch` uses the syntax of tables alone, and must not wait for NumPy.
+if TYPE_CHECKING:
+    from ladderdb._wordlists import reading as _reading
+else:
+    _reading = OnDemand("ladderdb._wordlists.reading")
+
 __all__ = ["FORMATS", "ReadOptions", "Source", "WordList", "read"]
+
+
+def read(
+    sources: Sequence[Source], options: ReadOptions, settle: Settle, progress: Progress = silent
+) -> WordList:
+    """Read every source, or raise an error that names the cause and the cure.
+
+    `settle` is called once for each source, with the letters that it declares or else None,
+    and gives the letters to read it under.
+    """
+    return _reading.Reading(options, settle, progress).read(sources)

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,16 +13,22 @@ from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import MAX_LETTERS, Letters
 from ladderdb._model.messages import counted, option, printable, quoted
 from ladderdb._model.reports import Skipped
-from ladderdb._wordlists import limits
-from ladderdb._wordlists.measuring import ALL_BUT_CAPITAL, CAPITAL, REASONS, TOO_LONG, Measurer
+from ladderdb._wordlists import cures, limits
+from ladderdb._wordlists.cures import Cure
+from ladderdb._wordlists.measuring import (
+    ALL_BUT_CAPITAL,
+    CAPITAL,
+    DIGIT,
+    REASONS,
+    SIGN,
+    TOO_LONG,
+    Measurer,
+)
 from ladderdb._wordlists.options import ReadOptions, checked_columns
 from ladderdb._wordlists.wordlist import Chunk, Frequencies, WordList
 
 # The line of the nth entry of a batch. A function, as only a first example ever needs its line.
 LineOf = Callable[[int], int | None]
-# Options by name, with their values.
-Cure = Mapping[str, str | int]
-
 TITLE = "a title"
 # BOMs, zero-width spaces and direction marks, which strip() leaves in place.
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
@@ -48,11 +53,15 @@ class Collector:
         self.skips: dict[str, Skipped] = {}
         # For each reason, the options that would keep its first example.
         self._cures: dict[str, Cure] = {}
+        # What ends a word that starts its line and is all that is read from it; "" for the line's
+        # end. Only then can a pattern for `extract` be offered.
+        self.word_ends_at: str | None = None
         self._into = into
         self._options = options
         self._measurer = Measurer(self.letters)
         self._invisible = [c for c in _INVISIBLE if c not in self.letters.allow]
         self._entries = 0
+        self._finished = 0
         self._placed: list[tuple[Chunk, NDArray[np.int32]]] = []
 
     def add(self, entries: Sequence[str], line_of: LineOf, *, numbered: bool = False) -> None:
@@ -126,9 +135,24 @@ class Collector:
             if reason not in self.skips:
                 line = line_of(at)
                 if CAPITAL < fault < TOO_LONG:
-                    strays = self.letters.strays(self.letters.folded(words[at]))
-                    cure = {"allow": "".join(sorted({*self.letters.allow, *strays}))}
+                    cure = self._cure(at, entries, words, faults)
             self.skip(reason, entries[at], line, cure=cure, count=count)
+
+    def _cure(
+        self, at: int, entries: list[str], words: list[str], faults: NDArray[np.uint16]
+    ) -> Cure | None:
+        signed = np.flatnonzero(faults & (SIGN | DIGIT))[: limits.BATCH].tolist()
+        marks = cures.trailing_marks([entries[n] for n in signed], self.letters)
+        unmarked = entries[at].rstrip(marks)
+        if unmarked == entries[at] or len(unmarked) < 2 or not self.is_word(unmarked):
+            return cures.allowing(self.letters.folded(words[at]), self.letters)
+        if self.word_ends_at is not None:
+            return cures.without_marks(marks, self.word_ends_at)
+        self.note(
+            f"entries such as {quoted(entries[at])} end in a mark. {option('extract')} can read "
+            "the words without it."
+        )
+        return None
 
     def skip(
         self, reason: str, entry: str, line: int | None, *, cure: Cure | None = None, count: int = 1
@@ -145,24 +169,28 @@ class Collector:
 
     def extend_cure(self, reason: str, more: Cure) -> None:
         cure = self._cures[reason] = {**self._cures.get(reason, {}), **more}
-        flag = " ".join(_shell_flag(name, str(value)) for name, value in cure.items())
-        self.skips[reason] = replace(self.skips[reason], flag=flag)
+        self.skips[reason] = replace(self.skips[reason], flag=cures.as_shell_flags(cure))
 
     def describe(self, skipped: Skipped) -> str:
         """The first entry skipped for one reason, as part of a sentence."""
         where = f" on line {skipped.line}" if skipped.line else ""
-        options = " ".join(starmap(option, self._cures.get(skipped.reason, {}).items()))
+        options = cures.as_options(self._cures.get(skipped.reason, {}))
         cure = f"; {options} would keep it" if options else ""
         return f"{quoted(skipped.example, 200)}{where} ({skipped.reason}{cure})"
 
     def finish(self, frequencies: Frequencies | None) -> None:
-        """Attach frequencies, which wait for the end as only a whole column shows its meaning."""
+        """End a table. Its frequencies wait until now, as only a whole column shows its meaning."""
+        if not self._options.ranked:
+            if frequencies is not None:
+                for chunk, positions in self._placed:
+                    chunk.frequencies = frequencies[positions - self._finished]
+            self._placed.clear()
+        self._finished = self._entries
+
+    def rank(self) -> None:
+        """End the source. With `ranked`, its order becomes its frequencies."""
         for chunk, positions in self._placed:
-            if self._options.ranked:
-                chunk.frequencies = (self._entries - positions).astype(np.float64)
-            elif frequencies is not None:
-                chunk.frequencies = frequencies[positions]
-        self._placed.clear()
+            chunk.frequencies = (self._entries - positions).astype(np.float64)
 
     def is_word(self, text: str) -> bool:
         word = self.letters.normalize(text.strip())
@@ -176,18 +204,9 @@ class Collector:
         self._into.language = language or self._into.language
 
     def note(self, sentence: str) -> None:
-        self._into.notes += (f"{self.name}: {sentence}",)
+        if (note := f"{self.name}: {sentence}") not in self._into.notes:
+            self._into.notes += (note,)
 
     def error(self, predicate: str) -> InvalidInputError:
         """An error whose message starts with the source's name."""
         return InvalidInputError(f"{self.name} {predicate}")
-
-
-def _shell_flag(name: str, value: str) -> str:
-    """For `Skipped.flag`, which is data for programs and so the same whoever asks."""
-    flag, shown = "--" + name.replace("_", "-"), printable(value)
-    if name != "allow" and shown.isalnum():
-        return f"{flag} {shown}"
-    if not any(c in shown for c in '"$`\\!'):
-        return f'{flag} "{shown}"'
-    return f"{flag} '" + shown.replace("'", "'\\''") + "'"

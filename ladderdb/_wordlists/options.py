@@ -3,31 +3,34 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import IO
 
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, quoted
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str] | Mapping[str, float | None] | Iterable[str]
+Settle = Callable[[Letters | None], Letters]
 
 FORMATS = ("text", "words", "counts", "definitions", "csv", "tsv", "json", "jsonl", "hunspell")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """The load flags that bear on reading."""
+    """The options of `load` that bear on reading."""
 
     format: str | None = None
     column: str | int | None = None
     encoding: str | None = None
     ranked: bool = False
-    skip_capitalized: bool = False
+    # These two are None when not given, so that a language can supply its own default.
+    skip_capitalized: bool | None = False
+    inflect: bool | None = False
     strict: bool = False
     extract: str | None = None
     max_length: int | None = None
-    inflect: bool = False
 
 
 @dataclass(frozen=True)

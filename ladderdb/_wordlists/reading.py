@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import IO, Any, cast
@@ -15,58 +15,50 @@ from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import opened, unreadable
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, printable
-from ladderdb._model.progress import Progress, silent
+from ladderdb._model.progress import Progress
 from ladderdb._model.reports import Skipped, SourceReport
 from ladderdb._wordlists.collector import Collector
+from ladderdb._wordlists.cures import extract_advice
 from ladderdb._wordlists.formats import hunspell
 from ladderdb._wordlists.formats.detect import detect
+from ladderdb._wordlists.formats.extracted import NO_MATCH, checked_pattern, read_extracted
 from ladderdb._wordlists.formats.jsonexport import is_export, read_export
 from ladderdb._wordlists.formats.jsonlists import read_json
 from ladderdb._wordlists.formats.lines import read_definitions, read_text, read_words, report_titles
-from ladderdb._wordlists.formats.objects import read_objects
-from ladderdb._wordlists.options import ReadOptions, Source, checked_columns, checked_format
+from ladderdb._wordlists.formats.objects import read_objects, strings
+from ladderdb._wordlists.options import ReadOptions, Settle, Source, checked_columns, checked_format
 from ladderdb._wordlists.source.decoding import checked_encoding, encoding_of, refuse_binary
 from ladderdb._wordlists.source.opening import Content
 from ladderdb._wordlists.source.text import Text, already_decoded, decoded
 from ladderdb._wordlists.tables.delimited import read_counts, read_delimited
 from ladderdb._wordlists.wordlist import WordList
 
-Settle = Callable[[Letters | None], Letters]
 
-
-def read(
-    sources: Sequence[Source], options: ReadOptions, settle: Settle, progress: Progress = silent
-) -> WordList:
-    """Read every source, or raise an error that names the cause and the cure.
-
-    `settle` is called once for each source, with the letters that it declares or else None,
-    and gives the letters to read it under.
-    """
-    if not sources:
-        raise InvalidInputError("There is no word list to read. Name a file.")
-    reading = _Reading(options, settle, progress)
-    for source in sources:
-        try:
-            reading.add(source)
-        except MemoryError:
-            raise InvalidInputError(
-                "There is not enough memory to read the word list. Load it in parts."
-            ) from None
-    return reading.words
-
-
-class _Reading:
+class Reading:
     def __init__(self, options: ReadOptions, settle: Settle, progress: Progress) -> None:
-        self.words = WordList()
+        self._words = WordList()
         self._options = options
         self._format = checked_format(options)
         self._encoding = checked_encoding(options.encoding)
+        self._pattern = checked_pattern(options)
         checked_columns(options)
         checks.optional_whole_number(option("max_length"), options.max_length, 1)
         self._settle = settle
         self._progress = progress
 
-    def add(self, source: Source) -> None:
+    def read(self, sources: Sequence[Source]) -> WordList:
+        if not sources:
+            raise InvalidInputError("There is no word list to read. Name a file.")
+        try:
+            for source in sources:
+                self._add(source)
+        except MemoryError:
+            raise InvalidInputError(
+                "There is not enough memory to read the word list. Load it in parts."
+            ) from None
+        return self._words
+
+    def _add(self, source: Source) -> None:
         if isinstance(source, str | os.PathLike):
             path = os.fsdecode(source)
             with opened(path) as file:
@@ -85,7 +77,10 @@ class _Reading:
                     f"or leave out {option('ranked', True)}."
                 )
             into = self._start("the list given", None)
-            read_objects(source, into)
+            if self._pattern:
+                read_extracted(strings(source), self._pattern, into)
+            else:
+                read_objects(source, into)
             self._close(into, "python", "none")
         else:
             raise InvalidInputError(
@@ -125,10 +120,13 @@ class _Reading:
     def _add_text(
         self, text: Text, encoding: str, affixes: Affixes | None, packing: str | None = None
     ) -> None:
-        export = self._format in (None, "json") and is_export(text)
+        export = self._format in (None, "json") and not self._pattern and is_export(text)
         if export:
             into = read_export(text, lambda letters: self._start(text.name, letters))
             kind = "json"
+        elif self._pattern:
+            into, kind = self._start(text.name, None), "extract"
+            read_extracted(text.lines(), self._pattern, into)
         elif affixes and self._options.inflect:
             into, kind = self._start(text.name, None), "hunspell"
             hunspell.read_forms(text, into, affixes, self._progress)
@@ -142,12 +140,13 @@ class _Reading:
         self._close(into, f"{kind} ({packing})" if packing else kind, encoding, may_be_empty=export)
 
     def _start(self, name: str, declared: Letters | None) -> Collector:
-        self.words.letters = self._settle(declared)
-        return Collector(name, self.words, self._options)
+        self._words.letters = self._settle(declared)
+        return Collector(name, self._words, self._options)
 
     def _close(
         self, into: Collector, kind: str, encoding: str, *, may_be_empty: bool = False
     ) -> None:
+        into.rank()
         skips = sorted(into.skips.values(), key=lambda skipped: skipped.line or 0)
         faulty = [skipped for skipped in skips if skipped.reason != into.over_length]
         count = sum(skipped.count for skipped in faulty)
@@ -155,8 +154,7 @@ class _Reading:
             commonest = max(skips, key=lambda skipped: skipped.count)
             raise into.error(
                 f"has no usable word: read as {kind}, every entry was skipped, such as "
-                f"{into.describe(commonest)}. If it was misread, give {option('format')} or "
-                f"{option('column')}."
+                f"{into.describe(commonest)}. {self._other_reading(commonest)}".rstrip()
             )
         if not into.kept and not may_be_empty:
             raise into.error("holds no words. Check that it is the right one, and not empty.")
@@ -165,8 +163,16 @@ class _Reading:
                 f"has {count:,} {'entry' if count == 1 else 'entries'} to skip, starting with "
                 f"{into.describe(faulty[0])}. Mend the list, or leave out {option('strict')}."
             )
-        self.words.skips = _merged([*self.words.skips, *skips])
-        self.words.sources += (SourceReport(name=into.name, format=kind, encoding=encoding),)
+        self._words.skips = _merged([*self._words.skips, *skips])
+        self._words.sources += (SourceReport(name=into.name, format=kind, encoding=encoding),)
+
+    def _other_reading(self, skipped: Skipped) -> str:
+        if self._pattern and (skipped.reason == NO_MATCH or not skipped.flag):
+            return f"Check the pattern of {option('extract')}."
+        given = [name for name in ("format", "column") if getattr(self._options, name)]
+        if given:
+            return f"Check {' and '.join(map(option, given))}, or use {option('extract')} instead."
+        return "" if skipped.flag else extract_advice()
 
 
 def _stream_name(stream: IO[Any]) -> str:

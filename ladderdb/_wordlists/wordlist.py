@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, TypeAlias
 
 from ladderdb._model.letters import Letters
-from ladderdb._model.reports import Skipped, SourceReport
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from ladderdb._model.reports import Skipped, SourceReport
 
 # NaN stands for a word without a frequency.
-Frequencies = NDArray[np.float64]
+Frequencies: TypeAlias = "NDArray[np.float64]"
 
 
 @dataclass
@@ -70,7 +74,7 @@ class WordList:
             seen.update(dict.fromkeys(words))
             if chunk.frequencies is not None:
                 for word, frequency in zip(words, chunk.frequencies.tolist(), strict=True):
-                    if frequency > largest.get(word, -np.inf):  # NaN never is
+                    if frequency > largest.get(word, -math.inf):  # NaN never is
                         largest[word] = frequency
         words = sorted(seen)
         self.kept += len(words)

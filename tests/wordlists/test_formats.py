@@ -5,7 +5,6 @@ import json
 import pytest
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.letters import Letters
 
 from wordlists.loading import load
 
@@ -189,6 +188,8 @@ def test_an_ambiguous_list_names_a_flag_that_works(content, flag, cure, some):
         ("[]", {}, "no words"),
         ("word,count\n", {}, "no words"),
         ("404: Not Found", {}, "several words"),
+        ("count\n5400\n3100\n12\n8000\n700\n", {}, "only numbers"),
+        ("plays\n5400\nNA\n12\n", {"name": "list.csv"}, "only numbers"),
         ("12\n34\n", {}, "no usable word"),
         ('word,count\ncat,1\n"cot,2\ncog,3\n', {}, "quote in the row on line 3"),
         ("word,count\ncat,12\ncot,3,100\n", {}, "more cells on line 3"),
@@ -228,6 +229,21 @@ def test_a_dotted_column_names_a_key_and_then_a_field():
     assert load(content, column="hard.fr")[0] == {"chien": None}
 
 
+@pytest.mark.parametrize(
+    ("second", "expected"),
+    [
+        ("| Word |\n|---|\n| dog |\n", {"dog": None}),
+        ("| Word | Meaning |\n|:--|:--|\n| dog | a pet |\n", {"dog": None}),
+        ("| Count | Word |\n|--:|---|\n| 70 | dog |\n| 3 | pig |\n", {"dog": 70, "pig": 3}),
+    ],
+)
+def test_each_markdown_table_is_read_by_its_own_header(second, expected):
+    content = f"| Word | Count |\n|---|---|\n| cat | 9 |\n| cot | 4 |\n\n## More\n\n{second}"
+    assert load(content)[0] == {"cat": 9, "cot": 4, **expected}
+    ranks = load(content, ranked=True)[0]
+    assert list(ranks.values()) == list(range(len(ranks), 0, -1))
+
+
 def test_phrases_keep_their_counts():
     assert load("ice cream 12\nhot dog 7\n", allow=" ")[0] == {"ice cream": 12, "hot dog": 7}
 
@@ -241,16 +257,6 @@ def test_a_lone_heading_is_one_only_in_a_csv_file_or_when_named():
     assert "--column word" in words.notes[0]
 
 
-def test_hunspell_follows_its_affix_file(tmp_path):
-    (tmp_path / "pl.aff").write_text(
-        "SET ISO8859-2\nFLAG long\nNEEDAFFIX ab\nAF 2\nAF xaby\nAF xyab\n"
-    )
-    found, words = load("3\nżółw/1\nkot\nrdzeń/2\n".encode("iso8859-2"), name=tmp_path / "pl.dic")
-    assert found == {"żółw": None, "kot": None}
-    assert words.skips[0].reason == "not a word without an affix"
-    assert "stems only" in words.notes[0]
-
-
 def test_a_csv_export_keeps_its_numbers_marks_and_signs():
     content = "word,frequency,hidden\n''tis,1,false\n'-ish,2,true\n#a,3,false\nword,1.125,false\n"
     found, words = load(content, allow="#'-")
@@ -261,40 +267,6 @@ def test_a_csv_export_keeps_its_numbers_marks_and_signs():
 def test_a_csv_export_survives_a_spreadsheet():
     found, words = load("hidden;word;frequency;\nTRUE;cat;1,5;\nFALSE;cot;7;\n;Total;8,5;\n")
     assert (found, words.hidden) == ({"cat": 1.5, "cot": 7}, {"cat"})
-
-
-def export(**changes):
-    settings = {"keep_case": True, "locale": None, "allow": "-", "letters": ["ch"]}
-    words = [{"word": "Chad", "frequency": 1}, {"word": "x-y"}]
-    whole = {"ladderdb_export": 1, "dictionary": "d", "settings": settings, "hidden": ["Gone"]}
-    return json.dumps(whole | {"words": words} | changes)
-
-
-def test_a_json_export_brings_its_settings_and_marks():
-    found, words = load(export())
-    assert found == {"Chad": 1, "x-y": None}
-    assert words.letters == Letters(keep_case=True, allow="-", sequences=("ch",))
-    assert words.hidden == {"Gone"}
-    assert load(json.dumps(dict(reversed(json.loads(export()).items()))))[0] == found
-
-
-def test_an_export_of_an_empty_dictionary_is_valid():
-    assert load(export(words=[]))[0] == {}
-
-
-@pytest.mark.parametrize(
-    ("changes", "message"),
-    [
-        ({"ladderdb_export": 3}, "newer ladderdb"),
-        ({"settings": {"locale": "xx"}}, "bad settings"),
-        ({"settings": {"keep_case": "no"}}, "wrong type"),
-        ({"hidden": [3]}, "hidden"),
-        ({"words": None}, "not an array"),
-    ],
-)
-def test_a_bad_export_is_refused(changes, message):
-    with pytest.raises(InvalidInputError, match=message):
-        load(export(**changes))
 
 
 def many_words(count):

@@ -6,7 +6,7 @@ from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.reports import Skipped
 
-from wordlists.loading import read_list
+from wordlists.loading import load, read_list
 
 
 @pytest.mark.parametrize(
@@ -85,6 +85,28 @@ def test_duplicates_across_sources_take_the_largest_frequency():
 def test_ranked_counts_down_from_the_number_of_entries():
     words = read_list("# commonest first\nthe\n\nit's\ncat\nthe\n", ranked=True)
     assert words.take(3) == (["cat", "the"], [2, 4])
+
+
+def test_spellings_are_kept_and_judged_by_their_folded_form():
+    letters = Letters().overridden(fold="accents,œ=oe,-=")
+    found, words = load("Père\npere\ncœur\nx-ray\n--\nit's\n", letters=letters)
+    assert list(found) == ["pere", "père", "x-ray", "cœur"]
+    assert words.lengths() == [4, 5]
+    assert [skip.reason for skip in words.skips] == ["folds to nothing", "has an apostrophe"]
+
+
+def test_longer_words_are_counted_and_are_no_fault():
+    found, words = load("cat,5\nHorse,9\ncot,2\nponies,4\n", max_length=4, strict=True)
+    assert (found, words.capitalized) == ({"cat": 5, "cot": 2}, 0)
+    (skip,) = words.skips
+    assert (skip.reason, skip.count, skip.line) == ("longer than 4 letters", 2, 2)
+    assert skip.flag == "--max-length 5"
+
+
+@pytest.mark.parametrize("bad", [0, -1, 2.5, True, "4"])
+def test_a_longest_length_is_a_whole_number(bad):
+    with pytest.raises(InvalidInputError, match="--max-length must be"):
+        load("cat", max_length=bad)
 
 
 def test_one_empty_source_fails_them_all():

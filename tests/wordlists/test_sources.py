@@ -195,6 +195,17 @@ def test_a_line_or_record_without_end_is_refused(start, piece, message):
         read_list(start + piece * (3 * limits.MAX_LINE // len(piece)))
 
 
+@pytest.mark.parametrize("around", ['["cat", "%s"]', '{"cat": "%s"}', '"cat"\n"%s"\n"cot"'])
+def test_a_json_record_past_the_limit_is_refused(around):
+    with pytest.raises(InvalidInputError, match="record of over"):
+        read_list(around % ("a" * limits.MAX_LINE), format="json")
+
+
+def test_what_is_not_text_is_not_given_an_encoding():
+    with pytest.raises(InvalidInputError, match="not be text at all"):
+        read_list(gzip.compress(b"\x92\x82\xa6format\xa2cB\xa7version\x01"))
+
+
 @pytest.mark.parametrize("pack", [*PACKERS[:-1], lambda content: zipped(content, ["list"])])
 def test_a_bomb_is_refused(monkeypatch, pack):
     monkeypatch.setattr(limits, "ANY_RATIO_BELOW", 1000)

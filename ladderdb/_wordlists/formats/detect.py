@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from ladderdb._model.messages import option, quoted
+from ladderdb._model.messages import option
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
+from ladderdb._wordlists.formats import refusals
 from ladderdb._wordlists.formats.hunspell import DIC_NAME
 from ladderdb._wordlists.formats.lines import (
     ASSIGNMENT,
@@ -15,15 +16,15 @@ from ladderdb._wordlists.formats.lines import (
     TABLE_NAME,
     comment_marks,
     has_capital_head,
-    headword,
     split_words,
     word_separators,
 )
 from ladderdb._wordlists.source.text import Text
 from ladderdb._wordlists.tables.csvexport import EXPORT_HEADER
-from ladderdb._wordlists.tables.delimited import DELIMITERS, SEPARATOR_LINE, looks_like_counts
+from ladderdb._wordlists.tables.delimited import looks_like_counts
 from ladderdb._wordlists.tables.frequencies import number
 from ladderdb._wordlists.tables.headings import heads_a_list, is_known
+from ladderdb._wordlists.tables.syntax import DELIMITERS, SEPARATOR_LINE
 
 _JSON = re.compile(r'\{\s*["}]|\[\s*(?:["{\[\]]|(?:-?[\d.]+|null|true|false)\s*,)|[\[{]\s*\n')
 _MARKUP = re.compile(r"<(?:\?xml|!doctype|html|!--|\w+[^<>\n]*>\s*<)", re.IGNORECASE)
@@ -56,6 +57,8 @@ def detect(text: Text, into: Collector, asked: str | None, *, has_aff: bool) -> 
         return Shape("text", [])
     if not asked and (evident := _evident(everything, into, has_aff)):
         return Shape(evident, everything)
+    if not asked:
+        refusals.refuse_numbers_only(everything, into)
     above = _opening_paragraph(lines, into)
     sample = everything[above:]
     name = asked or _told_from(sample, into)
@@ -66,17 +69,12 @@ def detect(text: Text, into: Collector, asked: str | None, *, has_aff: bool) -> 
     if name in ("text", "csv", "tsv") and (name != "text" or into.wanted.word not in (None, "1")):
         delimiter = "\t" if name == "tsv" else delimiter
         return Shape("tsv" if delimiter == "\t" else "csv", sample, 0, delimiter)
+    if not asked and name in (None, "definitions", "counts"):
+        refusals.refuse_settings(everything, into)
     if name is None:
-        crowded = [line for line in sample if " " in line and not into.is_word(line)]
-        raise into.error(
-            f"has several words on a line, as in {quoted(crowded[len(crowded) // 2])}. Give "
-            f"{option('column', 1)} to read only the first, {option('format', 'words')} to read "
-            "each, "
-            f"or {option('allow', ' ')} "
-            "to read phrases."
-        )
+        raise refusals.several_words_a_line(sample, into)
     if name == "definitions" and not asked and into.wanted.word is None:
-        _refuse_labelled_lists(sample, into)
+        refusals.refuse_labelled_lists(sample, into)
     # What looked like a title may be the first entries, cut off by a blank line.
     if above and name not in ("text", "words") and _told_from(everything[:above], into) == name:
         set_apart = above == 1 and everything[0].istitle() and all(map(str.islower, sample))
@@ -122,7 +120,7 @@ def _evident(lines: list[str], into: Collector, has_aff: bool) -> str | None:
     if _MARKUP.match(start):
         raise into.error(
             "is HTML or XML, not a word list. If it is a download, fetch the raw file; "
-            "otherwise save the words as text or CSV."
+            f"otherwise save the words as text or CSV, or pick them out with {option('extract')}."
         )
     flags = [found[1] for found in map(_STEM.match, lines) if found]
     # Unlike affix flags, the second half of and/or is all small letters.
@@ -143,31 +141,6 @@ def _is_pasted(lines: list[str]) -> bool:
     if sum(line[0] in "[({" for line in lines) > 1:
         return False
     return 2 * sum(bool(_PASTED.fullmatch(line)) for line in lines) > len(lines)
-
-
-def _refuse_labelled_lists(sample: list[str], into: Collector) -> None:
-    lists = [line for line in sample if _is_labelled_list(line, into, alone=len(sample) == 1)]
-    if 2 * len(lists) >= len(sample):
-        raise into.error(
-            f"has lines that could be a list of words or a word and its definition, as in "
-            f"{quoted(lists[0])}. Give {option('format', 'words')} to read the list, or "
-            f"{option('format', 'definitions')} "
-            "to read only the first word."
-        )
-
-
-def _is_labelled_list(line: str, into: Collector, *, alone: bool) -> bool:
-    """Whether what follows the first word is more like a list of words than like prose."""
-    label = headword(line)
-    rest = line[len(label) :].strip(" :=-–—.")
-    separators = word_separators([rest], into)
-    words = [word.lower() for word in split_words(rest, separators)]
-    if len(words) < 2 or 4 * sum(map(into.is_word, words)) <= 3 * len(words):
-        return False
-    if alone or separators != " " or heads_a_list(label):
-        return all(" " not in word for word in words[:2]) and rest[-1] not in ")]"
-    one_length = len(words) > 2 and len(set(map(len, words))) == 1
-    return one_length or all(word.startswith(label.lower()) for word in words)
 
 
 def _opening_paragraph(lines: list[tuple[int, str]], into: Collector) -> int:

@@ -1,4 +1,4 @@
-"""Hunspell dictionaries as word lists: the stems of a `.dic`, or the forms that its `.aff` makes."""
+"""Hunspell dictionaries: the stems of a `.dic`, or the forms that its `.aff` makes."""
 
 from __future__ import annotations
 
@@ -85,7 +85,7 @@ def _entries(text: Text, affixes: Affixes) -> Iterator[Entry]:
         lines = (line for block in encoded for line in block.split(b"\n"))
         return _hunspell.read_entries(lines, text.name, affixes)
     # The .dic was saved again in another encoding, and its flags must still match the .aff's.
-    parts = (line.partition("/") for _, block in text.blocks() for line in block.split("\n"))
+    parts = (line.partition("/") for line in text.lines())
     lines = (
         (stem + slash).encode(errors="replace") + flags.encode(affixes.encoding, "replace")
         for stem, slash, flags in parts
@@ -98,4 +98,3 @@ def _add(words_with_lines: Iterable[tuple[str, int]], into: Collector) -> None:
     while batch := list(islice(remaining, 4 * limits.BATCH)):
         words, lines = zip(*batch, strict=True)
         into.add(words, lines.__getitem__)
-    into.finish(None)

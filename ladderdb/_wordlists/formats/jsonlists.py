@@ -27,7 +27,8 @@ from ladderdb._wordlists.formats.jsonparsing import (
 )
 from ladderdb._wordlists.options import Wanted
 from ladderdb._wordlists.source.text import Text
-from ladderdb._wordlists.tables.headings import is_known, terms, word_grade
+from ladderdb._wordlists.tables.headings import is_known, word_grade
+from ladderdb._wordlists.tables.syntax import terms
 
 Pairs = list[tuple[str, Any]]
 
@@ -60,7 +61,8 @@ def read_json(text: Text, into: Collector, *, lines: bool) -> str:
 def _batches_of(values: Iterator[Node]) -> Iterator[Items]:
     while nodes := list(islice(values, limits.BATCH)):
         items = [node.value for node in nodes]
-        refuse_long_records(items, nodes[0].document.name)
+        spread_out = nodes[-1].start() - nodes[0].start() > limits.MAX_LINE
+        refuse_long_records(items if spread_out else items[-1:], nodes[0].document.name)
         yield items, partial(_line_of, nodes)
 
 

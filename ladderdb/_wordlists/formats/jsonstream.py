@@ -15,12 +15,16 @@ from ladderdb._wordlists.formats.jsonparsing import Items, too_deep, too_long
 
 ijson = OnDemand("ijson")
 
+# ijson makes all the events of a piece at once, and is twice as fast when they are few.
+_FEED = 4096
 _AS_PARSED = ("string", "null")
 
 
 class StreamedObject:
     def __init__(self, pieces: Iterator[str], name: str) -> None:
-        self._pieces = filter(None, pieces)
+        self._pieces = (
+            piece[at : at + _FEED] for piece in pieces for at in range(0, len(piece), _FEED)
+        )
         self._name = name
         self._since_last_item = 0
         # Not `ijson.items`, which would take a pass for each key and has no limit on nesting.
@@ -28,7 +32,7 @@ class StreamedObject:
 
     def read(self, size: int) -> bytes:
         """For ijson, which takes any amount."""
-        if self._since_last_item > limits.MAX_LINE + limits.BLOCK:
+        if self._since_last_item > limits.MAX_LINE + _FEED:
             raise too_long(self._name)
         piece = next(self._pieces, "") if size else ""
         self._since_last_item += len(piece)

@@ -51,11 +51,12 @@ def read_text(text: Text, into: Collector, sample: list[str], titles: int) -> No
             note_possible_heading(first_word, into)
     bullets = [f"{mark} " for mark in "-*•" if mark not in into.letters.allow]
     bullet = re.compile(rf"(?m)^[ \t]*(?:{'|'.join(map(re.escape, bullets))})")
+    if not re.search(r"(?m)^[ \t]*[-*•] |\S[ \t](?:#|//)", text.head):
+        into.word_ends_at = ""
     for first, block in _blocks(text, into, titles):
         if " " in block and any(mark in block for mark in bullets):
             block = bullet.sub("", block)
         into.add(block.split("\n"), first.__add__)
-    into.finish(None)
 
 
 def word_separators(sample: list[str], into: Collector) -> str:
@@ -88,7 +89,6 @@ def read_words(text: Text, into: Collector, sample: list[str], titles: int) -> N
                 words += split_words(line, separators)
             lines += [at] * (len(words) - len(lines))
         into.add(words, lines.__getitem__)
-    into.finish(None)
 
 
 def _without_label(line: str, at: int, into: Collector) -> str:
@@ -109,7 +109,6 @@ def read_definitions(text: Text, into: Collector, sample: list[str], titles: int
     head_of = headword if 2 * set_apart > len(sample) else _first_word
     for first, block in _blocks(text, into, titles):
         into.add([head_of(line.strip()) for line in block.split("\n")], first.__add__)
-    into.finish(None)
     for reason, skipped in into.skips.items():
         # Once spaces are letters, a whole line would be taken for one word.
         if skipped.flag and " " in skipped.example:

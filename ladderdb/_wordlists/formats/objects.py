@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import SupportsFloat
 
 import numpy as np
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
 
@@ -26,6 +26,13 @@ def read_objects(source: Iterable[object], into: Collector) -> None:
             values.extend(_frequency(word, source[word]) for word in words)
         into.add(words, lambda at: None, numbered=isinstance(source, Mapping))
     into.finish(np.frombuffer(values, np.float64) if values else None)
+
+
+def strings(source: Iterable[object]) -> Iterator[str]:
+    """The items as lines to search with a pattern."""
+    if isinstance(source, Mapping):
+        raise InvalidInputError(f"A mapping has no lines to search. Leave out {option('extract')}.")
+    return map(_word, source)
 
 
 def _word(item: object) -> str:

@@ -108,6 +108,9 @@ class Text:
         if carried:
             yield line, carried
 
+    def lines(self) -> Iterator[str]:
+        return chain.from_iterable(block.split("\n") for _, block in self.blocks())
+
 
 def _with_plain_breaks(pieces: Iterator[str]) -> Iterator[str]:
     # Unlike splitlines(), this leaves U+0085 and U+2028 alone.

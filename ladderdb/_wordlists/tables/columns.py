@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
+from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
+from ladderdb._wordlists import cures
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.options import Wanted
 from ladderdb._wordlists.tables import headings
@@ -26,7 +30,7 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class _Column:
+class _SampledColumn:
     at: int
     heading: str | None
     cells: list[object]
@@ -43,7 +47,7 @@ class _Column:
         return 2 * len(self.words) > len(self.cells)
 
     @property
-    def flag(self) -> str:
+    def argument(self) -> str:
         """How `column` names it."""
         return self.heading if self.heading and self.heading.isidentifier() else str(self.at + 1)
 
@@ -76,7 +80,9 @@ def choose(header: Row | None, rows: Sequence[Row], wanted: Wanted, into: Collec
     return Choice(word.at, frequency.at if frequency else None, named or bool(wanted.frequency))
 
 
-def _summary(word: _Column, frequency: _Column | None, unused: list[_Column]) -> str:
+def _summary(
+    word: _SampledColumn, frequency: _SampledColumn | None, unused: list[_SampledColumn]
+) -> str:
     used = f" and frequencies from column {frequency}" if frequency and frequency.cells else ""
     rest = f", leaving out {_listed(unused)}" if unused else ""
     return (
@@ -85,13 +91,13 @@ def _summary(word: _Column, frequency: _Column | None, unused: list[_Column]) ->
     )
 
 
-def _listed(columns: Sequence[_Column]) -> str:
+def _listed(columns: Sequence[_SampledColumn]) -> str:
     return ", ".join(map(str, columns[:8])) + (" and more" if len(columns) > 8 else "")
 
 
-def _profile(at: int, header: Row | None, rows: Sequence[Row], into: Collector) -> _Column:
+def _profile(at: int, header: Row | None, rows: Sequence[Row], into: Collector) -> _SampledColumn:
     cells = [cell for row in rows if not is_blank(cell := cell_at(row, at))]
-    return _Column(
+    return _SampledColumn(
         at,
         None if header is None else str(cell_at(header, at) or "").strip(),
         cells,
@@ -100,7 +106,9 @@ def _profile(at: int, header: Row | None, rows: Sequence[Row], into: Collector) 
     )
 
 
-def _asked(name: str, header: Row | None, columns: list[_Column], into: Collector) -> _Column:
+def _asked(
+    name: str, header: Row | None, columns: list[_SampledColumn], into: Collector
+) -> _SampledColumn:
     at = headings.position(header or (), name)
     if at is None and name.isdecimal() and len(name) < 9:
         at = int(name) - 1
@@ -112,13 +120,15 @@ def _asked(name: str, header: Row | None, columns: list[_Column], into: Collecto
     return columns[at]
 
 
-def _best(columns: Sequence[_Column], grade_of: Callable[[object], int | None]) -> list[_Column]:
+def _best(
+    columns: Sequence[_SampledColumn], grade_of: Callable[[object], int | None]
+) -> list[_SampledColumn]:
     graded = [(grade, c) for c in columns if (grade := grade_of(c.heading or "")) is not None]
     best = min((grade for grade, _ in graded), default=0)
     return [column for grade, column in graded if grade == best]
 
 
-def _word_column(columns: list[_Column], into: Collector) -> _Column:
+def _word_column(columns: list[_SampledColumn], into: Collector) -> _SampledColumn:
     if not columns:
         raise into.error("holds no words.")
     texts = [c for c in columns if not c.numeric and any(isinstance(x, str) for x in c.cells)]
@@ -138,25 +148,56 @@ def _word_column(columns: list[_Column], into: Collector) -> _Column:
         # Never a later column: in "cat a pet, small" the only single word is the wrong one.
         if first.wordy and not any(c.wordy and not _is_category(c, first) for c in rest):
             return first
-    candidates = candidates or texts
+    raise _several_word_columns(candidates or texts, columns, into)
+
+
+def _several_word_columns(
+    candidates: list[_SampledColumn], columns: list[_SampledColumn], into: Collector
+) -> InvalidInputError:
+    first = candidates[0]
+    usable = [column for column in candidates if _holds_words(column, into)]
+    marks = cures.trailing_marks([str(cell).strip() for cell in first.cells], into.letters)
+    if marks and first not in usable:
+        # Its neighbour may pass for words, but a part of speech is not what was meant.
+        if first.at == 0 and into.word_ends_at and not any(c.numeric for c in columns):
+            cure = cures.as_options(cures.without_marks(marks, into.word_ends_at))
+        else:
+            cure = option("extract")
+        advice = f"The first has marks after its words, and {cure} can read them without."
+    elif usable:
+        advice = f"Choose with {option('column')}, as in {into.column_option(usable[0].argument)}."
+        if len(usable) == len(columns) and first.heading is None and not into.keys:
+            advice += f" If every cell is a word, give {option('format', 'words')}."
+    else:
+        advice = cures.extract_advice()
     examples = " or ".join(quoted(column.cells[0], 30) for column in candidates[:2] if column.cells)
-    raise into.error(
+    return into.error(
         f"has several columns that could hold the words: {_listed(candidates)} ({examples}). "
-        f"Choose with {option('column')}, as in {option('column', candidates[0].flag)}; "
-        f"if every cell is a word, give {option('format', 'words')}."
+        f"{advice}"
     )
 
 
-def _is_category(column: _Column, words: _Column) -> bool:
+def _holds_words(column: _SampledColumn, into: Collector) -> bool:
+    """Phrases and hyphens count, as the report names the option that keeps them."""
+    plain = (re.sub("[-' ]", "", cell) for cell in column.cells if isinstance(cell, str))
+    return 2 * sum(map(into.is_word, plain)) > len(column.cells)
+
+
+def _is_category(column: _SampledColumn, words: _SampledColumn) -> bool:
     kinds = {word.lower() for word in column.words}
     few = 3 * len(kinds) <= min(len(column.words), len(set(words.words)))
     return few or kinds <= set(_PARTS_OF_SPEECH.split())
 
 
-def _frequency_column(others: list[_Column], word: _Column, into: Collector) -> _Column | None:
+def _frequency_column(
+    others: list[_SampledColumn], word: _SampledColumn, into: Collector
+) -> _SampledColumn | None:
     numeric = [column for column in others if column.numeric]
     empty = [column for column in others if all(map(is_nothing, column.cells))]
     candidates = _best(numeric, headings.frequency_grade)
+    if not any(headings.is_plain_frequency(c.heading) for c in candidates):
+        # "Freq_dom_PoS" must not win over "FREQcount" merely for its first word.
+        candidates += [c for c in numeric if headings.is_plain_frequency(c.heading)]
     if not candidates and word.heading is not None:
         candidates = [c for c in numeric if not headings.is_not_frequency(c.heading)]
         candidates = [c for c in candidates if not _is_length(c, word)]
@@ -172,22 +213,29 @@ def _frequency_column(others: list[_Column], word: _Column, into: Collector) -> 
         if len(others) == 1 and not candidates:
             candidates = empty
     if len(candidates) > 1:
+        likeliest = min(candidates, key=_unlikeness)
         raise into.error(
             f"has several columns that could hold the frequencies: {_listed(candidates)}. "
-            f"Choose with {into.column_option(word.flag, candidates[0].flag)} or the like; "
-            f"{into.column_option(word.flag, '')} reads none."
+            f"Choose with {into.column_option(word.argument, likeliest.argument)} or the like; "
+            f"{into.column_option(word.argument, '')} reads none."
         )
     return candidates[0] if candidates else None
 
 
-def _falls(column: _Column) -> bool:
+def _unlikeness(column: _SampledColumn) -> tuple[bool, bool]:
+    """Lowest for the column to advise. Numbers that rise with each row are a numbering."""
+    rises = len(column.numbers) > 1 and all(a < b for a, b in pairwise(column.numbers))
+    return not headings.is_plain_frequency(column.heading), rises
+
+
+def _falls(column: _SampledColumn) -> bool:
     return column.numbers == sorted(column.numbers, reverse=True) and len(set(column.numbers)) > 1
 
 
-def _is_numbering(column: _Column) -> bool:
+def _is_numbering(column: _SampledColumn) -> bool:
     return all(str(cell).rstrip().endswith(".") for cell in column.cells)
 
 
-def _is_length(column: _Column, word: _Column) -> bool:
+def _is_length(column: _SampledColumn, word: _SampledColumn) -> bool:
     lengths = [len(str(cell).strip()) for cell in word.cells]
     return len(set(lengths)) > 1 and lengths == column.numbers

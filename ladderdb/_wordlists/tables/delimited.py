@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import chain, groupby, pairwise
+from operator import itemgetter
 
 from ladderdb._model.messages import option
 from ladderdb._wordlists import limits
@@ -14,11 +17,8 @@ from ladderdb._wordlists.source.text import Text
 from ladderdb._wordlists.tables.csvexport import EXPORT_HEADER
 from ladderdb._wordlists.tables.frequencies import number
 from ladderdb._wordlists.tables.headings import is_known
-from ladderdb._wordlists.tables.table import Batch, read_table
-
-DELIMITERS = "\t;,|"
-# Excel's way for a file to name its delimiter.
-SEPARATOR_LINE = re.compile(r'"?sep=([^\w\s"]|\t)"?[\t;,]*', re.IGNORECASE)
+from ladderdb._wordlists.tables.syntax import DELIMITERS, SEPARATOR_LINE, rows_of, without_padding
+from ladderdb._wordlists.tables.table import Batch, is_markdown_rule, read_table
 
 _NUMBER = r"[-+−]?(?:\d{1,3}(?:[ \xa0\u2009\u202f]\d{3}){1,6}(?:[.,]\d+)?|[.\d][-+.,'’_\deE]*%?)"
 _WORD_FIRST = re.compile(rf"(.*?\S)(?:\s*[:=]\s*|\s+-\s+|\s+)({_NUMBER})")
@@ -30,9 +30,23 @@ Numbered = Iterator[tuple[int, list[str]]]
 
 def read_delimited(text: Text, into: Collector, delimiter: str) -> None:
     rows = _Records(text, into, delimiter).rows()
-    read_table(
-        _batches(rows), into, into.wanted, delimiter=delimiter, comment=_last_comment(text, into)
-    )
+    comment = _last_comment(text, into)
+    for table in _markdown_tables(rows) if delimiter == "|" else [rows]:
+        into.word_ends_at = None if '"' in text.head else delimiter
+        read_table(batches_of(table), into, into.wanted, delimiter=delimiter, comment=comment)
+
+
+def _markdown_tables(rows: Numbered) -> Iterator[Numbered]:
+    """Cut the rows before each header but the first. A header is a row with a rule under it."""
+
+    def with_table_numbers() -> Iterator[tuple[int, tuple[int, list[str]]]]:
+        headers = 0
+        for row, (_, below) in pairwise(chain(rows, [(0, [])])):
+            headers += is_markdown_rule(below)
+            yield max(headers, 1), row
+
+    for _, table in groupby(with_table_numbers(), key=itemgetter(0)):
+        yield (row for _, row in table)
 
 
 def read_counts(text: Text, into: Collector, sample: list[str], titles: int) -> None:
@@ -44,7 +58,7 @@ def read_counts(text: Text, into: Collector, sample: list[str], titles: int) -> 
         for at, line in enumerate(map(into.trim, block.split("\n")), first)
         if line and at > titles and not line.startswith(marks)
     )
-    read_table(_batches(rows), into, into.wanted, comment=_last_comment(text, into))
+    read_table(batches_of(rows), into, into.wanted, comment=_last_comment(text, into))
 
 
 def _last_comment(text: Text, into: Collector) -> str:
@@ -57,7 +71,7 @@ def _last_comment(text: Text, into: Collector) -> str:
     return comment
 
 
-def _batches(rows: Numbered) -> Iterator[Batch]:
+def batches_of(rows: Numbered) -> Iterator[Batch]:
     batch: list[list[str]] = []
     lines: list[int] = []
     size = 0
@@ -74,7 +88,7 @@ def _batches(rows: Numbered) -> Iterator[Batch]:
 
 
 class _Records:
-    """Strict CSV, so that a stray quote is an error instead of swallowing the lines after it."""
+    """The rows of CSV or TSV, each with its line, and without comments."""
 
     def __init__(self, text: Text, into: Collector, delimiter: str) -> None:
         self._text = text
@@ -84,19 +98,11 @@ class _Records:
         self._size = 0
 
     def rows(self) -> Numbered:
-        import csv
-
         # Most TSV is written without quoting, and a quote in it is only a character.
         literal = self._delimiter in "\t|" and not re.search(
             r'(?m)(?:^|[\t|])"(?:[^"\t]|"")+"(?:[\t|]|$)', self._text.head
         )
-        reader = csv.reader(
-            self._lines(),
-            delimiter=self._delimiter,
-            quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
-            skipinitialspace=True,
-            strict=True,
-        )
+        reader = rows_of(self._lines(), self._delimiter, quoting=not literal)
         try:
             for row in reader:
                 self._size = 0
@@ -112,11 +118,10 @@ class _Records:
     def _lines(self) -> Iterator[str]:
         export = self._text.head.startswith(",".join(EXPORT_HEADER) + "\n")
         marks = () if export else comment_marks(self._into)
-        padding = re.compile(f'" +(?={re.escape(self._delimiter)}|$)', re.MULTILINE)
         for first, block in self._text.blocks():
             block = block.replace("\n\ufeff", "\n")
-            if not export and '" ' in block:
-                block = padding.sub('"', block)
+            if not export:
+                block = without_padding(block, self._delimiter)
             for at, line in enumerate(block.split("\n"), first):
                 if not self._size:
                     self._line = at
@@ -188,8 +193,8 @@ def _pair_splitter(sample: list[str], into: Collector) -> Callable[[str], list[s
         bare = sum(map(into.is_word, sample))
         few_bare = len(fitting) > 1 and 4 * len(fitting) >= len(sample)
         # Among enough single words, "ice cream 7" is a phrase and not three columns.
-        phrases = sum(_is_phrase(pair[word_at], into) for pair in pairs)
-        phrases *= 4 * len(fitting) >= len(sample)
+        enough = 4 * len(fitting) >= len(sample)
+        phrases = sum(_is_phrase(pair[word_at], into) for pair in pairs) if enough else 0
         if 2 * len(fitting) > len(sample) - phrases - (bare if few_bare else 0):
             return _lenient(split, word_at)
     return None

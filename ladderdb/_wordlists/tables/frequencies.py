@@ -63,7 +63,7 @@ def _parse(text: str) -> tuple[float, str | None] | None:
     return None
 
 
-class Column:
+class FrequencyColumn:
     """A frequency for each entry. How to read 1,234 is settled by the rest of the column."""
 
     def __init__(self, *, decimal_mark: str = "", delimiter: str = "") -> None:

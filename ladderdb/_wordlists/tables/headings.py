@@ -9,6 +9,7 @@ from ladderdb._model.messages import quoted
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.options import Wanted
 from ladderdb._wordlists.tables.frequencies import is_blank, is_nothing, number
+from ladderdb._wordlists.tables.syntax import LAST_HEADER_ROW, terms
 
 Row = Sequence[object]
 
@@ -34,13 +35,6 @@ _OF_USE = "word words lemma token term total raw corpus use play n of per millio
 # These head a list of one column, but say too little to choose between several. R writes "x".
 _LONE = "answers solution solutions guess guesses names terms wordlist vocabulary value x"
 _OTHER = "definition meaning gloss translation description pos type category notes example hidden"
-_LAST_HEADER_ROW = 30
-
-
-def terms(heading: object) -> list[str]:
-    """The words of a heading, however it is cased and joined."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(heading)[:200])
-    return re.findall(r"[^\W_]+", spaced.lower())
 
 
 def word_grade(heading: object) -> int | None:
@@ -58,6 +52,12 @@ def frequency_grade(heading: object) -> int | None:
         if set(parts) & set(names.split()):
             return grade
     return None
+
+
+def is_plain_frequency(heading: object) -> bool:
+    """Whether a heading names a frequency or a count, and nothing that could narrow its sense."""
+    plain = f"{' '.join(FREQUENCY)} {_OF_USE}".split()
+    return frequency_grade(heading) in (0, 1) and set(terms(heading)) <= set(plain)
 
 
 def is_not_frequency(heading: object) -> bool:
@@ -113,7 +113,7 @@ def cell_at(row: Row, at: int) -> object:
 
 def find_header(rows: Sequence[Row], wanted: Wanted, into: Collector) -> int | None:
     """Which of a table's first rows is its header. `word` is a word, so a name is no proof."""
-    top = rows[:_LAST_HEADER_ROW]
+    top = rows[:LAST_HEADER_ROW]
     for name in (wanted.word, wanted.frequency):
         if name and not name.isdecimal():
             named = (at for at, row in enumerate(top) if position(row, name) is not None)

@@ -18,7 +18,7 @@ from ladderdb._wordlists.options import Wanted
 from ladderdb._wordlists.tables.columns import Choice, choose
 from ladderdb._wordlists.tables.csvexport import export_columns, from_export
 from ladderdb._wordlists.tables.frequencies import (
-    Column,
+    FrequencyColumn,
     is_blank,
     is_serial,
     number,
@@ -44,7 +44,9 @@ _MARKDOWN_RULE = re.compile(r"(?:\s*+:?-++:?)+\s*")
 class Table:
     """Takes rows once their columns are chosen."""
 
-    def __init__(self, choice: Choice, into: Collector, column: Column | None = None) -> None:
+    def __init__(
+        self, choice: Choice, into: Collector, column: FrequencyColumn | None = None
+    ) -> None:
         self.header: Row | None = None
         self.width: int | None = None
         self.delimiter = ""
@@ -52,7 +54,7 @@ class Table:
         self.names = (str(choice.word + 1), str((choice.frequency or 0) + 1))
         self._choice = choice
         self._into = into
-        self._column = column or Column()
+        self._column = column or FrequencyColumn()
         # Words that may label a row of sums rather than be an entry.
         self.totals: set[str] = set()
 
@@ -136,7 +138,7 @@ class Table:
         values = self._column.settled(into)
         if self._choice.certain:
             return into.finish(values)
-        flag, insist = into.column_option(self.names[0], ""), into.column_option(*self.names)
+        ignore, insist = into.column_option(self.names[0], ""), into.column_option(*self.names)
         if len(values) > 1 and (np.all(values == 1) or np.all(values == 0)):
             into.note(f"every number is {values[0]:.0f}, so none was taken as a frequency.")
         elif is_serial(values) or (any(map(names_ranks, into.keys)) and np.isfinite(values).any()):
@@ -148,7 +150,7 @@ class Table:
         elif (rising := only_rises(values)) and rises_like_ranks(values):
             raise into.error(
                 "has numbers that only rise, so they could be ranks or frequencies. Give "
-                f"{insist} for frequencies, {option('ranked', True)} for ranks, or {flag} to "
+                f"{insist} for frequencies, {option('ranked', True)} for ranks, or {ignore} to "
                 "leave them out."
             )
         else:
@@ -192,10 +194,12 @@ def read_table(
         header, start = header_in_comment(comment, rows), _count_titles(rows)
     else:
         header, start = rows[header_at], header_at + 1 + (ruled is not None)
+    if header:
+        into.word_ends_at = None
     body = rows[start:]
     batches = chain([(body, lambda at: line_of(at + start))], batches)
     if header and wanted.word is None and (places := export_columns(header)):
-        column = Column(decimal_mark="." if delimiter == "," else "", delimiter=delimiter)
+        column = FrequencyColumn(decimal_mark="." if delimiter == "," else "", delimiter=delimiter)
         table = Table(Choice(places[0], places[1], certain=True), into, column)
         table.width = len(header)
         batches = (from_export(batch, header, places, into) for batch in batches)
@@ -204,10 +208,12 @@ def read_table(
         width = len(header) if header else _usual_width(sample)
         fitting = [row for row in sample if not width or len(row) <= width]
         choice = choose(header, fitting or sample, wanted, into)
-        table = Table(choice, into, Column(delimiter=delimiter))
+        table = Table(choice, into, FrequencyColumn(delimiter=delimiter))
         # Extra cells matter only where they could have pushed ours aside.
         if choice.word or choice.frequency is not None or width == 1:
             table.width = width
+        if choice.word or choice.frequency is not None:
+            into.word_ends_at = None
     table.header, table.delimiter, table.totals = header, delimiter, set(_TOTALS)
     for at in range(start if header_at is None else header_at):
         into.skip(TITLE, table.shown(rows[at]), line_of(at))
@@ -218,8 +224,16 @@ def read_table(
 
 def _above_rule(rows: Sequence[Row]) -> int | None:
     """Which row is the header of a Markdown table."""
-    lines = ("".join(map(str, row)) for row in rows[1:10])
-    return next((at for at, line in enumerate(lines) if _MARKDOWN_RULE.fullmatch(line)), None)
+    for at, row in enumerate(rows[1:]):
+        if is_markdown_rule(row) or (at < 9 and _MARKDOWN_RULE.fullmatch("".join(map(str, row)))):
+            return at
+    return None
+
+
+def is_markdown_rule(row: Row) -> bool:
+    """Far from the top, a lone dash in each cell is no rule but a row with nothing to say."""
+    line = "".join(map(str, row))
+    return bool(_MARKDOWN_RULE.fullmatch(line)) and ("--" in line or ":" in line)
 
 
 def _header_of(rows: Sequence[Row], wanted: Wanted, into: Collector) -> int | None:

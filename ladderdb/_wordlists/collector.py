@@ -45,9 +45,8 @@ class Collector:
         self.hidden = into.hidden
         self.tags = into.tags
         self.kept = 0
-        self.max_length = options.max_length
         # The one reason for skipping that is no fault of the list.
-        self.over_length = f"longer than {counted(self.max_length or 0, 'letter')}"
+        self.over_length = f"longer than {counted(options.max_length or 0, 'letter')}"
         # The JSON keys that lead to the list, outermost first.
         self.keys: list[str] = []
         self.skips: dict[str, Skipped] = {}
@@ -57,7 +56,7 @@ class Collector:
         # end. Only then can a pattern for `extract` be offered.
         self.word_ends_at: str | None = None
         self._into = into
-        self._options = options
+        self.options = options
         self._measurer = Measurer(self.letters)
         self._invisible = [c for c in _INVISIBLE if c not in self.letters.allow]
         self._entries = 0
@@ -77,7 +76,7 @@ class Collector:
             if lines.count("\n") >= len(trimmed):
                 # A line break inside an entry is a control character like any other.
                 lines = "\n".join(entry.replace("\n", "\0") for entry in trimmed)
-            self._add_lines(lines, trimmed, line_of, numbered or self._options.ranked)
+            self._add_lines(lines, trimmed, line_of, numbered or self.options.ranked)
 
     def trim_all(self, entries: Iterable[str]) -> tuple[list[str], str]:
         """Trim each entry, and give them both as a list and as lines."""
@@ -102,8 +101,8 @@ class Collector:
         if self._entries > limits.MAX_ENTRIES:
             raise self.error(f"has over {limits.MAX_ENTRIES:,} entries. Split it into parts.")
         words, lengths, faults = self._measurer.measure(lines)
-        short = lengths <= (self.max_length or MAX_LETTERS)
-        if not self._options.skip_capitalized:
+        short = lengths <= (self.options.max_length or MAX_LETTERS)
+        if not self.options.skip_capitalized:
             self._into.capitalized += int(np.count_nonzero(short & (faults == CAPITAL)))
             faults &= ALL_BUT_CAPITAL
         if faults.any():
@@ -136,6 +135,8 @@ class Collector:
                 line = line_of(at)
                 if CAPITAL < fault < TOO_LONG:
                     cure = self._cure(at, entries, words, faults)
+                elif fault == CAPITAL and self.options.choose_entries:  # the language's default
+                    cure = {"skip_capitalized": False}
             self.skip(reason, entries[at], line, cure=cure, count=count)
 
     def _cure(
@@ -180,7 +181,7 @@ class Collector:
 
     def finish(self, frequencies: Frequencies | None) -> None:
         """End a table. Its frequencies wait until now, as only a whole column shows its meaning."""
-        if not self._options.ranked:
+        if not self.options.ranked:
             if frequencies is not None:
                 for chunk, positions in self._placed:
                     chunk.frequencies = frequencies[positions - self._finished]

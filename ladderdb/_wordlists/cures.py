@@ -15,8 +15,8 @@ Cure = Mapping[str, str | int]
 
 # These divide a line into fields. Allowing them would store whole lines as words.
 _SYNTAX = set(',;:=|"<>()[]{}')
-# At the end of a word these are part of its spelling: etc., goin', pre-.
-_SPELLING = set(".'- ")
+# At the end of a word these are spelling (etc., goin', pre-) or punctuation, and no annotation.
+_NOT_MARKS = set(".'- ,:\"()[]{}")
 
 
 def allowing(word: str, letters: Letters) -> Cure | None:
@@ -32,7 +32,7 @@ def trailing_marks(entries: Sequence[str], letters: Letters) -> str:
     for entry in entries:
         strays = letters.strays(letters.normalize(entry))
         word = entry.rstrip(strays)
-        if len(word) < 2 or letters.strays(letters.normalize(word)) or set(strays) & _SPELLING:
+        if len(word) < 2 or letters.strays(letters.normalize(word)) or set(strays) & _NOT_MARKS:
             continue
         if not any(map(str.isdigit, strays)):
             marks.update(strays)
@@ -58,11 +58,13 @@ def as_options(cure: Cure) -> str:
 
 def as_shell_flags(cure: Cure) -> str:
     """For `Skipped.flag`, which is data for programs and so the same whoever asks."""
-    return " ".join(_shell_flag(name, printable(str(value))) for name, value in cure.items())
+    return " ".join(_shell_flag(name, value) for name, value in cure.items())
 
 
-def _shell_flag(name: str, value: str) -> str:
-    flag = "--" + name.replace("_", "-")
+def _shell_flag(name: str, given: str | int) -> str:
+    flag, value = "--" + name.replace("_", "-"), printable(str(given))
+    if given is False:
+        return "--" + f"no_{name}".replace("_", "-")
     if name != "allow" and value.isalnum():
         return f"{flag} {value}"
     if not any(c in value for c in '"$`\\!'):

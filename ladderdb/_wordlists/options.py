@@ -5,14 +5,19 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, quoted
 
+if TYPE_CHECKING:
+    from ladderdb._hunspell import Affixes, Entry
+
 Source = str | os.PathLike[str] | IO[bytes] | IO[str] | Mapping[str, float | None] | Iterable[str]
 Settle = Callable[[Letters | None], Letters]
+# Is told of each entry that is left out: the reason, the stem and its line.
+Skip = Callable[[str, str, int], None]
 
 FORMATS = ("text", "words", "counts", "definitions", "csv", "tsv", "json", "jsonl", "hunspell")
 
@@ -31,6 +36,9 @@ class ReadOptions:
     strict: bool = False
     extract: str | None = None
     max_length: int | None = None
+    # A language's choice among the entries of a Hunspell dictionary. With it, an `inflect` of None
+    # inflects each `.dic` that has an `.aff`, and other files are read as usual.
+    choose_entries: Callable[[list[Entry], Affixes, Skip], list[Entry]] | None = None
 
 
 @dataclass(frozen=True)

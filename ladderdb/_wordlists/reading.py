@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,7 +32,7 @@ from ladderdb._wordlists.source.decoding import checked_encoding, encoding_of, r
 from ladderdb._wordlists.source.opening import Content
 from ladderdb._wordlists.source.text import Text, already_decoded, decoded
 from ladderdb._wordlists.tables.delimited import read_counts, read_delimited
-from ladderdb._wordlists.wordlist import WordList
+from ladderdb._wordlists.wordlist import Origin, WordList
 
 
 class Reading:
@@ -43,6 +44,7 @@ class Reading:
         self._pattern = checked_pattern(options)
         checked_columns(options)
         checks.optional_whole_number(option("max_length"), options.max_length, 1)
+        self._inflect = bool(options.choose_entries) if options.inflect is None else options.inflect
         self._settle = settle
         self._progress = progress
 
@@ -97,7 +99,9 @@ class Reading:
             self._add_bytes(stream, name, 0, None)
         else:
             encoding = str(getattr(stream, "encoding", None) or "none").lower()
-            self._add_text(Text(already_decoded(stream, name), name), encoding, None)
+            digest = hashlib.sha256()
+            self._add_text(Text(already_decoded(stream, name, digest.update), name), encoding, None)
+            self._words.origins.append(Origin(name, digest.hexdigest()))
 
     def _add_bytes(self, file: IO[bytes], name: str, size: int, affixes: Affixes | None) -> None:
         def reported(pieces: Iterator[str]) -> Iterator[str]:
@@ -116,6 +120,7 @@ class Reading:
             if affixes is None:
                 text.refuse_bad_bytes(text.head)
             self._add_text(text, encoding, affixes, content.packing)
+            self._words.origins.append(Origin(name, content.sha256()))
 
     def _add_text(
         self, text: Text, encoding: str, affixes: Affixes | None, packing: str | None = None
@@ -127,7 +132,7 @@ class Reading:
         elif self._pattern:
             into, kind = self._start(text.name, None), "extract"
             read_extracted(text.lines(), self._pattern, into)
-        elif affixes and self._options.inflect:
+        elif affixes and self._inflect:
             into, kind = self._start(text.name, None), "hunspell"
             hunspell.read_forms(text, into, affixes, self._progress)
         else:

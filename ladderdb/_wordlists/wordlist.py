@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ladderdb._model.letters import Letters
 
@@ -27,6 +27,13 @@ class Chunk:
     frequencies: Frequencies | None = None
 
 
+class Origin(NamedTuple):
+    """A file or stream that was read, with the digest of its bytes before any unpacking."""
+
+    name: str
+    sha256: str | None
+
+
 class WordList:
     """What `read` found.
 
@@ -46,6 +53,7 @@ class WordList:
         self.with_frequency = 0
         self.skips: tuple[Skipped, ...] = ()
         self.sources: tuple[SourceReport, ...] = ()
+        self.origins: list[Origin] = []
         self.notes: tuple[str, ...] = ()
         self._chunks: dict[int, list[Chunk]] = {}
 

@@ -33,7 +33,7 @@ CASES = [
     ("12\n34\n", "", bare("12 34")),
     ("cat a small pet\ncot a narrow bed\n", "", bare("cat cot")),
 ]
-CURE = re.compile(r"""--(?:allow|extract) (?:'.*?'|".*?")|--(?:column|format) [\w,]+""")
+CURE = re.compile(r"""--(?:allow|extract) (?:'.*?'|".*?"|\d+)|--(?:column|format) [\w,]+""")
 
 
 @pytest.mark.parametrize(("content", "given", "expected"), CASES, ids=range(len(CASES)))

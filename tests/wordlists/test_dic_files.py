@@ -57,6 +57,17 @@ def test_debians_french_keeps_its_common_words():
     assert found.keys() >= {"chat", "maison", "table"}
 
 
+@pytest.mark.parametrize(("inflect", "expected"), [(None, "cat cats"), (False, "cat")])
+def test_a_language_chooses_among_the_entries(dic, inflect, expected):
+    def first_only(entries, affixes, skip):
+        skip("a name", entries[1].stem, entries[1].line)
+        return entries[:1]
+
+    found, words = dic(PLURALS, "2\ncat/S\nTim/S\n", choose_entries=first_only, inflect=inflect)
+    assert found == bare(expected)
+    assert [(it.reason, it.example, it.line) for it in words.skips] == [("a name", "Tim", 3)]
+
+
 def test_inflect_stops_at_eight_letters_unless_told(dic):
     content = "2\ncat/S\nelephant/S\n"
     found, words = dic(PLURALS, content, inflect=True, strict=True)

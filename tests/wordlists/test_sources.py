@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import hashlib
 import io
 import lzma
 import sqlite3
@@ -55,6 +56,14 @@ def test_packed_lists_are_read_from_files_and_pipes(pack):
     piped = read_list(Trickle(content))
     assert piped.take(3) == (["bar", "bär"], None)
     assert piped.sources[0].name == "the stream given"
+
+
+def test_each_file_has_the_digest_of_its_bytes_as_given():
+    contents = [pack(LIST.encode()) for pack in (bytes, *PACKERS)]
+    contents.append(bz2.compress(b"cat") + b"junk" * limits.BLOCK)
+    words = read_list(*contents, ["cat"], io.StringIO(LIST))
+    digests = [hashlib.sha256(content).hexdigest() for content in (*contents, LIST.encode())]
+    assert [origin.sha256 for origin in words.origins] == digests
 
 
 @pytest.mark.parametrize("pack", PACKERS)

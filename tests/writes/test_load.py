@@ -86,7 +86,7 @@ def test_frequencies_only_adds_no_word(make):
     report = words.load({"cat": 9, "dog": 8, "horse": 7}, frequencies_only=True)
     assert (report.words, report.added) == (2, 0)
     assert (words.lookup("cat").frequency, "dog" in words, "horse" in words) == (9, False, False)
-    with pytest.raises(ladderdb.InvalidInputError, match="--ranked"):
+    with pytest.raises(ladderdb.InvalidInputError, match="ranked=True"):
         words.load(["cat"], frequencies_only=True)
 
 

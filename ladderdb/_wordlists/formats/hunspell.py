@@ -49,7 +49,7 @@ def read_stems(text: Text, into: Collector, affixes: Affixes | None) -> None:
     rules = affixes or _hunspell.no_affixes()
 
     def words() -> Iterator[tuple[str, int]]:
-        for stem in _hunspell.stems(_entries(text, rules), rules):
+        for stem in _hunspell.stems(_chosen(text, rules, into), rules):
             if stem.objection:
                 into.skip(stem.objection, stem.word, stem.line)
             else:
@@ -68,13 +68,18 @@ def read_stems(text: Text, into: Collector, affixes: Affixes | None) -> None:
 
 
 def read_forms(text: Text, into: Collector, affixes: Affixes, progress: Progress) -> None:
-    longest = into.max_length or _hunspell.DEFAULT_MAX_LENGTH
-    entries = list(_entries(text, affixes))
+    longest = into.options.max_length or _hunspell.DEFAULT_MAX_LENGTH
+    entries = list(_chosen(text, affixes, into))
     _add(_hunspell.inflect(entries, affixes, into.letters, longest, progress).items(), into)
     into.note(
         f"{counted(len(entries), 'stem')} gave their forms of up to {counted(longest, 'letter')}. "
         f"Longer ones were not made; {option('max_length')} sets the limit."
     )
+
+
+def _chosen(text: Text, affixes: Affixes, into: Collector) -> Iterable[Entry]:
+    entries, choose = _entries(text, affixes), into.options.choose_entries
+    return choose(list(entries), affixes, into.skip) if choose else entries
 
 
 def _entries(text: Text, affixes: Affixes) -> Iterator[Entry]:

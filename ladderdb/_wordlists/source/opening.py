@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import io
 import re
 import shutil
@@ -42,9 +43,12 @@ _NOT_A_LIST = re.compile(r"/$|^__MACOSX/|\.DS_Store$")
 class _Capped(io.RawIOBase):
     """A stream held to the size limit. It leaves the caller's stream open."""
 
-    def __init__(self, stream: IO[bytes], name: str, on_read: Callable[[int], None]) -> None:
+    def __init__(self, stream: IO[bytes], name: str, on_read: Callable[[memoryview], None]) -> None:
         self.count = 0
-        self._stream, self._name, self._on_read = stream, name, on_read
+        self._ended = False
+        self._stream = stream
+        self._name = name
+        self._on_read = on_read
 
     def readable(self) -> bool:
         return True
@@ -52,12 +56,14 @@ class _Capped(io.RawIOBase):
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
         # A pipe may give less than was asked for, and `peek` asks only once.
         filled = 0
-        while filled < len(buffer) and (data := self._stream.read(len(buffer) - filled)):
+        while filled < len(buffer) and not self._ended:
+            data = self._stream.read(len(buffer) - filled) or b""
+            self._ended = not data
             buffer[filled : filled + len(data)] = data
             filled += len(data)
         self.count += filled
         refuse_oversized(self.count, self._name)
-        self._on_read(self.count)
+        self._on_read(buffer[:filled])
         return filled
 
 
@@ -75,7 +81,8 @@ class Content:
     def __init__(self, file: IO[bytes], name: str, stack: ExitStack) -> None:
         self.packing: str | None = None
         self._name = name
-        self._file = _Capped(file, name, lambda count: None)
+        self._digest = hashlib.sha256()
+        self._file = _Capped(file, name, self._digest.update)
         self.stream = io.BufferedReader(self._file, limits.BLOCK)
         with self.explained():
             for packing, (magic, module) in _PACKINGS.items():
@@ -85,8 +92,8 @@ class Content:
                         unpacked = _only_member(self.stream, name, stack)
                     else:
                         unpacked = stack.enter_context(import_module(module).open(self.stream))
-                    capped = _Capped(unpacked, name, self._refuse_bomb)
-                    self.stream = io.BufferedReader(capped, limits.BLOCK)
+                    self._unpacked = _Capped(unpacked, name, self._refuse_bomb)
+                    self.stream = io.BufferedReader(self._unpacked, limits.BLOCK)
                     break
             self.head = self.stream.peek()
         for magic, complaint in _REFUSED.items():
@@ -97,8 +104,17 @@ class Content:
     def bytes_read(self) -> int:
         return self._file.count
 
-    def _refuse_bomb(self, size: int) -> None:
-        if size > max(limits.ANY_RATIO_BELOW, self.bytes_read * limits.MAX_PACKING_RATIO):
+    def sha256(self) -> str:
+        """Of the whole file, even where an unpacker stopped short of its end."""
+        with self.explained():
+            while self._file.read(limits.BLOCK):
+                pass
+        return self._digest.hexdigest()
+
+    def _refuse_bomb(self, _: memoryview) -> None:
+        if self._unpacked.count > max(
+            limits.ANY_RATIO_BELOW, self.bytes_read * limits.MAX_PACKING_RATIO
+        ):
             raise InvalidInputError(
                 f"{self._name} unpacks to over {limits.MAX_PACKING_RATIO} times its size, which no "
                 "word list does. If you trust it, unpack it first."

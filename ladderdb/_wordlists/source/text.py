@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 from typing import IO, Any
@@ -33,12 +33,13 @@ def decoded(content: Content, encoding: str) -> Iterator[str]:
         yield from iter(partial(stream.read, limits.BLOCK), "")
 
 
-def already_decoded(stream: IO[str], name: str) -> Iterator[str]:
+def already_decoded(stream: IO[str], name: str, on_read: Callable[[bytes], None]) -> Iterator[str]:
     size = 0
     try:
         while piece := stream.read(limits.BLOCK):
             size += len(piece)
             refuse_oversized(size, name)
+            on_read(piece.encode(errors="surrogatepass"))
             yield piece
     except (OSError, UnicodeError) as error:
         raise unreadable(name, error) from None

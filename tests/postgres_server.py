@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 # PostgreSQL refuses to run as root.
@@ -84,3 +85,41 @@ class Standby(Server):
     def create(self):
         source = ("-h", self._primary.folder, "-U", "admin")
         self.run("pg_basebackup", "-D", self.data, *source, "-R", "--checkpoint=fast", "--no-sync")
+
+
+def pgbouncer_program():
+    return shutil.which("pgbouncer", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+
+
+class PgBouncer:
+    """A pooler in transaction mode before `server`. It lends its connections in turn."""
+
+    CONNECTIONS = 2
+
+    def __init__(self, server):
+        self._server = server
+        self.folder = Path(tempfile.mkdtemp(prefix="ladderdb-pool-"))
+        if OWNER:
+            shutil.chown(self.folder, OWNER)
+
+    def __enter__(self):
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host={self._server.folder} user=admin\n"
+            f"[pgbouncer]\nunix_socket_dir = {self.folder}\nlisten_port = 5432\nauth_type = any\n"
+            f"pool_mode = transaction\ndefault_pool_size = {self.CONNECTIONS}\n"
+            "server_round_robin = 1\nquery_wait_timeout = 30\n"
+        )
+        command = [pgbouncer_program(), "--quiet", "pgbouncer.ini"]
+        self._process = subprocess.Popen(command, user=OWNER, cwd=self.folder)
+        while not (self.folder / ".s.PGSQL.5432").exists():
+            assert self._process.poll() is None
+            time.sleep(0.02)
+        return self
+
+    def __exit__(self, *exception):
+        self._process.kill()
+        self._process.wait()
+        shutil.rmtree(self.folder)
+
+    def url(self, database):
+        return f"postgresql://admin@/{database}?host={self.folder}"

@@ -56,6 +56,17 @@ class Backend(ABC):
         driver.execute("COMMIT")
 
     @abstractmethod
+    def interrupt(self, driver: Driver) -> None:
+        """From another thread, stop the statement that a reader is running, if there is one."""
+
+    @abstractmethod
+    def is_interruption(self, error: Exception) -> bool:
+        """Whether a statement failed because it was told to stop."""
+
+    def after_interruption(self, driver: Driver) -> None:  # noqa: B027
+        """Let the reader's transaction go on, with the snapshot that it had."""
+
+    @abstractmethod
     def sql(self, statement: Statement) -> str:
         """This engine's text of a statement, with the parameters as its driver spells them."""
 

@@ -5,11 +5,18 @@ from __future__ import annotations
 import os
 import re
 import sys
+from typing import TYPE_CHECKING
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._store.backend import Backend
 from ladderdb._store.sqlite import SQLite
+
+if TYPE_CHECKING:
+    from ladderdb._store import postgres
+else:
+    postgres = OnDemand("ladderdb._store.postgres")
 
 Location = str | os.PathLike[str] | None
 
@@ -44,9 +51,7 @@ def backend_for(location: Location, *, readonly: bool = False) -> Backend:
     if ":" in text and (url := re.match(r"(\w\w+)(?:\+\w+)?://", text)):
         scheme, text = url[1].lower(), text[url.end() :]
         if scheme in ("postgres", "postgresql"):
-            from ladderdb._store.postgres import PostgreSQL
-
-            return PostgreSQL(text)
+            return postgres.PostgreSQL(text)
         if scheme != "sqlite" or not text.startswith("/"):
             raise InvalidInputError(
                 f"ladderdb cannot open this {scheme}:// URL. Give a file's path, "

@@ -1,9 +1,15 @@
-"""The PostgreSQL backend, on psycopg 3."""
+"""The PostgreSQL backend, on psycopg 3.
+
+A pooler such as PgBouncer may lend each transaction another connection to the server. So every
+setting and lock here ends with its transaction.
+"""
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from itertools import repeat
 from typing import TYPE_CHECKING, Any
@@ -11,7 +17,7 @@ from urllib.parse import unquote
 
 from ladderdb._model.errors import InvalidInputError, LadderDBError, NotFoundError, StorageError
 from ladderdb._model.messages import printable
-from ladderdb._store.backend import Backend, Driver
+from ladderdb._store.backend import VERSION_TABLE, Backend, Driver
 from ladderdb._store.statements import Statement
 
 try:
@@ -30,6 +36,10 @@ if TYPE_CHECKING:
 _WRITER_LOCK = 0x4C414444  # "LADD"
 # ANALYZE samples a whole table, which takes longer than writing this many rows does.
 _ROWS_WORTH_ANALYZING = 1000
+_CONNECT_SECONDS = 10
+_CANCEL_SECONDS = 1
+# Compiling a plan takes longer than any of our statements.
+_NO_JIT = "SET LOCAL jit = off"
 _OUR_TABLES = "relname LIKE 'ladderdb\\_%' AND relkind = 'r' AND pg_table_is_visible(oid)"
 
 # By SQLSTATE, or by its beginning.
@@ -50,7 +60,8 @@ class PostgreSQL(Backend):
     name = "postgresql"
     sqlalchemy_url = "postgresql+psycopg://"
     # Under the default level, each statement of a search could see a different dictionary.
-    begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+    # An interrupted statement goes back to the savepoint. It is all one round trip.
+    begin_read = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_NO_JIT}; SAVEPOINT reading"
     restore_command = "pg_restore --clean --if-exists --single-transaction"
 
     def __init__(self, address: str) -> None:
@@ -71,20 +82,31 @@ class PostgreSQL(Backend):
                 "The form is postgresql://USER@HOST:PORT/NAME."
             ) from None
         settings: dict[str, Any] = {
-            "connect_timeout": 10,
+            "connect_timeout": os.environ.get("PGCONNECT_TIMEOUT") or _CONNECT_SECONDS,
             "fallback_application_name": "ladderdb",
             **given,
             **self._secrets,
             "client_encoding": "utf8",
         }
         driver = psycopg.connect(**settings, autocommit=True)
-        # Compiling a plan takes longer than any of our statements.
-        driver.execute("SET jit = off")
+        if _is_pooled(driver):
+            # A prepared statement would stay behind on a connection that others get next.
+            driver.prepare_threshold = None
         if write:
             # A writer must see what the one it waited for has committed.
             driver.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
             driver.autocommit = False
         return driver
+
+    def interrupt(self, driver: Any) -> None:
+        with suppress(psycopg.Error):
+            driver.cancel_safe(timeout=_CANCEL_SECONDS)
+
+    def is_interruption(self, error: Exception) -> bool:
+        return isinstance(error, psycopg.errors.QueryCanceled)
+
+    def after_interruption(self, driver: Driver) -> None:
+        driver.execute("ROLLBACK TO SAVEPOINT reading")
 
     def sql(self, statement: Statement) -> str:
         return _for_psycopg(statement if isinstance(statement, str) else statement.postgresql)
@@ -116,6 +138,7 @@ class PostgreSQL(Backend):
         )
 
     def try_lock(self, driver: Driver) -> bool:
+        driver.execute(_NO_JIT)
         lock = f"SELECT pg_try_advisory_xact_lock({_WRITER_LOCK})"
         return bool(driver.execute(lock).fetchone()[0])
 
@@ -131,6 +154,13 @@ class PostgreSQL(Backend):
         with driver.cursor().copy(f"COPY {table.name} ({names}) FROM STDIN") as copy:
             for row in zip(*map(repeat, same.values()), *columns.values(), strict=False):
                 copy.write_row(row)
+
+    def before_migration(self, driver: Driver) -> None:
+        # New tables go beside those we have, even if `search_path` names another schema first.
+        driver.execute(
+            "SELECT set_config('search_path', relnamespace::regnamespace::text, true) "
+            f"FROM pg_class WHERE {_OUR_TABLES} AND relname = '{VERSION_TABLE}'"
+        )
 
     def after_bulk_load(self, driver: Driver) -> None:
         # Until then the planner takes a new dictionary for an empty one.
@@ -176,7 +206,7 @@ class PostgreSQL(Backend):
             return None
         said = printable(" ".join((error.diag.message_primary or str(error)).split()))
         state = error.sqlstate or ""
-        if re.search(r'database ".*" does not exist', said):
+        if re.search(r'database ".*" does not exist|no such database', said):
             return NotFoundError(
                 f"There is no database at {self.label}. Check its name, or make it with `createdb`."
             )
@@ -185,6 +215,12 @@ class PostgreSQL(Backend):
         cure = next((cure for prefix, cure in _CURES.items() if state.startswith(prefix)), None)
         cure = cure or "Check the URL, the password and that the server is up, then try again."
         return StorageError(f"Cannot use {self.label}: {said.rstrip('.')}. {cure}")
+
+
+def _is_pooled(driver: Any) -> bool:
+    """A pooler greets its client with a process id of its own making, not the server's."""
+    [actual] = driver.execute("SELECT pg_backend_pid()").fetchone()
+    return bool(actual != driver.info.backend_pid)
 
 
 def _table_names(driver: Driver, condition: str = "true") -> str:

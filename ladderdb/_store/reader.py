@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
 from ladderdb._search.deadline import Deadline
-from ladderdb._store import statements
+from ladderdb._store import statements, watchdog
 from ladderdb._store.backend import Backend, Driver
 from ladderdb._store.statements import Statement
+
+T = TypeVar("T")
+
+_ROWS_PER_FETCH = 1000
 
 
 class DictionaryKey(NamedTuple):
@@ -30,25 +35,38 @@ class Reader:
     def __init__(self, backend: Backend, driver: Driver) -> None:
         self.backend = backend
         self.driver = driver
-        self._deadline: Deadline | None = None
+        # No limit, unless a server's request encloses it.
+        self._deadline = Deadline(None)
 
     def stop_at(self, deadline: Deadline) -> None:
         """From now on, a statement that outlasts `deadline` gives up."""
         self._deadline = deadline
 
     def rows(self, statement: Statement, **parameters: object) -> list[Any]:
-        if self._deadline:
-            self._deadline.check()
-        rows: list[Any] = self._execute(statement, parameters).fetchall()
+        rows: list[Any] = self._in_time(lambda: self._execute(statement, parameters).fetchall())
         return rows
 
     def each_row(self, statement: Statement, **parameters: object) -> Iterable[Any]:
         """The rows, fetched as they are used."""
-        rows: Iterable[Any] = self._execute(statement, parameters)
-        return rows
+        cursor = self._in_time(lambda: self._execute(statement, parameters))
+        batches = iter(lambda: self._in_time(lambda: cursor.fetchmany(_ROWS_PER_FETCH)), [])
+        return chain.from_iterable(batches)
 
     def _execute(self, statement: Statement, parameters: dict[str, object]) -> Any:
         return self.driver.execute(self.backend.sql(statement), parameters)
+
+    def _in_time(self, call: Callable[[], T]) -> T:
+        """Call the driver. If time runs out, the transaction stays fit for the next query."""
+        if not self._deadline.is_limited:
+            return call()
+        self._deadline.check()
+        try:
+            return watchdog.run(call, self._deadline, lambda: self.backend.interrupt(self.driver))
+        except Exception as error:
+            if not (self.backend.is_interruption(error) and self._deadline.has_passed()):
+                raise
+        self.backend.after_interruption(self.driver)
+        raise self._deadline.gave_up()
 
     def schema_revision(self) -> str | None:
         rows = self.rows(statements.SCHEMA_REVISION)

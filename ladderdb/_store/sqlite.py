@@ -18,7 +18,7 @@ from ladderdb._model.errors import LadderDBError, NotFoundError, StorageError
 from ladderdb._model.messages import option, printable, redacted
 from ladderdb._model.on_demand import OnDemand
 from ladderdb._store.backend import Backend, Driver
-from ladderdb._store.sqlite_connection import TrackedConnection, open_at_fork
+from ladderdb._store.sqlite_connection import TrackedConnection, file_uri, open_at_fork
 from ladderdb._store.statements import Statement
 
 if TYPE_CHECKING:
@@ -107,10 +107,9 @@ class SQLite(Backend):
                 raise self._unreachable(error) from None
         elif not os.path.isdir(os.path.dirname(self.path)):
             raise NotFoundError(f"The folder for {self.label} does not exist. Create it first.")
-        path = self.path.replace("%", "%25").replace("?", "%3F").replace("#", "%23")
         mode = "ro" if self._readonly else "rwc" if create else "rw"
         driver = sqlite3.connect(
-            f"file:///{path.replace(os.sep, '/').lstrip('/')}?mode={mode}",
+            f"{file_uri(self.path)}?mode={mode}",
             uri=True,
             timeout=_READER_WAIT,
             isolation_level=None,
@@ -136,6 +135,13 @@ class SQLite(Backend):
     def end_read(self, driver: Any) -> None:
         driver.close_cursors()
         driver.execute("COMMIT")
+
+    def interrupt(self, driver: Any) -> None:
+        with suppress(sqlite3.Error):
+            driver.interrupt()
+
+    def is_interruption(self, error: Exception) -> bool:
+        return isinstance(error, sqlite3.Error) and _code(error) == sqlite3.SQLITE_INTERRUPT
 
     def sql(self, statement: Statement) -> str:
         return statement if isinstance(statement, str) else statement.sqlite

@@ -8,6 +8,12 @@ from typing import Any
 from weakref import WeakSet, ref
 
 
+def file_uri(path: str, separator: str = os.sep) -> str:
+    """An absolute path as SQLite takes it. A Windows share keeps both its leading slashes."""
+    path = path.replace("%", "%25").replace("?", "%3F").replace("#", "%23").replace(separator, "/")
+    return f"file:///{path.removeprefix('/')}"
+
+
 class TrackedConnection(sqlite3.Connection):
     """Knows its file and its cursors, which `sqlite3` does not tell."""
 

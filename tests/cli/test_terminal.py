@@ -96,3 +96,13 @@ def test_the_shell_completes_words_and_remembers_lines():
     again.wait_for("emu emu")
     again.type("\x15quit\r")
     again.finish()
+
+
+def test_the_shell_completes_greek_capitals_that_end_in_sigma(run):
+    run("add μεσα")
+    shell = Terminal("shell")
+    shell.wait_for(">")
+    shell.type(":lookup ΜΕΣ\t")
+    shell.wait_for("μεσα")
+    shell.type("\x15quit\r")
+    shell.finish()

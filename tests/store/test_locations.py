@@ -10,6 +10,7 @@ from urllib.parse import quote
 import pytest
 
 import ladderdb
+from ladderdb._store.sqlite_connection import file_uri
 
 from postgres_server import GUARDED
 from support import LADDERDB, ROOT
@@ -209,3 +210,14 @@ def test_a_url_in_the_wrong_place_shows_no_password(run, password):
         removed = run("remove --db words.db --json", url)
         assert "***" in removed.out
         assert MARK not in removed.out
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (r"\\nas\backups\monday.db", "file:////nas/backups/monday.db"),
+        (r"C:\Users\me\50% #1.db", "file:///C:/Users/me/50%25 %231.db"),
+    ],
+)
+def test_a_windows_path_keeps_its_share_or_drive(path, uri):
+    assert file_uri(path, "\\") == uri

@@ -4,12 +4,15 @@ import itertools
 import signal
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 
 import ladderdb
+from ladderdb._search.deadline import Deadline
+from ladderdb._store.location import backend_for
+from ladderdb._store.store import Store
 
 from postgres_server import Server, Standby, programs
 from support import LADDERDB
@@ -198,6 +201,56 @@ def test_an_applications_own_tables_and_migrations_are_left_alone(cli, postgres,
     assert cli("solve cat cot").code == 3
     assert cli("add cat cot").code == cli("db check").code == 0
     assert postgres.sql("SELECT * FROM alembic_version, words", name) == [("0001", "theirs")]
+
+
+def test_a_query_that_waits_for_a_lock_gives_up_and_the_next_pair_is_answered(make, location):
+    import psycopg
+
+    pairs = [("cat", "dog"), ("cat", "dog")]
+    answers = make(WORDS).solve_many(pairs, rules=ladderdb.Rules(timeout=0.5))
+    with psycopg.connect(location) as admin:
+        admin.execute("LOCK TABLE ladderdb_patterns")
+        assert isinstance(next(answers), ladderdb.GaveUpError)
+    assert next(answers).steps == 3
+
+
+def test_the_servers_own_statement_timeout_is_not_taken_for_ours(db):
+    with pytest.raises(ladderdb.StorageError, match="statement_timeout"):  # noqa: PT012, SIM117
+        with db._store.transaction() as reader:
+            reader.stop_at(Deadline(600))
+            reader.rows("SELECT set_config('statement_timeout', '50', true)")
+            reader.rows("SELECT pg_sleep(60)")
+
+
+@pytest.mark.parametrize(
+    ("variable", "query", "seconds"),
+    [(None, "", "10"), ("2", "", "2"), ("2", "&connect_timeout=7", "7")],
+)
+def test_the_wait_for_a_connection_can_be_set(location, monkeypatch, variable, query, seconds):
+    monkeypatch.delenv("PGCONNECT_TIMEOUT", raising=False)
+    if variable:
+        monkeypatch.setenv("PGCONNECT_TIMEOUT", variable)
+    with backend_for(location + query).connect() as driver:
+        assert driver.info.get_parameters()["connect_timeout"] == seconds
+
+
+def test_tables_further_along_the_search_path_are_used_and_upgraded_there(postgres, name, location):
+    def schemas():
+        ours = "SELECT DISTINCT schemaname FROM pg_tables WHERE tablename LIKE 'ladderdb%'"
+        return sorted(schema for (schema,) in postgres.sql(ours, name))
+
+    with closing(Store(backend_for(location))) as store:
+        store.upgrade("0001")
+    postgres.sql("CREATE SCHEMA b", name)
+    both = f"{location}&options=-csearch_path%3Db,public"
+    ladderdb.migrate(both)
+    with ladderdb.Database(both) as db:
+        db.dictionary(create=True).load(WORDS)
+    assert schemas() == ["public"]
+    ladderdb.migrate(f"{location}&options=-csearch_path%3Db")
+    assert schemas() == ["b", "public"]
+    with ladderdb.Database(both) as db:
+        assert db.dictionaries() == []
 
 
 def test_a_missing_database_or_a_narrow_encoding_names_the_cure(run, postgres):

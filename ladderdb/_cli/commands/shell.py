@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -15,7 +16,13 @@ from ladderdb._cli.options import command, flags_of, new_app
 from ladderdb._cli.runner import run_app
 from ladderdb._model.errors import InvalidInputError, LadderDBError
 from ladderdb._model.messages import quoted
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.rules import ALL_RULES, WORD_RULES, Rules
+
+if TYPE_CHECKING:
+    from ladderdb._cli import prompt
+else:
+    prompt = OnDemand("ladderdb._cli.prompt")
 
 app = new_app()
 
@@ -39,9 +46,7 @@ _COMMANDS = {
 def shell(context: Context, rules: Rules) -> None:
     """Type pairs, get ladders."""
     dictionary = context.dictionary()
-    where = [
-        f"--dict={dictionary.name}",
-    ]
+    where = [f"--dict={dictionary.name}"]
     where += ["--json"] if context.as_json else []
     where += [] if context.db is None else [f"--db={context.db}"]
     session = _Session(where, rules)
@@ -102,8 +107,6 @@ def _split(line: str) -> list[str]:
 def _lines(context: Context, name: str) -> Iterator[str]:
     if not (sys.stdin.isatty() and terminal.interactive()):
         return (os.fsdecode(line) for line in sys.stdin.buffer)
-    from ladderdb._cli.prompt import typed_lines
-
     terminal.note(f"Type two words, or :help. The dictionary is {quoted(name)}.")
     complete = partial(context.catalog().completions, name)
-    return typed_lines(complete, [f":{it}" for it in (*_COMMANDS, "help", "quit")])
+    return prompt.typed_lines(complete, [f":{it}" for it in (*_COMMANDS, "help", "quit")])

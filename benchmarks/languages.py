@@ -1,0 +1,91 @@
+"""`load --language` beside a plain load, and `--inflect` beside `hunspell`, as a Markdown table.
+
+apt-get install hunspell hunspell-fr-classical hunspell-de-de hunspell-es hunspell-ru \\
+    hunspell-pl hunspell-tr
+pip install -e '.[dev]'
+python benchmarks/languages.py [PART]...
+"""
+
+import compileall
+import json
+import os
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.append(f"{Path(__file__).parent}/../tests")
+
+import wordfreq
+from hunspell.spelling import accepted
+
+import ladderdb
+from ladderdb import _hunspell, _languages
+from ladderdb._languages import system
+from ladderdb._model.letters import Letters
+
+from timing import agree, at_most, in_turns, process, row
+
+LADDERDB = Path(sys.executable).with_name("ladderdb")
+SAMPLE, COMMON = 10_000, 20_000
+
+
+def loading(folder):
+    for code in ("fr", "ru"):
+        compare_loads(folder, code)
+
+
+def compare_loads(folder, code):
+    def load(name, *arguments):
+        (folder / name).unlink(missing_ok=True)
+        return process(LADDERDB, "load", *arguments, "--db", folder / name, "--json")
+
+    def by_language():
+        return load("language.db", "--language", code)
+
+    by_language()
+    plain = folder / "plain.txt"
+    plain.write_text(process(LADDERDB, "export", "--db", folder / "language.db").output, "utf-8")
+    ours, theirs = in_turns(3, by_language, lambda: load("plain.db", plain))
+    agree(*(json.loads(run.output)["words"] for run in (ours, theirs)))
+    work = f"`load --language {code}`"
+    at_most(f"{work}, whole process", ours.seconds, "its words, plain", theirs.seconds, 4)
+    row(f"{work}, memory", f"{ours.peak_mb:.0f} MB", target="600 MB", met=ours.peak_mb < 600)
+
+
+def inflecting(folder):
+    for code in ("fr", "de", "es", "ru", "pl", "tr"):
+        language = _languages.language(code)
+        dic = language.dictionary()
+        made = _hunspell.inflect(*system.parsed(dic), Letters())
+        forms = [form for form in made if form.isalpha()]
+        sample = random.Random(0).sample(forms, SAMPLE)
+        share(f"{language.name} forms that `hunspell` accepts", accepted(dic, sample), sample, 99.9)
+        common = [word for word in wordfreq.top_n_list(code, COMMON) if word.isalpha()]
+        wanted = accepted(dic, [word for word in common if len(word) <= 8])
+        share(f"Its common {language.name} words that we make", wanted & made.keys(), wanted, 98)
+
+
+def share(work, part, whole, least):
+    percent = 100 * len(part) / len(whole)
+    found = f"{len(part):,} of {len(whole):,}"
+    row(work, found, result=f"{percent:.2f}%", target=f"{least}%", met=percent >= least)
+
+
+PARTS = {part.__name__: part for part in (loading, inflecting)}
+
+
+def main(names):
+    if unknown := set(names) - PARTS.keys():
+        raise SystemExit(f"No part {unknown}. Choose from: {list(PARTS)}")
+    # As an installed package would be. Without bytecode, start-up is far slower.
+    compileall.compile_dir(Path(ladderdb.__file__).parent, quiet=1)
+    print(f"{os.cpu_count()} cores\n")
+    print("| Work | ladderdb | Beside | Result | Target |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in names or PARTS:
+            PARTS[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,11 @@
+"""Loading words as the players of a language expect them.
+
+What is particular to a language is in its file under `_data/languages/`. The words come from the
+user's lists or the system's Hunspell dictionary, their frequencies from wordfreq, and their
+dictionary forms from simplemma. Those two are imported only when they are needed.
+"""
+
+from ladderdb._languages.catalog import Language, LanguageInfo, language, languages
+from ladderdb._languages.reading import read
+
+__all__ = ["Language", "LanguageInfo", "language", "languages", "read"]

@@ -31,6 +31,11 @@ def fill(db: ladderdb.Database) -> None:
     crowd = [f"大{chr(0x4E00 + number)}" for number in range(70)]
     db.dictionary("crowded", create=True).load([*crowd, "小一"])
     db.dictionary("empty", create=True)
+    french = db.dictionary("folded", create=True)
+    french.load({"père": 9, "mère": 8, "mare": None, "côté": 7, "cote": 2}, fold="accents,œ=oe")
+    french.tag("kin", ["pere", "mere", "sœur"], message="One has no word yet.")
+    french.remove(["mare"])
+    french.undo()
 
 
 def main() -> None:

@@ -11,6 +11,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ladderdb._api.dictionary import Dictionary
@@ -19,10 +20,11 @@ from ladderdb._model.on_demand import OnDemand
 from ladderdb._store.store import Store, unknown_dictionary
 
 if TYPE_CHECKING:
-    from ladderdb import _writes as writes
     from ladderdb._wordlists import Source
+    from ladderdb._writes import listed_words, naming
 else:
-    writes = OnDemand("ladderdb._writes")
+    listed_words = OnDemand("ladderdb._writes.listed_words")
+    naming = OnDemand("ladderdb._writes.naming")
 
 DEFAULT = "default"
 BUILTIN = "english"
@@ -72,7 +74,7 @@ class Catalog:
         """The dictionary, made empty if it is missing."""
         name = self._meant(name, stand_in=False)
         if name not in self.names():
-            writes.create(self._store, name)
+            naming.create(self._store, name)
         return Dictionary(self._store, name)
 
     def for_editing(self, name: str | None) -> Dictionary:
@@ -111,11 +113,17 @@ class Catalog:
         """Keep the database's own file from being read or written as anything else."""
         self._store.refuse_own_file(file)
 
+    def cached_bytes(self) -> int:
+        return self._store.cache.used()
+
     def completions(self, name: str, typed: str, limit: int) -> list[str]:
         with self._store.transaction() as reader:
             return self._store.index(reader, name).completions(typed, limit)
 
-    def words_in(self, name: str, source: Source) -> writes.ListedWords:
-        """Read a word list for an edit of a dictionary, as a load would."""
-        self.refuse_own_file(source)
-        return writes.words_in(self._store, name, source)
+    def listed_words(
+        self, name: str, typed: Iterable[str], sources: Sequence[Source]
+    ) -> listed_words.ListedWords:
+        """The words for an edit of a dictionary: some typed, and some read from word lists."""
+        for source in sources:
+            self.refuse_own_file(source)
+        return listed_words.listed_words(self._store, name, typed, sources)

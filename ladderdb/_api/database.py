@@ -18,12 +18,15 @@ from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import BUSY_TIMEOUT, HEAD, Store
 
 if TYPE_CHECKING:
-    from ladderdb import _writes as writes
-    from ladderdb._model import reports
+    from ladderdb._model import changes, reports
     from ladderdb._store import backups, check
+    from ladderdb._writes import naming, reindexing, undoing
 else:
     reports = OnDemand("ladderdb._model.reports")
-    writes = OnDemand("ladderdb._writes")
+    changes = OnDemand("ladderdb._model.changes")
+    naming = OnDemand("ladderdb._writes.naming")
+    reindexing = OnDemand("ladderdb._writes.reindexing")
+    undoing = OnDemand("ladderdb._writes.undoing")
     check = OnDemand("ladderdb._store.check")
     backups = OnDemand("ladderdb._store.backups")
 
@@ -103,11 +106,11 @@ class Database:
 
     def rename(self, old: str, new: str) -> None:
         """Rename a dictionary. The new name must be free."""
-        writes.rename(self._store, self._catalog.existing(old), checks.dictionary_name(new))
+        naming.rename(self._store, self._catalog.existing(old), checks.dictionary_name(new))
 
     def drop(self, name: str) -> None:
-        """Delete a dictionary with its words and hidden marks, without asking."""
-        writes.drop(self._store, self._catalog.existing(name))
+        """Delete a dictionary with its words, marks, tags and history, without asking."""
+        naming.drop(self._store, self._catalog.existing(name))
 
     def diff(self, old: str, new: str) -> reports.Diff:
         """The words added and removed on the way from one dictionary to another."""
@@ -156,7 +159,12 @@ class Database:
         names = self._catalog.names() if name is None else [self._catalog.existing(name)]
         check.mend(self._store)
         for each in names:
-            writes.reindex(self._store, each, progress or silent)
+            reindexing.reindex(self._store, each, progress or silent)
+
+    def prune(self, *, keep: int) -> changes.PruneReport:
+        """Forget all but each dictionary's last `keep` changes. No word changes."""
+        keep = checks.whole_number("keep", keep, 0)
+        return changes.PruneReport(forgotten=undoing.prune(self._store, keep))
 
     def vacuum(self) -> None:
         """Give back the space of dropped and replaced words."""

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from ladderdb._api.edits import Edits
 from ladderdb._api.snapshot import Queries, Snapshot
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
 from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress, silent
 from ladderdb._search.index import Index
@@ -16,15 +18,15 @@ from ladderdb._store.store import Store
 
 if TYPE_CHECKING:
     from ladderdb import _wordlists as wordlists
-    from ladderdb import _writes as writes
     from ladderdb._api import adaptive_index
     from ladderdb._memory import index as memory
-    from ladderdb._model.reports import DictionaryInfo, EditReport, LoadReport
+    from ladderdb._model.reports import DictionaryInfo, LoadReport
     from ladderdb._output import exports, files
     from ladderdb._output.files import Destination
     from ladderdb._wordlists import Source
+    from ladderdb._writes import loading
 else:
-    writes = OnDemand("ladderdb._writes")
+    loading = OnDemand("ladderdb._writes.loading")
     wordlists = OnDemand("ladderdb._wordlists")
     adaptive_index = OnDemand("ladderdb._api.adaptive_index")
     memory = OnDemand("ladderdb._memory.index")
@@ -32,7 +34,7 @@ else:
     files = OnDemand("ladderdb._output.files")
 
 
-class Dictionary(Queries):
+class Dictionary(Queries, Edits):
     """A word list, indexed. Get one from `Database.dictionary`.
 
     Each call is one transaction, and sees every edit committed before it by any process.
@@ -79,6 +81,7 @@ class Dictionary(Queries):
         self,
         *sources: Source,
         builtin: str | None = None,
+        language: str | None = None,
         replace: bool = False,
         dry_run: bool = False,
         strict: bool = False,
@@ -87,21 +90,25 @@ class Dictionary(Queries):
         column: str | int | None = None,
         encoding: str | None = None,
         ranked: bool = False,
-        skip_capitalized: bool = False,
+        skip_capitalized: bool | None = None,
         extract: str | None = None,
         max_length: int | None = None,
-        inflect: bool = False,
+        inflect: bool | None = None,
         keep_case: bool | None = None,
         locale: str | None = None,
         allow: str | None = None,
         letters: str | Iterable[str] | None = None,
+        fold: str | None = None,
+        tag: str | Iterable[str] = (),
+        message: str | None = None,
         progress: Progress | None = None,
     ) -> LoadReport:
         """Merge word lists into the dictionary, all or nothing.
 
         Each source is a path, an open file, a collection of words, or a mapping of word to
-        frequency. The options are the flags of `ladderdb load`. `keep_case`, `locale`, `allow`
-        and `letters` are stored with the dictionary, and inherited when left out.
+        frequency. The options are the flags of `ladderdb load`. `keep_case`, `locale`, `allow`,
+        `letters`, `fold` and `language` are stored with the dictionary, and inherited when left
+        out. A `language` supplies defaults for the others, and without sources its word list.
         """
         checks.switches(
             replace=replace,
@@ -115,15 +122,25 @@ class Dictionary(Queries):
         )
         for source in sources:
             self._refuse_own_file(source)
-        load = writes.Load(
-            self._store,
-            self.name,
+        if language is not None and not isinstance(language, str):
+            raise InvalidInputError(f"language takes a code such as 'fr', not {quoted(language)}.")
+        message = checks.message(message)
+        tags = [tag] if isinstance(tag, str) else checks.strings("tag", () if tag is None else tag)
+        load = loading.Load(
+            store=self._store,
+            name=self.name,
             create=self._create,
             replace=replace,
             frequencies_only=frequencies_only,
-            settle=lambda inherited: inherited.overridden(
-                keep_case=keep_case, locale=locale, allow=allow, sequences=letters
-            ),
+            letter_options={
+                "keep_case": keep_case,
+                "locale": locale,
+                "allow": allow,
+                "sequences": letters,
+                "fold": fold,
+            },
+            language=language,
+            tags=list(map(checks.tag_name, tags)),
             progress=progress or silent,
         )
         options = wordlists.ReadOptions(
@@ -137,34 +154,13 @@ class Dictionary(Queries):
             max_length=checks.optional_whole_number("max_length", max_length, 1),
             inflect=inflect,
         )
-        return load.run(load.read(sources, builtin, options), dry_run=dry_run)
-
-    def add(self, words: Iterable[str]) -> EditReport:
-        """Add words in place. A mapping also sets their frequencies."""
-        return writes.add(self._store, self.name, words, create=self._create)
-
-    def remove(self, words: Iterable[str]) -> EditReport:
-        """Remove words in place. Those that are not there are reported, not refused."""
-        return writes.remove(self._store, self.name, checks.strings("words", words))
-
-    def hide(self, words: Iterable[str] = (), *, builtin: bool = False) -> EditReport:
-        """Keep words from being offered unasked; with `builtin`, English slurs and obscenities.
-
-        A mark outlives its word, so it also covers a word that is loaded later.
-        """
-        checks.switches(builtin=builtin)
-        given = checks.strings("words", words)
-        return writes.mark(self._store, self.name, given, hidden=True, builtin=builtin)
-
-    def unhide(self, words: Iterable[str]) -> EditReport:
-        """Let hidden words be offered again."""
-        return writes.mark(self._store, self.name, checks.strings("words", words), hidden=False)
+        return load.run(load.read(sources, builtin, options), message, dry_run=dry_run)
 
     def export(self, file: Destination, *, format: str | None = None) -> int:
         """Write every word to a path or an open text file, and count them.
 
         `format` is `text`, `csv` or `json`; without it, the path's ending decides, and failing
-        that it is text. JSON loads back whole: settings, frequencies and hidden marks.
+        that it is text. JSON loads back whole: settings, spellings, frequencies, marks and tags.
         """
         lines = exports.WORD_FORMATS[exports.chosen_format(format, file, exports.WORD_FORMATS)]
         self._refuse_own_file(file)

@@ -1,4 +1,4 @@
-"""What the everyday commands do. Typer's commands and the short cut around Typer both call these."""
+"""What the everyday commands do. Typer's commands and the short cut both call these."""
 
 from __future__ import annotations
 

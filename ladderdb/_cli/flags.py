@@ -29,4 +29,8 @@ def as_flag(name: str, value: object) -> str:
         return flag.replace("--", "--no-", 1)
     if isinstance(value, list):
         return " ".join(as_flag(name, each) for each in value)
-    return f"{flag} {shlex.quote(printable(str(value)))}"
+    text = printable(str(value))
+    # The commonest such value is a lone apostrophe, which shlex would make unreadable.
+    if "'" in text and not set(text) & set('"$`\\!'):
+        return f'{flag} "{text}"'
+    return f"{flag} {shlex.quote(text)}"

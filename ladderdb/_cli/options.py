@@ -24,6 +24,10 @@ OneWord = Annotated[str, Argument(metavar="WORD")]
 Length = Annotated[int | None, Option(metavar="N", help="Only words of so many letters.")]
 Limit = Annotated[int, Option(metavar="N", help="The most results to give; 0 for all.")]
 Yes = Annotated[bool, Option("--yes", help="Do not ask first.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Report, but store nothing.")]
+Message = Annotated[
+    str | None, Option("--message", "-m", metavar="TEXT", help="A note for the history.")
+]
 Output = Annotated[
     str | None, Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
 ]

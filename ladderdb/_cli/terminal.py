@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from ladderdb._api import answers
 from ladderdb._model.errors import InvalidInputError, LadderDBError
-from ladderdb._model.messages import printable, redacted
+from ladderdb._model.messages import printable, quoted, redacted
 from ladderdb._model.progress import Progress, silent
 
 to_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -67,6 +67,12 @@ def word_list(words: Sequence[str], *, truncated: bool = False) -> Iterator[str]
         width = shutil.get_terminal_size().columns
         words = textwrap.wrap("  ".join(words), width, break_on_hyphens=False) or ["(none)"]
     return one_a_line(words, truncated=truncated)
+
+
+def some_of(words: Sequence[str]) -> str:
+    """The first few, for a sentence."""
+    first = ", ".join(map(quoted, words[:5]))
+    return f"{first} and {len(words) - 5:,} more" if len(words) > 5 else first
 
 
 def note(message: str) -> None:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 import operator
+import re
 import sys
 import unicodedata
 from collections.abc import Collection, Iterable
@@ -18,7 +19,7 @@ from ladderdb._model.messages import option, quoted
 MAX_NAME = 100
 
 
-def whole_number(name: str, value: object, least: int) -> int:
+def whole_number(name: str, value: object, least: int, called: str | None = None) -> int:
     """Accept any integer type, NumPy's too, but not a bool."""
     try:
         number = None if isinstance(value, bool) else operator.index(value)  # type: ignore[arg-type]
@@ -26,7 +27,8 @@ def whole_number(name: str, value: object, least: int) -> int:
         number = None
     if number is None or number < least:
         raise InvalidInputError(
-            f"{option(name)} must be a whole number, {least} or more, not {quoted(value)}."
+            f"{called or option(name)} must be a whole number, {least} or more, "
+            f"not {quoted(value)}."
         )
     return number
 
@@ -87,6 +89,15 @@ def switches(**given: object) -> None:
     for name, value in given.items():
         if isinstance(value, str) or value not in (None, False, True):
             raise InvalidInputError(f"{name} takes True or False, not {quoted(value)}.")
+
+
+def message(text: object) -> str | None:
+    """A note for the history. Any text will do that both engines can store."""
+    if text is not None and (not isinstance(text, str) or re.search("[\0\ud800-\udfff]", text)):
+        raise InvalidInputError(
+            f"{option('message')} takes UTF-8 text without a NUL, not {quoted(text)}."
+        )
+    return text or None
 
 
 def dictionary_name(name: object) -> str:

@@ -34,7 +34,9 @@ class Folding(dict[int, str]):
             return folded
         if self._accents:
             folded = _LOOSE_ACCENTS.sub(self._without_loose_accents, folded)
-        return unicodedata.normalize("NFC", folded)
+        composed = unicodedata.normalize("NFC", folded)
+        # With a character dropped, a mark may have joined a letter and made one that folds.
+        return folded if composed == folded else self(composed)
 
     def __missing__(self, code: int) -> str:
         self[code] = self._fold_one(chr(code))

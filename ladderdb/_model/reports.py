@@ -36,6 +36,7 @@ class LoadReport:
 
     `words` is the dictionary's size afterwards, `kept` the distinct words read, and `added`
     those of them that were new to it. `removed` counts the words that a replace left out.
+    `change` is its number in the history, or `None` if it stored nothing new.
     """
 
     dictionary: str
@@ -52,20 +53,22 @@ class LoadReport:
     sources: tuple[SourceReport, ...]
     skips: tuple[Skipped, ...]
     notes: tuple[str, ...]
+    change: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class EditReport:
     """What an edit did.
 
-    `words` is the dictionary's size afterwards. `absent` holds the words given to `remove`,
-    `hide` or `unhide` that it does not list.
+    `words` is the dictionary's size afterwards. `absent` holds the words given that it does
+    not list. `change` is the edit's number in the history, or `None` if it changed nothing.
     """
 
     dictionary: str
     words: int
     changed: int
     absent: tuple[str, ...]
+    change: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 
-from ladderdb._memory.pattern_graph import PatternGraph
 from ladderdb._model.errors import DamagedError, InvalidInputError
 from ladderdb._model.messages import printable, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._search.index import ALONE, WordsOfLength
 from ladderdb._store import schema
+from ladderdb._store.check_records import record_problems
+from ladderdb._store.length_rows import LengthRows
 from ladderdb._store.reader import DictionaryKey, Reader
-from ladderdb._store.rows import LengthRows
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import Store, driver_of
 
 _REINDEX = "Rebuild the index with `ladderdb db reindex`."
 _ORPHANED = "WHERE dictionary_id NOT IN (SELECT id FROM ladderdb_dictionaries)"
-_CHILDREN = (schema.words, schema.patterns, schema.lengths, schema.hidden, schema.tags)
 # What Python makes of a value that no ladderdb wrote: SQLite lets any column hold any type.
 _BAD_VALUE = (TypeError, ValueError, AttributeError, LookupError, OverflowError)
 
@@ -35,7 +35,7 @@ def problems(store: Store, progress: Progress) -> list[str]:
 def mend(store: Store) -> None:
     """Delete rows of no dictionary, which a new one could inherit, and remake missing indexes."""
     with store.write() as connection:
-        for table in _CHILDREN:
+        for table in schema.OF_A_DICTIONARY:
             connection.exec_driver_sql(f"DELETE FROM {table.name} {_ORPHANED}")
         layout = store.backend.layout(driver_of(connection))
         for index in schema.words.indexes:
@@ -69,7 +69,7 @@ def _problems(reader: Reader, progress: Progress) -> Iterator[str]:
     for index in schema.words.indexes:
         if (schema.words.name, index.name) not in layout:
             yield f"The index {index.name} is missing or invalid. {_REINDEX}"
-    for table in _CHILDREN:
+    for table in schema.OF_A_DICTIONARY:
         [(count,)] = reader.rows(f"SELECT count(*) FROM {table.name} {_ORPHANED}")
         if count:
             yield (
@@ -92,6 +92,8 @@ def _dictionary_problems(reader: Reader, key: DictionaryKey, progress: Progress)
         column = index.words_of_length(length)
         # sum() is the quickest way to refuse whatever is not a number.
         sum(filter(None, column.frequencies))
+        if _has_newer_letters(column.words):
+            continue
         if (word := _misspelled(index, column.words)) is not None:
             yield (
                 f"{where}, {quoted(word)} is not spelled as a load would store it. Pipe "
@@ -101,6 +103,13 @@ def _dictionary_problems(reader: Reader, key: DictionaryKey, progress: Progress)
             for problem in _disagreements(index, length, column):
                 yield f"{where}, {problem}. {_REINDEX}"
         done += index.size(length)
+    yield from record_problems(index)
+
+
+def _has_newer_letters(words: Sequence[str]) -> bool:
+    """A Python with a later Unicode stored these, and only such a one can say how they split."""
+    text = "".join(words)
+    return not text.isalpha() and any(unicodedata.category(it) == "Cn" for it in set(text))
 
 
 def _misspelled(index: SqlIndex, words: Sequence[str]) -> str | None:
@@ -129,8 +138,8 @@ def _disagreements(index: SqlIndex, length: int, column: WordsOfLength) -> Itera
     if misfit := [word for word in words if len(index.letters.split(word)) != length]:
         yield f"{quoted(misfit[0])} is filed under the wrong length"
         return
-    graph = PatternGraph(words, length, index.letters)
-    rows = LengthRows(graph, index.letters)
+    rows = LengthRows(words, length, index.letters)
+    graph = rows.graph
     shared = list(zip(rows.shared, rows.members, strict=True))
     if stored("pattern, members", "patterns", "ORDER BY pattern") != shared:
         yield "the patterns disagree with the words"

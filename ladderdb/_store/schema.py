@@ -32,6 +32,7 @@ dictionaries = sa.Table(
     sa.Column("letters", sa.Text, nullable=False),
     sa.Column("fold", sa.Text),
     sa.Column("language", sa.Text),
+    sa.Column("last_change", sa.Integer, nullable=False, server_default="0"),
 )
 
 
@@ -115,3 +116,37 @@ tags = sa.Table(
     sa.Column("word", _Ordered, primary_key=True),
     sqlite_with_rowid=False,
 )
+
+# The history: see `history.py`. Numbers count from 1 in each dictionary.
+changes = sa.Table(
+    "ladderdb_changes",
+    metadata,
+    sa.Column("dictionary_id", sa.Integer, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("made_at", sa.Text, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("made_by", sa.Text, nullable=False),
+    sa.Column("message", sa.Text),
+    # A JSON array of each file's name and SHA-256.
+    sa.Column("sources", sa.Text, nullable=False),
+    sa.Column("added", sa.Integer, nullable=False),
+    sa.Column("removed", sa.Integer, nullable=False),
+    sa.Column("updated", sa.Integer, nullable=False),
+    sa.Column("undid", sa.Integer),
+    sa.Column("undone", sa.Boolean, nullable=False),
+    sa.Column("from_empty", sa.Boolean, nullable=False),
+    # Null unless it changed them. Both this and `state_before` are packed by `states.py`.
+    sa.Column("settings_before", sa.Text),
+)
+
+changed_words = sa.Table(
+    "ladderdb_changed_words",
+    metadata,
+    sa.Column("dictionary_id", sa.Integer, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("word", _Ordered, primary_key=True),
+    sa.Column("state_before", sa.Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+OF_A_DICTIONARY = (words, patterns, lengths, hidden, tags, changes, changed_words)

@@ -37,7 +37,7 @@ else:
     migrate = OnDemand("ladderdb._store.migrate")
 
 # Alembic's revisions, oldest first. They are listed here so that a query need not import it.
-REVISIONS = ("0001", "0002", "0003")
+REVISIONS = ("0001", "0002", "0003", "0004")
 HEAD = REVISIONS[-1]
 
 BUSY_TIMEOUT = 600.0

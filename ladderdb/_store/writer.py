@@ -4,160 +4,217 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from typing import Any
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sqlalchemy as sa
 
-from ladderdb._model.letters import Letters
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._store import schema
+from ladderdb._store.journal import Journal, Purpose
 from ladderdb._store.reader import DictionaryKey, Reader
-from ladderdb._store.rows import LengthRows
 from ladderdb._store.sql_index import SqlIndex
+from ladderdb._store.states import Listing, Settings
 from ladderdb._store.store import Store, driver_of
+
+if TYPE_CHECKING:
+    from ladderdb._store import length_rows
+else:
+    length_rows = OnDemand("ladderdb._store.length_rows")
 
 INDEX_TABLES = (schema.words, schema.patterns, schema.lengths)
 
+_SPELLINGS_OF_LENGTH = """
+    SELECT word, frequency, spellings FROM ladderdb_words
+    WHERE dictionary_id = :dictionary AND length = :length ORDER BY word
+"""
+
+
+class Listings(NamedTuple):
+    """Words of one length, in order. A column that holds only `None` may be `None` itself."""
+
+    words: Sequence[str]
+    frequencies: Sequence[float | None] | None = None
+    spellings: Sequence[str | None] | None = None
+
+    @classmethod
+    def of(cls, listed: Mapping[str, tuple[float | None, str | None]]) -> Listings:
+        words = sorted(listed)
+        rows = [listed[word] for word in words]
+        return cls(words, [frequency for frequency, _ in rows], [packed for _, packed in rows])
+
+    def by_word(self) -> dict[str, tuple[float | None, str | None]]:
+        """Plain tuples, which equal a `Listing` and are far quicker to make by the million."""
+        columns = self.frequencies or repeat(None), self.spellings or repeat(None)
+        return dict(zip(self.words, zip(*columns, strict=False), strict=False))
+
+
+class _DryRun(Exception):
+    """Rolls a write back."""
+
 
 @contextmanager
-def writing(store: Store, name: str, *, create: bool = False) -> Iterator[Writer]:
+def writing(
+    store: Store, name: str, *, create: bool = False, dry_run: bool = False
+) -> Iterator[Writer]:
     """Change a dictionary. It gets a new revision, so every cache lets go of the old state."""
     store.open(create=create)
-    with store.write() as connection:
+    with suppress(_DryRun), store.write() as connection:
         reader = Reader(store.backend, driver_of(connection))
         created = create and store.find(reader, name, cached=False) is None
         if created:
             connection.execute(
-                schema.dictionaries.insert().values(name=name, revision="", **_columns(Letters()))
+                schema.dictionaries.insert().values(name=name, revision="", **_columns(Settings()))
             )
-        writer = Writer(connection, reader, store.index(reader, name, cached=False).key, created)
+        writer = Writer(connection, store.index(reader, name, cached=False), created, dry_run)
         yield writer
+        if dry_run:
+            raise _DryRun
         writer.update(revision=os.urandom(12).hex())
-        if writer.wrote_much:
-            store.backend.after_bulk_load(reader.driver)
+        store.backend.after_bulk_load(reader.driver)
 
 
-def _columns(letters: Letters) -> dict[str, object]:
+def _columns(settings: Settings) -> dict[str, object]:
+    letters = settings.letters
     return {
         "keep_case": letters.keep_case,
         "locale": letters.locale,
         "allow": letters.allow,
         "letters": "\n".join(letters.sequences),
+        "fold": letters.fold or None,
+        "language": settings.language,
     }
 
 
 class Writer:
     def __init__(
-        self, connection: sa.Connection, reader: Reader, key: DictionaryKey, created: bool
+        self, connection: sa.Connection, before: SqlIndex, created: bool, dry_run: bool
     ) -> None:
         self.connection = connection
-        self.reader = reader
-        self.key = key
+        self.reader = before.reader
+        self.key: DictionaryKey = before.key
+        self.letters = before.letters
         self.created = created
-        self.wrote_much = False
-        self.letters = self.index().letters
+        self.journal = Journal(connection, before)
+        self._dry_run = dry_run
 
     def index(self) -> SqlIndex:
         """The dictionary with all that has been written so far."""
         return SqlIndex(self.reader, self.key)
 
-    def rows_of(self, table: sa.Table, length: int | None = None) -> sa.ColumnElement[bool]:
-        ours = table.c.dictionary_id == self.key.id
-        return ours if length is None else ours & (table.c.length == length)
+    def record(self, purpose: Purpose, undid: int | None = None) -> int | None:
+        """End the change, and give its number if it has one that will last."""
+        number = self.journal.record(self.index(), purpose, undid)
+        return None if self._dry_run else number
+
+    def rows_of(self, table: sa.Table, **where: int | str) -> sa.ColumnElement[bool]:
+        given = {"dictionary_id": self.key.id, **where}
+        return sa.and_(*(table.c[name] == value for name, value in given.items()))
 
     def update(self, **columns: object) -> None:
         table = schema.dictionaries
         self.connection.execute(table.update().where(table.c.id == self.key.id).values(columns))
 
-    def insert(self, table: sa.Table, length: int, **columns: Iterable[Any]) -> None:
-        same = {"dictionary_id": self.key.id, "length": length}
-        self.reader.backend.insert_many(self.connection, table, same, columns)
+    def insert(
+        self, table: sa.Table, columns: Mapping[str, Iterable[Any]], **same: int | str
+    ) -> None:
+        shared = {"dictionary_id": self.key.id, **same}
+        self.reader.backend.insert_many(self.connection, table, shared, dict(columns))
 
-    def delete(self, table: sa.Table, length: int, keys: Collection[str]) -> None:
+    def delete(self, table: sa.Table, keys: Collection[str], **where: int | str) -> None:
         if keys:
-            statement = table.delete().where(self._keyed(table, length))
-            self.connection.execute(statement, [{"key": key} for key in keys])
+            statement = table.delete().where(self._keyed(table, **where))
+            self.connection.execute(statement, [{"key": key} for key in sorted(keys)])
 
     def update_words(self, length: int, changes: Mapping[str, Mapping[str, object]]) -> None:
         """Set the same columns on many words."""
         if changes:
-            statement = schema.words.update().where(self._keyed(schema.words, length))
+            statement = schema.words.update().where(self._keyed(schema.words, length=length))
             self.connection.execute(statement, [{"key": w, **new} for w, new in changes.items()])
 
-    def _keyed(self, table: sa.Table, length: int) -> sa.ColumnElement[bool]:
-        last = list(table.primary_key)[-1]
-        return self.rows_of(table, length) & (last == sa.bindparam("key"))
+    def update_length(self, length: int, **columns: object) -> None:
+        mine = self.rows_of(schema.lengths, length=length)
+        self.connection.execute(schema.lengths.update().where(mine).values(columns))
 
-    def clear(self, length: int | None = None) -> None:
-        """Delete the words of one length or of all. Hidden marks stay."""
-        for table in INDEX_TABLES:
-            self.connection.execute(table.delete().where(self.rows_of(table, length)))
+    def new_components(self, length: int, count: int) -> int:
+        """Take some unused component numbers, and give the first."""
+        last = schema.lengths.c.last_component
+        mine = self.rows_of(schema.lengths, length=length)
+        used = int(self.connection.execute(sa.select(last).where(mine)).scalar_one())
+        self.update_length(length, last_component=used + count)
+        return used + 1
+
+    def _keyed(self, table: sa.Table, **where: int | str) -> sa.ColumnElement[bool]:
+        *_, last = table.primary_key
+        return self.rows_of(table, **where) & (last == sa.bindparam("key"))
+
+    def clear(self, tables: Iterable[sa.Table], **where: int | str) -> None:
+        for table in tables:
+            self.connection.execute(table.delete().where(self.rows_of(table, **where)))
 
     def drop(self) -> None:
-        self.clear()
+        self.clear(schema.OF_A_DICTIONARY)
         table = schema.dictionaries
         self.connection.execute(table.delete().where(table.c.id == self.key.id))
 
-    def set_letters(self, letters: Letters) -> None:
-        """Change the settings, and respell the hidden marks to suit."""
-        marks = self.index().all_hidden()
-        self.connection.execute(schema.hidden.delete().where(self.rows_of(schema.hidden)))
-        self.update(**_columns(letters))
-        self.letters = letters
-        self.mark({letters.normalize(word) for word in marks}, hidden=True)
+    def set_settings(self, settings: Settings) -> None:
+        """The caller must bring the words and marks into line."""
+        self.update(**_columns(settings))
+        self.letters = settings.letters
 
-    def mark(self, words: Iterable[str], *, hidden: bool) -> set[str]:
-        """Set or lift hidden marks, and give the words whose mark changed."""
+    def mark(self, words: Iterable[str], tag: str | None, *, on: bool) -> set[str]:
+        """Set or lift a tag or, without one, the hidden mark. Give the words that it changed."""
         index, changed = self.index(), set()
+        table, where = (schema.hidden, {}) if tag is None else (schema.tags, {"tag": tag})
         for length, group in index.by_length(words).items():
-            if hidden:
-                group -= index.hidden(length)
-                self.insert(schema.hidden, length, word=sorted(group))
+            marked = index.hidden(length) if tag is None else index.with_tag(tag, length, group)
+            group = group - marked if on else group & marked
+            self.journal.touch(group)
+            if on:
+                self.insert(table, {"word": sorted(group)}, length=length, **where)
             else:
-                group &= index.hidden(length)
-                self.delete(schema.hidden, length, group)
+                self.delete(table, group, length=length, **where)
             changed |= group
         return changed
 
-    def rebuild(
-        self, length: int, words: Sequence[str], frequencies: Sequence[float | None] | None
-    ) -> None:
-        """Put these words, which are in order, in place of all of one length, and index them."""
-        from ladderdb._memory.pattern_graph import PatternGraph
+    def listings(self, length: int) -> Listings:
+        rows = self.reader.rows(_SPELLINGS_OF_LENGTH, dictionary=self.key.id, length=length)
+        return Listings(*zip(*rows, strict=True)) if rows else Listings(())
 
-        self.clear(length)
-        if not words:
-            return
-        graph = PatternGraph(words, length, self.letters)
-        rows = LengthRows(graph, self.letters)
+    def insert_words(
+        self, length: int, listed: Listings, index_columns: Mapping[str, Iterable[Any]]
+    ) -> None:
+        columns = {"word": listed.words, **index_columns}
         # Columns of nulls are left out: binding None is slow in sqlite3.
-        optional: dict[str, Iterable[Any]] = {}
-        if frequencies and any(frequency is not None for frequency in frequencies):
-            optional["frequency"] = (None if f is None else float(f) for f in frequencies)
+        for name, values in (("frequency", listed.frequencies), ("spellings", listed.spellings)):
+            if values and values.count(None) < len(values):
+                columns[name] = values
+        self.insert(schema.words, columns, length=length)
+
+    def set_listings(self, length: int, changes: Mapping[str, Listing]) -> None:
+        self.update_words(length, {word: it._asdict() for word, it in changes.items()})
+
+    def rebuild(self, length: int, listed: Listings) -> None:
+        """Put these words in place of all of one length, and index them."""
+        self.clear(INDEX_TABLES, length=length)
+        if not listed.words:
+            return
+        rows = length_rows.LengthRows(listed.words, length, self.letters)
+        columns = {"component": rows.graph.components().tolist(), "neighbors": rows.neighbors}
         if rows.any_crowded:
-            optional["patterns"] = rows.patterns
+            columns["patterns"] = rows.patterns
+        self.insert_words(length, listed, columns)
         self.insert(
-            schema.words,
-            length,
-            word=words,
-            component=graph.components().tolist(),
-            neighbors=rows.neighbors,
-            **optional,
-        )
-        self.insert(
-            schema.patterns,
-            length,
-            pattern=rows.shared,
-            members=rows.members,
+            schema.patterns, {"pattern": rows.shared, "members": rows.members}, length=length
         )
         self.connection.execute(
             schema.lengths.insert().values(
                 dictionary_id=self.key.id,
                 length=length,
-                alphabet="\n".join(graph.alphabet),
-                last_component=len(words),
-                **asdict(graph.figures()),
+                alphabet="\n".join(rows.graph.alphabet),
+                last_component=len(listed.words),
+                **asdict(rows.graph.figures()),
             )
         )
-        self.wrote_much = True

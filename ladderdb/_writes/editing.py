@@ -1,73 +1,116 @@
-"""Adding, removing, hiding and unhiding words."""
+"""Adding, removing, hiding and tagging words."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
-from itertools import repeat
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, NamedTuple
 
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, quoted, redacted
-from ladderdb._model.reports import EditReport, Skipped
+from ladderdb._model.on_demand import OnDemand
+from ladderdb._model.reports import EditReport
 from ladderdb._search.batches import frequencies
-from ladderdb._store import incremental
+from ladderdb._search.word_filter import require_tag
+from ladderdb._store import incremental, states
+from ladderdb._store.journal import Purpose
 from ladderdb._store.store import Store
 from ladderdb._store.writer import Writer, writing
+from ladderdb._writes import merging
 from ladderdb._writes.builtin import hidden_words
+from ladderdb._writes.listed_words import ListedWords
 
 if TYPE_CHECKING:
-    from ladderdb._wordlists import Source
+    from ladderdb import _languages as languages
+else:
+    languages = OnDemand("ladderdb._languages")
 
 
-class ListedWords(NamedTuple):
-    words: dict[str, float | None]
-    skips: tuple[Skipped, ...]
+class Edit(NamedTuple):
+    """What every edit is told, besides its words."""
 
+    store: Store
+    name: str
+    message: str | None
+    dry_run: bool
 
-def words_in(store: Store, name: str, source: Source) -> ListedWords:
-    """The words of a list, under the dictionary's settings, and what was skipped."""
-    from ladderdb._wordlists import ReadOptions, read
+    def add(self, words: Iterable[str], *, create: bool) -> EditReport:
+        given: dict[str, float | None] = dict.fromkeys(checks.strings("words", words))
+        if isinstance(words, Mapping):
+            for word, frequency in words.items():
+                if frequency is not None:
+                    given[word] = checks.finite_number(
+                        f"The frequency of {quoted(word)}", frequency
+                    )
+        if create and not self.store.open(required=False):
+            # Neither a bad word nor a dry run may leave an empty database behind.
+            size = len(_spelled(given, Letters()))
+            if self.dry_run:
+                return EditReport(dictionary=self.name, words=size, changed=size, absent=())
+        with writing(self.store, self.name, create=create, dry_run=self.dry_run) as writer:
+            letters, added = writer.letters, 0
+            spelled = _spelled(given, letters)
+            by_length: dict[int, list[str]] = {}
+            for spelling in sorted(spelled):
+                length = len(letters.split(letters.folded(spelling)))
+                by_length.setdefault(length, []).append(spelling)
+            for length, group in by_length.items():
+                listed = merging.folded(letters, group, [spelled[it] for it in group])
+                added += len(listed.words) - merging.merge(writer, length, listed, add=True)
+            return self._report(writer, "add", words, added, ())
 
-    letters = Letters()
-    if store.open(required=False):
-        with store.transaction() as reader:
-            if index := store.find(reader, name):
-                letters = index.letters
-    try:
-        listed = read([source], ReadOptions(), lambda declared: letters)
-    except InvalidInputError as error:
-        flags = " Only `load` has such flags: an edit needs a plain UTF-8 list." * (
-            "--" in str(error)
+    def remove(self, words: Iterable[str]) -> EditReport:
+        given = checks.strings("words", words)
+        with self._writing() as writer:
+            index, removed = writer.index(), set[str]()
+            named = set(map(writer.letters.word, given))
+            for length, group in index.by_length(named).items():
+                listed = states.listings(index, length, group)
+                incremental.change_words(writer, length, listed, dict.fromkeys(listed))
+                removed.update(listed)
+            return self._report(writer, "remove", words, len(removed), named - removed)
+
+    def hide(self, words: Iterable[str], *, builtin: bool) -> EditReport:
+        given = checks.strings("words", words)
+        with self._writing() as writer:
+            more = builtin_marks(writer.letters, writer.index().language) if builtin else set()
+            return self._report(writer, "hide", words, *_mark(writer, None, True, given, more))
+
+    def unhide(self, words: Iterable[str]) -> EditReport:
+        given = checks.strings("words", words)
+        with self._writing() as writer:
+            return self._report(writer, "unhide", words, *_mark(writer, None, False, given))
+
+    def tag(self, tag: str, words: Iterable[str]) -> EditReport:
+        given = checks.strings("words", words)
+        with self._writing() as writer:
+            return self._report(writer, "tag", words, *_mark(writer, tag, True, given))
+
+    def untag(self, tag: str, words: Iterable[str], *, every_word: bool) -> EditReport:
+        given = checks.strings("words", words)
+        if given and every_word:
+            raise InvalidInputError(f"Name some words, or give {option('all', True)}; not both.")
+        with self._writing() as writer:
+            require_tag(writer.index(), tag)
+            more = writer.index().all_tags()[tag] if every_word else []
+            return self._report(writer, "untag", words, *_mark(writer, tag, False, given, more))
+
+    def _writing(self) -> AbstractContextManager[Writer]:
+        return writing(self.store, self.name, dry_run=self.dry_run)
+
+    def _report(
+        self, writer: Writer, kind: str, words: object, changed: int, absent: Iterable[str]
+    ) -> EditReport:
+        sources = words.sources if isinstance(words, ListedWords) else ()
+        return EditReport(
+            dictionary=self.name,
+            words=writer.index().total(),
+            changed=changed,
+            absent=tuple(sorted(map(redacted, absent))),
+            change=writer.record(Purpose(kind, self.message, sources)),
         )
-        raise InvalidInputError(f"{error}{flags}") from None
-    found: dict[str, float | None] = {}
-    for length in listed.lengths():
-        words, given = listed.take(length)
-        found.update(zip(words, given or repeat(None), strict=False))
-    return ListedWords(found, listed.skips)
-
-
-def add(store: Store, name: str, words: Iterable[str], *, create: bool) -> EditReport:
-    given: dict[str, float | None] = dict.fromkeys(checks.strings("words", words))
-    if isinstance(words, Mapping):
-        given = {
-            word: None if f is None else checks.finite_number(f"The frequency of {quoted(word)}", f)
-            for word, f in words.items()
-        }
-    if create and not store.open(required=False):
-        # A bad word must not leave an empty database behind.
-        _spelled(given, Letters())
-    with writing(store, name, create=create) as writer:
-        spelled = _spelled(given, writer.letters)
-        added = sum(
-            incremental.merge(
-                writer, length, {word: spelled[word] for word in sorted(group)}, add=True
-            )
-            for length, group in writer.index().by_length(spelled).items()
-        )
-        return _report(writer, added, ())
 
 
 def _spelled(given: Mapping[str, float | None], letters: Letters) -> dict[str, float | None]:
@@ -81,40 +124,26 @@ def _spelled(given: Mapping[str, float | None], letters: Letters) -> dict[str, f
                 f"the dictionary with {option('replace', True)} "
                 f"{option('allow', letters.allow + strays)}."
             )
-        known = [f for f in (frequency, spelled.get(word)) if f is not None]
-        spelled[word] = max(known, default=None)
+        spelling = letters.spell(text.strip())
+        known = [it for it in (frequency, spelled.get(spelling)) if it is not None]
+        spelled[spelling] = max(known, default=None)
     return spelled
 
 
-def remove(store: Store, name: str, words: Collection[str]) -> EditReport:
-    with writing(store, name) as writer:
-        spelled = set(map(writer.letters.word, words))
-        listed = frequencies(writer.index(), spelled)
-        for length, group in writer.index().by_length(listed).items():
-            incremental.remove(writer, length, group)
-        return _report(writer, len(listed), spelled - listed.keys())
+def _mark(
+    writer: Writer, tag: str | None, on: bool, typed: Iterable[str], more: Collection[str] = ()
+) -> tuple[int, set[str]]:
+    """Give how many listed words changed, and those of the typed words that are not listed."""
+    named = set(map(writer.letters.word, typed))
+    marks = named.union(more)
+    listed = frequencies(writer.index(), marks).keys()
+    return len(writer.mark(marks, tag, on=on) & listed), named - listed
 
 
-def mark(
-    store: Store, name: str, words: Collection[str], *, hidden: bool, builtin: bool = False
-) -> EditReport:
-    with writing(store, name) as writer:
-        spelled = set(map(writer.letters.word, words))
-        marks = spelled | builtin_marks(writer.letters) if builtin else spelled
-        listed = frequencies(writer.index(), marks).keys()
-        return _report(writer, len(writer.mark(marks, hidden=hidden) & listed), spelled - listed)
-
-
-def builtin_marks(letters: Letters) -> set[str]:
-    """Our English list, in each way that a dictionary which keeps case might hold it."""
+def builtin_marks(letters: Letters, language: str | None) -> set[str]:
+    """The hidden words of a dictionary's language, which is English unless it says otherwise."""
+    if language is not None:
+        return languages.language(language).hidden_words(letters)
     cases = (str.lower, str.capitalize, str.upper) if letters.keep_case else (str.lower,)
-    return {case(word) for word in hidden_words() for case in cases}
-
-
-def _report(writer: Writer, changed: int, absent: Iterable[str]) -> EditReport:
-    return EditReport(
-        dictionary=writer.key.name,
-        words=writer.index().total(),
-        changed=changed,
-        absent=tuple(sorted(map(redacted, absent))),
-    )
+    # The words are plain a to z, which a Turkish locale must not read as its own capitals.
+    return {letters.folded(case(word)) for word in hidden_words() for case in cases} - {""}

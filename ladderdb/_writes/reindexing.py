@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
-from ladderdb._model.progress import Progress
+from ladderdb._model.progress import Progress, silent
+from ladderdb._store import schema
 from ladderdb._store.check import stored_lengths
 from ladderdb._store.store import Store
-from ladderdb._store.writer import writing
+from ladderdb._store.writer import INDEX_TABLES, Listings, Writer, writing
 
 
 def reindex(store: Store, name: str, progress: Progress) -> None:
-    """Derive everything anew from the words and their frequencies alone."""
     with writing(store, name) as writer:
-        index = writer.index()
-        groups: dict[int, dict[str, float | None]] = {}
-        for stored in stored_lengths(index):
-            column = index.words_of_length(stored)
-            for word, frequency in zip(column.words, column.frequencies, strict=True):
-                groups.setdefault(len(index.letters.split(word)), {})[word] = frequency
-        groups.pop(0, None)
-        writer.clear()
-        for done, (length, group) in enumerate(sorted(groups.items())):
-            progress(f"Indexing {name}", done, len(groups))
-            words = sorted(group)
-            writer.rebuild(length, words, [group[word] for word in words])
+        refile(writer, progress)
+
+
+def refile(writer: Writer, progress: Progress = silent) -> None:
+    """File each word and mark under its length by the present settings, and derive the rest."""
+    index = writer.index()
+    groups: dict[int, dict[str, tuple[float | None, str | None]]] = {}
+    for stored in stored_lengths(index):
+        for word, listing in writer.listings(stored).by_word().items():
+            groups.setdefault(len(index.letters.split(word)), {})[word] = listing
+    groups.pop(0, None)
+    hidden, tags = index.all_hidden(), index.all_tags()
+    writer.clear([*INDEX_TABLES, schema.hidden, schema.tags])
+    for done, length in enumerate(sorted(groups)):
+        progress(f"Indexing {index.name}", done, len(groups))
+        writer.rebuild(length, Listings.of(groups[length]))
+    for length, words in index.by_length(hidden).items():
+        writer.insert(schema.hidden, {"word": sorted(words)}, length=length)
+    for tag, tagged in tags.items():
+        for length, words in index.by_length(tagged).items():
+            writer.insert(schema.tags, {"word": sorted(words)}, tag=tag, length=length)

@@ -8,10 +8,11 @@ import itertools
 import random
 
 import pytest
-from hunspell.spelling import accepted, parsed
 
 from ladderdb import _hunspell
 from ladderdb._model.letters import Letters
+
+from hunspell.spelling import accepted, parsed
 
 LETTERS = "abc"
 STRINGS = ["".join(it) for size in range(1, 7) for it in itertools.product(LETTERS, repeat=size)]

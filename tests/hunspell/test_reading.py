@@ -3,10 +3,11 @@
 import itertools
 
 import pytest
-from hunspell.spelling import accepted, installed, parsed
 
 from ladderdb import InvalidInputError, _hunspell
 from ladderdb._model.letters import Letters
+
+from hunspell.spelling import accepted, installed, parsed
 
 SUFFIX = "SFX A Y 1\nSFX A 0 s .\n"
 

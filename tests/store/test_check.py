@@ -54,7 +54,7 @@ TAMPERINGS = {
     "UPDATE @lengths SET alphabet = 'c'": "figures disagree",
     "UPDATE @lengths SET last_component = 0": "figures disagree",
     "DELETE FROM @lengths": "figures disagree",
-    "INSERT INTO @words VALUES (2, 3, 'cut', NULL, 0, '', NULL)": "no dictionary",
+    "INSERT INTO @words VALUES (2, 3, 'cut', NULL, 0, '', NULL, NULL)": "no dictionary",
     "DROP INDEX ix_@words_frequency": "is missing",
 }
 
@@ -78,7 +78,7 @@ def test_reindex_takes_in_words_changed_by_hand_and_open_readers_see_it(cli, mak
     words = make(WORDS)
     assert words.stats().words == 7
     tamper(location, "DELETE FROM @words WHERE word IN ('cot', 'cold', 'cord')")
-    tamper(location, "INSERT INTO @words VALUES (1, 3, 'cag', NULL, 0, '', NULL)")
+    tamper(location, "INSERT INTO @words VALUES (1, 3, 'cag', NULL, 0, '', NULL, NULL)")
     assert problems(cli)
     assert cli("db reindex --dict default").code == 0
     assert words.solve("cat", "dog").words == ("cat", "cag", "cog", "dog")

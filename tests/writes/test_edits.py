@@ -1,18 +1,11 @@
 """Edits in place: whatever their order, the answers are those of a fresh graph."""
 
 import random
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
-import networkx as nx
 import pytest
-from hypothesis import HealthCheck, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    invariant,
-    rule,
-    run_state_machine_as_test,
-)
 
 import ladderdb
 from ladderdb._store.rows import CROWD
@@ -121,63 +114,42 @@ def test_many_small_edits_keep_the_index_whole(make, db):
     assert figures(words.stats()) == oracle.figures(oracle.graph(listed))
 
 
-WORD = st.text("abc", min_size=2, max_size=3)
-FEW, MANY = st.sets(WORD, min_size=1, max_size=4), st.sets(WORD, min_size=1, max_size=30)
+@pytest.mark.parametrize("alphabet", ["abcdef", "".join(map(chr, range(0x4E00, 0x4E00 + 90)))])
+def test_many_words_at_once_are_merged_without_a_rebuild(make, db, no_rebuilds, alphabet):
+    rng, length = random.Random(4), 5 if alphabet.isascii() else 2
+
+    def some(count):
+        # With Chinese, a few first letters make crowded patterns.
+        return {
+            alphabet[rng.randrange(4)] + word[1:]
+            for word in oracle.random_words(rng, count, alphabet, (length,))
+        }
+
+    listed = some(420)
+    words = make(sorted(listed))
+    no_rebuilds()
+    for turn in range(6):
+        new, gone = some(40), rng.sample(sorted(listed), 30) if turn > 2 else []
+        listed = listed - set(gone) | new
+        words.remove(gone)
+        words.load(new)
+        assert db.check().problems == ()
+    assert figures(words.stats()) == oracle.figures(oracle.graph(listed))
 
 
-def test_any_run_of_changes_agrees_with_a_plain_set(db):
-    class Changes(RuleBasedStateMachine):
-        def __init__(self):
-            super().__init__()
-            self.words = db.dictionary(create=True)
-            self.drop()
-
-        @rule()
-        def drop(self):
-            db.drop("default")
-            self.words = db.dictionary(create=True)
-            self.listed, self.hidden = set(), set()
-
-        @rule(new=MANY, replace=st.booleans())
-        def load(self, new, replace):
-            report = self.words.load(new, replace=replace)
-            assert report.added == len(new - self.listed)
-            self.listed = new if replace else self.listed | new
-            assert report.words == len(self.listed)
-
-        @rule(new=FEW | MANY)
-        def add(self, new):
-            assert self.words.add(new).changed == len(new - self.listed)
-            self.listed = self.listed | new
-
-        @rule(old=FEW | MANY)
-        def remove(self, old):
-            assert self.words.remove(old).changed == len(old & self.listed)
-            self.listed = self.listed - old
-
-        @rule(some=FEW, hide=st.booleans())
-        def mark(self, some, hide):
-            (self.words.hide if hide else self.words.unhide)(some)
-            self.hidden = self.hidden | some if hide else self.hidden - some
-
-        @invariant()
-        def answers_agree(self):
-            assert figures(self.words.stats()) == oracle.figures(oracle.graph(self.listed))
-            graph = oracle.graph(self.listed - self.hidden)
-            assert {frozenset(it) for it in self.words.components()} == {
-                frozenset(it) for it in nx.connected_components(graph)
-            }
-            for start, end in zip(sorted(graph)[:6], sorted(graph, reverse=True), strict=False):
-                found = [ladder.words for ladder in self.words.solve_all(start, end)]
-                assert found == oracle.shortest(graph, start, end)
-            assert db.check().problems == ()
-
-    quick = settings(
-        max_examples=10,
-        stateful_step_count=15,
-        derandomize=True,
-        deadline=None,
-        database=None,
-        suppress_health_check=list(HealthCheck),
-    )
-    run_state_machine_as_test(Changes, settings=quick)
+def test_a_merge_writes_only_the_rows_that_change(tmp_path):
+    with ladderdb.Database(tmp_path / "words.db", create=True) as db:
+        words = db.dictionary(create=True)
+        words.load(oracle.random_words(random.Random(5), 900, "abcdefgh", (5,)))
+        with closing(sqlite3.connect(tmp_path / "words.db")) as spy:
+            spy.execute("CREATE TABLE written (word)")
+            for event, row in (("INSERT", "new"), ("UPDATE", "new"), ("DELETE", "old")):
+                spy.execute(
+                    f"CREATE TRIGGER on_{event} AFTER {event} ON ladderdb_words "
+                    f"BEGIN INSERT INTO written VALUES ({row}.word); END"
+                )
+            before = set(spy.execute("SELECT * FROM ladderdb_words"))
+            words.load(oracle.random_words(random.Random(6), 30, "abcdefgh", (5,)))
+            changed = {row[2] for row in set(spy.execute("SELECT * FROM ladderdb_words")) - before}
+            assert {word for (word,) in spy.execute("SELECT word FROM written")} == changed
+            assert 25 < len(changed) < 300

@@ -114,6 +114,16 @@ def reindex(context: Context) -> None:
     _done(context, "Rebuilt the index.", ok=True)
 
 
+@command(db_app, "prune", on=ON_DATABASE)
+def prune(
+    context: Context,
+    keep: Annotated[int, Option(metavar="N", help="How many changes each dictionary keeps.")],
+) -> None:
+    """Forget old changes, which can then not be undone. No word changes."""
+    report = context.database().prune(keep=keep)
+    _done(context, f"Forgot {counted(report.forgotten, 'change')}.", **asdict(report))
+
+
 @command(db_app, "vacuum", on=ON_DATABASE)
 def vacuum(context: Context) -> None:
     """Give back the space of dropped and replaced words."""

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from ladderdb._api import answers
 from ladderdb._api.catalog import DEFAULT
 from ladderdb._cli.context import NOW_DEFAULT, Context
-from ladderdb._cli.options import Output, command, new_app
+from ladderdb._cli.options import DryRun, Message, Output, command, new_app
 from ladderdb._cli.terminal import note, progress_bar
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import counted, printable, quoted
@@ -26,8 +26,15 @@ def load(
         Argument(metavar="FILE...", help="Word lists; - is standard input.", show_default=False),
     ] = None,
     builtin: Annotated[str | None, Option(metavar="english", help="Load our own list.")] = None,
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="Load as players of that language expect.")
+    ] = None,
+    tag: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Also tag every word of these files.")
+    ] = None,
+    message: Message = None,
     replace: Annotated[bool, Option("--replace", help="Swap atomically, not merge.")] = False,
-    dry_run: Annotated[bool, Option("--dry-run", help="Report, but store nothing.")] = False,
+    dry_run: DryRun = False,
     strict: Annotated[bool, Option("--strict", help="Fail if any entry is skipped.")] = False,
     format: Annotated[
         str | None,
@@ -41,15 +48,21 @@ def load(
     encoding: Annotated[str | None, Option(metavar="E", help="Such as latin-1.")] = None,
     ranked: Annotated[bool, Option("--ranked", help="The list runs commonest first.")] = False,
     skip_capitalized: Annotated[
-        bool, Option("--skip-capitalized", help="Leave names out.")
-    ] = False,
+        bool | None,
+        Option(
+            "--skip-capitalized/--no-skip-capitalized", help="Leave names out.", show_default=False
+        ),
+    ] = None,
     extract: Annotated[
         str | None, Option(metavar="REGEX", help="Take each match as a word; group 2 is its count.")
     ] = None,
     max_length: Annotated[int | None, Option(metavar="N", help="Leave out longer words.")] = None,
     inflect: Annotated[
-        bool, Option("--inflect", help="Expand a Hunspell .dic by its .aff.")
-    ] = False,
+        bool | None,
+        Option(
+            "--inflect/--no-inflect", help="Expand a Hunspell .dic by its .aff.", show_default=False
+        ),
+    ] = None,
     frequencies_only: Annotated[
         bool, Option("--frequencies-only", help="Only set frequencies of words already there.")
     ] = False,
@@ -64,11 +77,14 @@ def load(
     letters: Annotated[
         list[str] | None, Option(metavar="ch,ll", help="Sequences that count as one letter.")
     ] = None,
+    fold: Annotated[
+        str | None, Option(metavar="RULES", help="Spellings to read alike, such as accents,œ=oe.")
+    ] = None,
 ) -> None:
     """Load word lists into a dictionary, all or nothing.
 
-    The format is told from the content. The last four load flags are stored with the dictionary,
-    and later loads inherit them.
+    The format is told from the content. The language and the last five load flags are stored with
+    the dictionary, and later loads inherit them.
     """
     if frequencies_only:
         words = context.catalog().for_editing(context.name)
@@ -78,6 +94,9 @@ def load(
         report = words.load(
             *(sys.stdin.buffer if file == "-" else file for file in files or ()),
             builtin=builtin,
+            language=language,
+            tag=tag or (),
+            message=message,
             replace=replace,
             dry_run=dry_run,
             strict=strict,
@@ -94,6 +113,7 @@ def load(
             locale=locale,
             allow="".join(allow) if allow else None,
             letters=",".join(letters) if letters else None,
+            fold=fold,
             progress=progress,
         )
     context.answer(answers.about(words, report), lambda _: map(printable, _summary(report)))
@@ -105,19 +125,22 @@ def _summary(report: LoadReport) -> Iterator[str]:
     for source in report.sources:
         yield f"Read {source.name} ({source.format}, {source.encoding})"
     kept = f"{report.kept:>11,} kept"
-    yield kept + f", {report.with_frequency:,} with a frequency" * bool(report.with_frequency)
+    yield f"{kept}, {report.with_frequency:,} with a frequency" if report.with_frequency else kept
     yield f"{report.duplicates:>11,} duplicates"
     yield f"{report.skipped:>11,} skipped"
     for skip in report.skips:
-        where = [skip.source] * (len(report.sources) > 1) + [f"line {skip.line}"] * bool(skip.line)
-        example = quoted(skip.example) + f" ({', '.join(where)})" * bool(where)
-        cure = f"; keep with {skip.flag}" * bool(skip.flag)
+        where = [skip.source] if len(report.sources) > 1 else []
+        where += [f"line {skip.line}"] if skip.line else []
+        example = f"{quoted(skip.example)} ({', '.join(where)})" if where else quoted(skip.example)
+        cure = f"; keep with {skip.flag}" if skip.flag else ""
         yield f"{'':>12}{skip.reason}: {skip.count:,}, such as {example}{cure}"
     if report.capitalized:
         advice = "; if they are names, --skip-capitalized leaves them out"
         yield f"{report.capitalized:>11,} capitalised{advice}"
     yield from report.notes
-    change = f"{report.added:,} new" + f", {report.removed:,} removed" * bool(report.removed)
+    change = f"{report.added:,} new"
+    if report.removed:
+        change += f", {report.removed:,} removed"
     size = f"{counted(report.words, 'word')} ({change})"
     if report.dry_run:
         yield f"Nothing was stored. {quoted(report.dictionary)} would have {size}."

@@ -1,0 +1,131 @@
+"""Adding and removing a few words of one length, by looking up what lies next to each."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from collections.abc import Set as AbstractSet
+
+import sqlalchemy as sa
+
+from ladderdb._search import moves
+from ladderdb._search.bfs import BreadthFirst, Level
+from ladderdb._search.index import ALONE, Index
+from ladderdb._store import schema
+from ladderdb._store.rows import CROWD, link_columns, patterns_of
+from ladderdb._store.sql_index import FIGURES, unpack
+from ladderdb._store.writer import Listings, Writer
+
+_KEYS_PER_STATEMENT = 10_000
+
+
+class FewWords:
+    def __init__(self, writer: Writer, length: int) -> None:
+        self._writer = writer
+        self._length = length
+
+    def change(self, new: Listings, gone: Collection[str]) -> None:
+        if gone:
+            self._remove(gone)
+        if new.words:
+            self._add(new)
+
+    def _add(self, listed: Listings) -> None:
+        writer, length, new = self._writer, self._length, listed.words
+        known = writer.index().lengths[length]
+        alphabet = {*known.alphabet, *(letter for w in new for letter in writer.letters.split(w))}
+        self._recount(words=known.words + len(new), alphabet="\n".join(sorted(alphabet)))
+        writer.insert_words(
+            length, listed, {"component": [ALONE] * len(new), "neighbors": [""] * len(new)}
+        )
+        index = writer.index()
+        neighbors = {word: moves.changes(index, length, word) for word in new}
+        members: dict[str, set[str]] = {}
+        for word, others in neighbors.items():
+            own = set(patterns_of(word, writer.letters))
+            for other in others:
+                [pattern] = own.intersection(patterns_of(other, writer.letters))
+                members.setdefault(pattern, {word}).update((word, other))
+        self._set_patterns({p: sorted(words) for p, words in members.items()}, also_relink=new)
+        for word, others in neighbors.items():
+            if others:
+                self._join_components(index, [word, *others])
+
+    def _remove(self, words: Collection[str]) -> None:
+        """A component that falls apart keeps its one number: too wide misleads no search."""
+        writer, length, gone = self._writer, self._length, set(words)
+        self._recount(words=writer.index().size(length) - len(gone))
+        writer.delete(schema.words, gone, length=length)
+        shared = self._members([p for word in gone for p in patterns_of(word, writer.letters)])
+        self._set_patterns({p: [w for w in was if w not in gone] for p, was in shared.items()}, ())
+
+    def _recount(self, **columns: object) -> None:
+        self._writer.update_length(self._length, **dict.fromkeys(FIGURES), **columns)
+
+    def _members(self, patterns: Sequence[str]) -> dict[str, list[str]]:
+        table, found = schema.patterns, {}
+        select = sa.select(table.c.pattern, table.c.members)
+        select = select.where(self._writer.rows_of(table, length=self._length))
+        for at in range(0, len(patterns), _KEYS_PER_STATEMENT):
+            batch = select.where(table.c.pattern.in_(patterns[at : at + _KEYS_PER_STATEMENT]))
+            for pattern, members in self._writer.connection.execute(batch):
+                found[pattern] = unpack(members)
+        return found
+
+    def _set_patterns(self, patterns: dict[str, list[str]], also_relink: Collection[str]) -> None:
+        """Store the patterns' new members, and bring those words' rows into line."""
+        writer, length = self._writer, self._length
+        before = self._members(list(patterns))
+        writer.delete(schema.patterns, before, length=length)
+        shared = {p: "\n".join(words) for p, words in patterns.items() if len(words) > 1}
+        writer.insert(
+            schema.patterns, {"pattern": shared, "members": shared.values()}, length=length
+        )
+
+        # The rows of a pattern that stays crowded only name it, so they need no change.
+        stale = set(also_relink).union(
+            *(now for p, now in patterns.items() if min(len(now), len(before.get(p, ()))) <= CROWD)
+        )
+        theirs = {word: patterns_of(word, writer.letters) for word in stale}
+        members = self._members(sorted(set[str]().union(*theirs.values())))
+        changes = {}
+        for word, own in theirs.items():
+            links = link_columns(word, {p: members[p] for p in own if p in members})
+            changes[word] = links._asdict()
+        writer.update_words(length, changes)
+        alone = [word for word, row in changes.items() if row["neighbors"] == ""]
+        writer.update_words(length, {word: {"component": ALONE} for word in alone})
+
+    def _join_components(self, index: Index, words: list[str]) -> None:
+        """Give linked words one component, renumbering the smaller ones.
+
+        Each component is walked at the same pace until only one is unfinished. That one keeps
+        its number, so joining a giant costs no more than the other components' size.
+        """
+        groups: dict[int, list[str]] = {}
+        for word, (_, component) in index.entries(self._length, words).items():
+            groups.setdefault(component, []).append(word)
+        renumber = set(groups.pop(ALONE, ()))
+        searches = {
+            c: BreadthFirst(_Within(index, self._length, c), seeds) for c, seeds in groups.items()
+        }
+        while len(searches) > 1:
+            component = min(searches, key=lambda c: len(searches[c].seen))
+            searches[component].advance()
+            if not searches[component].frontier:
+                renumber.update(*searches.pop(component).levels)
+        survivor = (
+            next(iter(searches)) if searches else self._writer.new_components(self._length, 1)
+        )
+        self._writer.update_words(self._length, {w: {"component": survivor} for w in renumber})
+
+
+class _Within:
+    """The graph of the words that carry one component's number."""
+
+    def __init__(self, index: Index, length: int, component: int) -> None:
+        self._index, self._length, self._component = index, length, component
+
+    def expand(self, frontier: AbstractSet[str]) -> Level:
+        entries = self._index.entries(self._length, frontier)
+        inside = [word for word, entry in entries.items() if entry.component == self._component]
+        return self._index.links(self._length, inside, None)

@@ -1,0 +1,123 @@
+"""Spellings that fold alike are one word, shown as the commonest of them."""
+
+import io
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ladderdb
+from ladderdb import Rules
+from ladderdb._model.letters import Letters
+
+
+@pytest.mark.parametrize(
+    ("rules", "typed", "folded"),
+    [
+        ("accents", "PÈRE", "pere"),
+        ("accents", "pe\u0300re", "pere"),
+        ("accents", "ẹ\u0301", "e"),
+        ("accents", "йодø", "йодø"),
+        ("accents", "कि", "कि"),
+        ("accents,ñ=ñ", "Ñandú", "ñandu"),
+        ("accents, Œ=OE", "cœur", "coeur"),
+        ("accents,ê=ê", "tiếng", "tiêng"),
+        ("accents,ς=σ", "ΝΌΜΟΣ", "νομοσ"),
+        ("-=", "co-op", "coop"),
+    ],
+)
+def test_what_rules_make_of_a_word(rules, typed, folded):
+    assert Letters().overridden(fold=rules).normalize(typed) == folded
+
+
+@settings(max_examples=200, derandomize=True, database=None, deadline=None)
+@given(
+    st.sampled_from(["accents", "accents,ñ=ñ,ς=σ", "ё=е,-=", "accents,-=,œ=oe", "accents,ê=ê,-="]),
+    st.text("aeéñnÑΣσςάёеœê-\u0301\u0302\u0303\u0308\u0323"),
+)
+def test_a_folded_word_folds_to_itself(rules, text):
+    letters = Letters().overridden(fold=rules)
+    assert letters.normalize(letters.normalize(text)) == letters.normalize(text)
+
+
+@pytest.mark.parametrize(
+    ("rules", "said"),
+    [("acents", "takes"), ("ch=k", "one character"), ("a=b,a=c", "two ways"), ("a=b,b=c", "a=c")],
+)
+def test_bad_rules_are_refused(make, rules, said):
+    with pytest.raises(ladderdb.InvalidInputError, match=said):
+        make("cat", fold=rules)
+
+
+def test_every_query_takes_any_spelling_and_shows_the_listed_one(cli, make):
+    words = make("père mère mare île", fold="accents")
+    assert cli("solve PERE mare").out == "père mère mare\n"
+    assert cli("neighbors mere --json").json["word"] == "mère"
+    ladder = ("père", "mère", "mare")
+    for it in (words, words.snapshot()):
+        assert it.normalize("Père") == "pere"
+        assert it.solve("pere", "màre", cost="alphabet").words == ladder
+        assert [each.words for each in it.solve_all("pere", "mare")] == [ladder]
+        assert next(it.solve_many([("pere", "mare")])).words == ladder
+        assert it.solve_graph("pere", "mare").edges == (ladder[:2], ladder[1:])
+        assert it.neighbors("mere", rules=Rules(avoid=["maré"])) == ["père"]
+        assert it.match("?é?e") == ["mère", "père"]
+        assert it.distances("pere") == {"père": 0, "mère": 1, "mare": 2}
+        assert it.components() == [["mare", "mère", "père"], ["île"]]
+        assert (it.isolated(), it.hubs(limit=1)[0].word) == (["île"], "mère")
+        assert (it.hint("pere", "mare").next, it.longest().end) == ("mère", "père")
+        assert it.verify("pere MERE maré", start="père").optimal
+        assert it.puzzles(steps=2, start="pere")[0].solution == ladder
+        it.export_graph(text := io.StringIO())
+        assert text.getvalue() == "mare\tmère\nmère\tpère\n"
+        with pytest.raises(ladderdb.UnknownWordError) as error:
+            it.lookup("pare")
+        assert error.value.suggestions == ["mare", "père"]
+
+
+def test_the_commonest_spelling_is_shown_whenever_it_came(make):
+    words = make("côté cote côte", fold="accents")
+
+    def shown():
+        found = words.lookup("COTE")
+        return found.word, found.frequency
+
+    assert (words.info().words, shown()) == (1, ("cote", None))
+    words.load({"côté": 90, "côte": 40, "coté": 500}, frequencies_only=True)
+    assert shown() == ("côté", 90)
+    assert words.add({"côté": 10}).changed == 0
+    assert shown() == ("côte", 40)
+    words.load({"cotè": 70}, frequencies_only=True)
+    assert shown() == ("côte", 70)
+    assert words.remove(["cóte"]).words == 0
+
+
+def test_lengths_go_by_the_folded_form(make):
+    report = make(["x"]).load(["cœur", "coeur", "sœur"], replace=True, fold="œ=oe")
+    assert (report.kept, report.duplicates) == (2, 1)
+    assert list(make("cœur soeur", fold="œ=oe").stats().by_length) == [5]
+
+
+def test_an_export_keeps_every_spelling(db, make):
+    words = make({"côté": 9, "cote": 2, "côte": None, "mère": None}, fold="accents")
+    for name in ("words.json", "words.txt", "words.csv"):
+        words.export(name)
+    assert Path("words.txt").read_text() == "côté\nmère\n"
+    assert Path("words.csv").read_text().splitlines()[1] == "côté,9,false"
+    copy = make(Path("words.json"))
+    copy.export("copy.json")
+    both = [json.loads(Path(it).read_bytes()) for it in ("words.json", "copy.json")]
+    assert {**both[0], "dictionary": copy.name} == both[1]
+    assert copy.load("words.json", replace=True, fold="").words == 4
+    assert db.check().ok
+
+
+def test_marks_survive_a_change_of_folding(make):
+    words = make("pédé père")
+    words.hide(["pédé"])
+    words.tag("kin", ["père"])
+    for fold in ("accents", ""):
+        words.load(["pédé", "père"], replace=True, fold=fold)
+        assert (words.lookup("pédé").hidden, words.lookup("père").tags) == (True, ("kin",))

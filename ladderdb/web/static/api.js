@@ -1,20 +1,10 @@
 // Calling the server. Addresses are relative, so the page also works under a path prefix.
 
-/** An error body: `code`, `message`, and whatever else the server sent. */
-export class Refusal extends Error {
-  constructor(body) {
-    super(body.message);
-    Object.assign(this, body);
-  }
-}
+import { query } from "./address.js";
+import { Refusal } from "./panel.js";
 
-/** A list repeats its name, and what is empty is left out. */
-export function query(parameters) {
-  const pairs = Object.entries(parameters).flatMap(([name, values]) =>
-    [values].flat().filter((value) => value || value === 0).map((value) => [name, value]),
-  );
-  return new URLSearchParams(pairs).toString();
-}
+// A connection that hangs must end in an offer to try again.
+const PATIENCE_MS = 60_000;
 
 // A count of ladders can be past 2^53, where a Number would round it.
 function exactly(key, value, context) {
@@ -23,13 +13,15 @@ function exactly(key, value, context) {
 }
 
 async function get(path) {
-  let body;
+  let response, body;
   try {
-    body = JSON.parse(await (await fetch(`api/v1/dictionaries${path}`)).text(), exactly);
+    response = await fetch(`api/v1/dictionaries${path}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    body = JSON.parse(await response.text(), exactly);
   } catch {
-    throw new Refusal({ code: "unreachable", message: "The server did not answer. Is it running?" });
+    throw new Refusal({ code: "unreachable" });
   }
-  if (body.error) throw new Refusal(body.error);
+  // A proxy in front of the server may fail in JSON of its own.
+  if (!response.ok) throw new Refusal(body?.error?.code ? body.error : { code: "unreachable" });
   return body;
 }
 

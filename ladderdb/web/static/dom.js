@@ -28,6 +28,11 @@ export function button(label, onclick, attributes = {}) {
   return h("button", { type: "button", onclick, ...attributes }, label);
 }
 
+/** For a button that its own click replaces: a double click must not press what comes in its place. */
+export function once(onclick) {
+  return (event) => event.detail > 1 || onclick();
+}
+
 export function form(attributes, submit, ...children) {
   const onsubmit = (event) => {
     event.preventDefault();
@@ -49,6 +54,11 @@ export function wordInput(attributes) {
 /** A word inside a sentence, kept from turning the sentence round if it runs right to left. */
 export function named(word) {
   return h("bdi", { class: "named" }, word);
+}
+
+/** "a", "a or b", "a, b or c". */
+export function listed(texts, type = "conjunction") {
+  return new Intl.ListFormat("en-GB", { type }).format(texts);
 }
 
 export function figure(number) {

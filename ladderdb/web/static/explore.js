@@ -1,9 +1,10 @@
 // Explore: a dictionary's size and shape, its longest ladder, and the words around a word.
 
+import { query } from "./address.js";
 import { ask } from "./api.js";
 import { chart } from "./charts.js";
-import { button, counted, figure, form, h, named, select, show, wordInput } from "./dom.js";
-import { panel, trouble, unknownWord } from "./panel.js";
+import { button, counted, figure, form, h, named, once, select, show, wordInput } from "./dom.js";
+import { aside, panel, unknownWord } from "./panel.js";
 import { tiles, trail } from "./tiles.js";
 
 // Past this, searching every length unasked would spend the server's time on each visit.
@@ -13,15 +14,18 @@ const TOTALS = { words: "words", edges: "links", largest_component: "in the larg
 
 export function explore(dictionary, go) {
   const [totals, shape, longest, around] = [h("dl", { class: "totals" }), h("div"), h("div"), h("div", { tabindex: -1 })];
-  const [fillLongest, fillAround] = [panel(longest), panel(around)];
+  const panels = { shape: panel(shape), longest: panel(longest), around: panel(around) };
   const anyLength = h("option", { value: "" }, dictionary.words > LARGE ? "Choose a length" : "Any length");
   const length = select({ "aria-label": "Word length", onchange: () => go({ ...shown, length: length.value }) }, []);
   const word = wordInput({ "aria-label": "Word", placeholder: "a word", required: true });
   let shown = {};
   let sample = "";
 
+  const inSolve = (ends) => `?${query({ view: "solve", dict: dictionary.name, ...ends })}`;
+  const solveLink = (text, ends) => h("a", { class: "button", href: inSolve(ends) }, text);
+
   show(length, anyLength);
-  panel(shape)(async () => {
+  panels.shape.fill(async () => {
     const stats = await ask(dictionary, "stats");
     const total = ([key, label]) => h("div", {}, h("dt", {}, label), h("dd", {}, figure(stats[key])));
     show(totals, Object.entries(TOTALS).map(total));
@@ -37,7 +41,15 @@ export function explore(dictionary, go) {
     // Until the reader names a word, one from this ladder is a better start than an empty card.
     sample ||= words[steps >> 1];
     if (!shown.word) showNeighbors();
-    return [aside(named(start), " and ", named(end), ` are ${counted(steps, "step")} apart.`), trail(words, dictionary)];
+    const opening = (row, each) => {
+      const from = each === end ? start : each;
+      return h("a", { href: inSolve({ start: from, end }), "aria-label": `Solve ${from} to ${end}` }, row);
+    };
+    return [
+      aside(named(start), " and ", named(end), ` are ${counted(steps, "step")} apart. Click a word to solve from there.`),
+      trail(words, dictionary, opening),
+      h("p", { class: "links" }, solveLink("Open in Solve", { start, end })),
+    ];
   }
 
   function visit(next) {
@@ -47,30 +59,38 @@ export function explore(dictionary, go) {
 
   async function neighbors(typed) {
     if (!typed) return aside("Type a word, then wander from one neighbour to the next.");
-    const found = await ask(dictionary, "neighbors", { word: typed, unlisted: "none" });
+    const near = (rules) => ask(dictionary, "neighbors", { word: typed, unlisted: "none", ...rules });
+    const [found, withHidden] = await Promise.all([near(), near({ include_hidden: true })]);
     const all = found.neighbors.length;
-    const neighbor = (other) => h("li", {}, button(tiles(other, dictionary, found.word), () => visit(other)));
+    const hidden = withHidden.neighbors.length - all;
+    const unshown = hidden > 0 ? `, and ${counted(hidden, "hidden word")} that this page does not show` : "";
+    const neighbor = (other) => h("li", {}, button(tiles(other, dictionary, found.word), once(() => visit(other))));
     const cut = all > MOST_NEIGHBORS ? ` Here are the first ${MOST_NEIGHBORS}.` : "";
     return [
-      h("p", { class: "aside", role: "status" }, named(found.word), ` has ${counted(all, "neighbour")}.${cut}`),
+      h("p", { class: "aside", role: "status" }, named(found.word), ` has ${counted(all, "neighbour")}${unshown}.${cut}`),
       h("ul", { class: "crowd" }, found.neighbors.slice(0, MOST_NEIGHBORS).map(neighbor)),
+      h("p", { class: "links" }, solveLink(["Solve from ", named(found.word)], { start: found.word })),
     ];
   }
 
   function showNeighbors() {
-    fillAround(
-      () => neighbors(shown.word || sample),
-      (error) => (error.code === "unknown_word" ? unknownWord(error, visit) : trouble(error)),
-    );
+    const typed = shown.word || sample;
+    // What could never be a word is not in the dictionary either.
+    const explain = (error) =>
+      ["unknown_word", "invalid_input"].includes(error.code) && unknownWord({ word: typed, suggestions: [], ...error }, visit);
+    panels.around.fill(() => neighbors(typed), { explain });
   }
 
   function update(address) {
     const before = shown;
     shown = { length: address.get("length") ?? "", word: address.get("word") ?? "" };
-    [length.value, word.value] = [shown.length, shown.word];
-    if (shown.length !== before.length) {
-      fillLongest(() => farthest(shown.length), (error) => (error.code === "no_ladder" ? unjoined() : trouble(error)));
-    }
+    length.value = shown.length;
+    // A word that was typed and not yet looked up stays, unless the address has a new one.
+    if (shown.word !== before.word) word.value = shown.word;
+    const explain = (error) => ["no_ladder", "invalid_input"].includes(error.code) && unjoined();
+    if (shown.length === before.length) panels.longest.retry();
+    else panels.longest.fill(() => farthest(shown.length), { explain });
+    panels.shape.retry();
     showNeighbors();
   }
 
@@ -78,15 +98,11 @@ export function explore(dictionary, go) {
   const lookUp = form({ class: "actions" }, look, word, h("button", {}, "Look"));
   const cards = [card("By length", null, shape), card("Neighbours", lookUp, around), card("Longest ladder", length, longest)];
   const element = h("div", { class: "explore" }, h("h1", {}, h("bdi", {}, dictionary.name)), totals, h("div", { class: "cards" }, cards));
-  return { element, update };
+  return { element, update, carried: () => ({ word: word.value.trim() }) };
 }
 
 function card(title, control, content) {
   return h("section", { class: "card", "aria-label": title }, h("div", { class: "card-head" }, h("h2", {}, title), control), content);
-}
-
-function aside(...words) {
-  return h("p", { class: "aside" }, words);
 }
 
 function unjoined() {

@@ -1,114 +1,164 @@
-// One game: the player's ladder so far, with each step judged by the server.
+// One game: the player's ladder so far. The server's page and an exported site both run this.
+//
+// What they differ in is the judge, which has two methods. Either may throw a Refusal.
+//   step(here, typed)  gives { word } in the dictionary's spelling, or the { reason } it is refused
+//   hint(here, end)    gives { next, steps_left }, or null if no hint leads on
 
-import { ask, Refusal } from "./api.js";
-import { button, counted, form, h, named, show, wordInput } from "./dom.js";
-import { split } from "./letters.js";
-import { blanks, rails, rung, tiles, trail } from "./tiles.js";
+import { today } from "./calendar.js";
+import { button, counted, h, named, show } from "./dom.js";
+import { ending } from "./ending.js";
+import { entryRung } from "./entry.js";
+import { sameWord, split } from "./letters.js";
+import { aside, cause, Refusal } from "./panel.js";
+import { isSolved, resumed } from "./saved.js";
+import { rails, rung, tiles } from "./tiles.js";
+import { prompt, refusal, task, wrongLength } from "./wording.js";
 
-export function game(puzzle, dictionary, another) {
-  const { start, end, steps: par } = puzzle;
-  const length = split(start, dictionary).length;
-  const played = [start];
-  let hints = 0;
+// A quicker answer needs no word about waiting, which would only flicker.
+const SLOW_MS = 300;
+
+/**
+ * `id` names the game among the saved `games`. `clues` maps words of the solution to their clues.
+ * `name` heads a copied result, and `onward` is the button or link to offer at the end.
+ * Gives the `element`, and `open` to call once that is on the page.
+ */
+export function game({ puzzle, dictionary, judge, games, id, name, onward, moves = ["change"], clues = new Map() }) {
+  const { end, steps: par, solution } = puzzle;
+  let state = resumed(games.load(id), puzzle);
   let turns = Promise.resolve();
 
-  // The input stays in place while the rungs around it change, so a phone keeps its keyboard.
-  const input = wordInput({ "aria-label": "Next word", placeholder: "next word", enterkeyhint: "go" });
-  const entry = rung(form({}, submit, input), { class: "entry" });
-  const wall = rails([start], dictionary, entry);
+  // The field stays in place while the rungs around it change, so a phone keeps its keyboard.
+  const entry = entryRung({ onword, onhint, onundo: () => inTurn(takeBack) });
+  const wall = rails(solution, dictionary, entry.element);
   const score = h("p", { class: "score" });
-  const message = h("p", { class: "message", role: "status" });
-  const undo = button("Undo", () => inTurn(takeBack));
-  const actions = h(
-    "div",
-    { class: "actions" },
-    button("Add word", submit, { class: "primary" }),
-    button("Hint", () => inTurn(hint)),
-    undo,
-  );
-  const ending = h("div", { class: "ending" });
+  const columns = h("div", { class: "columns" }, h("section", {}, wall));
+  let result;
+
+  const here = () => state.played.at(-1);
+  const placeOf = (word) => state.played.findIndex((each) => sameWord(each, word, dictionary));
 
   /** One thing at a time, in the order asked, however slow the network. */
-  function inTurn(act) {
-    turns = turns.then(() => played.at(-1) !== end && act()).catch((error) => {
-      if (error instanceof Refusal) say(error.message, "wrong");
-      else reportError(error);
+  function inTurn(act, { waiting, failed, retry } = {}) {
+    turns = turns.then(async () => {
+      const slow = setTimeout(() => entry.say(waiting, "waiting"), SLOW_MS);
+      try {
+        catchUp();
+        return !isSolved(state) && (await act());
+      } catch (error) {
+        if (error instanceof Refusal) entry.say([failed, ` ${cause(error)} `, button("Try again", retry)], "failed");
+        else reportError(error);
+        return false;
+      } finally {
+        clearTimeout(slow);
+      }
+    });
+    return turns;
+  }
+
+  /** The same game may have gone on in another tab. */
+  function catchUp() {
+    const latest = resumed(games.load(id), puzzle);
+    if (JSON.stringify(latest) === JSON.stringify(state)) return;
+    state = latest;
+    draw();
+  }
+
+  function change(changes) {
+    state = { ...state, ...changes, begun: state.begun ?? today() };
+    games.save(id, state);
+    draw();
+  }
+
+  function onword(typed) {
+    return inTurn(() => step(typed), {
+      waiting: ["Checking ", named(typed), "…"],
+      failed: [named(typed), " is not checked yet."],
+      retry: entry.submit,
     });
   }
 
-  function say(words, tone = "") {
-    show(message, words).dataset.tone = tone;
-  }
-
-  function submit() {
-    const typed = input.value.trim();
-    input.value = "";
-    input.focus();
-    if (typed) inTurn(() => step(typed));
+  function onhint() {
+    entry.focus();
+    inTurn(hint, { waiting: "Looking for a hint…", failed: "No hint came.", retry: onhint });
   }
 
   async function step(typed) {
-    const here = played.at(-1);
-    const verdict = await ask(dictionary, "puzzle/verify", { word: [here, typed] });
-    if (!verdict.valid) {
-      const unknown = verdict.reason === "unknown_word";
-      const why = unknown ? " is not in this dictionary." : [" is not one letter from ", named(here), "."];
-      say([named(unknown && verdict.position === 0 ? here : typed), why], "wrong");
-      return;
-    }
-    // The dictionary's spelling, which may differ in case and accents from what was typed.
-    played.push((await ask(dictionary, "lookup", { word: typed })).word);
-    say("");
-    draw();
+    const refuse = (words) => {
+      entry.say(words, "wrong");
+      return false;
+    };
+    const [length, needs] = [split(typed, dictionary).length, nextLengths()];
+    if (!needs.includes(length)) return refuse(wrongLength(typed, length, needs));
+    if (placeOf(typed) >= 0) return refuse(refusal("played", typed));
+    const { word, reason } = await judge.step(here(), typed);
+    if (reason) return refuse(refusal(reason, typed, here(), moves));
+    // An edit of the dictionary may have changed which spelling of the end it shows.
+    change({ played: [...state.played, sameWord(word, end, dictionary) ? end : word] });
+    return true;
+  }
+
+  function nextLengths() {
+    const { length } = split(here(), dictionary);
+    const kept = moves.some((move) => move !== "resize");
+    const resized = moves.includes("resize");
+    return [resized && length - 1, kept && length, resized && length + 1].filter(Boolean);
   }
 
   function takeBack() {
-    if (played.length > 1) played.pop();
-    say("");
-    draw();
-    input.focus();
+    entry.focus();
+    if (state.played.length > 1) change({ played: state.played.slice(0, -1) });
   }
 
   async function hint() {
-    try {
-      const { next, steps_left } = await ask(dictionary, "puzzle/hint", { current: played.at(-1), end });
-      hints++;
-      say(["Try ", named(next), `. The end is ${counted(steps_left, "step")} away.`]);
-    } catch (error) {
-      if (error.code !== "no_ladder") throw error;
-      say("No hint leads on from here. Undo a step.");
+    const found = await judge.hint(here(), end);
+    if (!found) {
+      entry.say(state.played.length > 1 ? "No hint leads on from here. Undo a step." : "There is no hint for this puzzle.");
+      return;
     }
-    draw();
-    input.focus();
+    const { next, steps_left } = found;
+    if (!state.hinted.includes(next)) change({ hinted: [...state.hinted, next] });
+    const back = state.played.length - 1 - placeOf(next);
+    if (placeOf(next) >= 0) entry.say([`Undo ${counted(back, "step")}: the best way on is from `, named(next), "."]);
+    else entry.say(["Try ", named(next), `. The end is ${counted(steps_left, "step")} away.`]);
   }
 
   function draw() {
+    const { played, hinted } = state;
     const steps = played.length - 1;
-    const won = played.at(-1) === end;
+    show(score, `Par ${par} · ${counted(steps, "step")}`, hinted.length > 0 && ` · ${counted(hinted.length, "hint")}`);
+    if (result) return;
     const rungs = played.map((word, at) =>
-      rung(tiles(word, dictionary, played[at - 1]), { class: (word === end || !at) && "end" }),
+      rung(tiles(word, dictionary, played[at - 1]), { class: (word === end || !at) && "end", "--at": at }),
     );
-    const empty = Array.from({ length: par - steps - 2 }, () => rung(blanks(length), { "aria-hidden": "true" }));
-    for (const other of [...entry.parentNode.children]) if (other !== entry) other.remove();
-    entry.before(...rungs);
-    show(score, `Par ${par} · ${counted(steps, "step")}`, hints > 0 && ` · ${counted(hints, "hint")}`);
-    undo.disabled = steps === 0;
-    if (won) finish(steps);
-    else entry.after(...empty, rung(tiles(end, dictionary), { class: "end" }));
+    for (const other of wall.querySelectorAll("li:not(.entry)")) other.remove();
+    entry.element.before(...rungs);
+    if (isSolved(state)) finish();
+    else drawRest(steps);
   }
 
-  function finish(steps) {
-    entry.remove();
+  function drawRest(steps) {
+    const blank = () => rung(null, { class: "to-come", "aria-hidden": "true" });
+    entry.element.after(...Array.from({ length: par - steps - 2 }, blank), rung(tiles(end, dictionary), { class: "end" }));
+    entry.undo.disabled = steps === 0;
+    const clue = solution.includes(here()) && clues.get(solution[solution.indexOf(here()) + 1]);
+    entry.say(clue ? ["Clue: ", h("bdi", {}, clue)] : prompt(here(), end));
+  }
+
+  function finish() {
+    entry.element.remove();
     wall.classList.add("won");
-    [...wall.querySelectorAll("li")].forEach((each, at) => each.style.setProperty("--at", at));
-    say(steps <= par ? "Solved on par!" : `Solved, ${steps - par} over par.`, "won");
-    const next = button("Play another", another, { class: "primary" });
-    show(actions, next);
-    next.focus();
-    if (steps > par) show(ending, h("p", { class: "aside" }, `One way in ${par}:`), trail(puzzle.solution, dictionary));
+    result = ending({ ...state, dictionary, name, onward, streak: games.streak() });
+    columns.append(result);
+    open();
+  }
+
+  /** At the end no button takes the focus, so that one Enter too many does nothing. */
+  function open() {
+    if (!result) return entry.focus();
+    result.focus({ preventScroll: true });
+    result.scrollIntoView({ block: "nearest" });
   }
 
   draw();
-  const task = h("p", { class: "aside" }, "From ", named(start), " to ", named(end), ", changing one letter a step.");
-  return [task, score, wall, message, actions, ending];
+  return { element: h("div", {}, aside(task(puzzle, moves)), score, columns), open };
 }

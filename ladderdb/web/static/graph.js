@@ -1,6 +1,6 @@
 // All the shortest ladders as one drawing: a row of words for each step, and curves between.
 
-import { button, h, svg } from "./dom.js";
+import { button, h, once, svg } from "./dom.js";
 
 function links(edges, from, to) {
   const found = new Map();
@@ -19,7 +19,7 @@ function untangled(levels, above, below) {
         return others.reduce((sum, other) => sum + place.get(other), 0) / (others.length || 1);
       };
       row.sort((a, b) => pull(a) - pull(b));
-      row.forEach((word, at) => place.set(word, at - row.length / 2));
+      for (const [at, word] of row.entries()) place.set(word, at - row.length / 2);
     }
   }
   return rows;
@@ -49,7 +49,7 @@ export function drawing({ levels, edges, start, end }, chosen, avoid) {
     const lit = word && new Set([...reachable(word, above), ...reachable(word, below)]);
     const isDim = (each) => Boolean(lit) && !lit.has(each);
     for (const [each, node] of nodes) node.classList.toggle("dim", isDim(each));
-    edges.forEach((edge, at) => paths[at].classList.toggle("dim", edge.some(isDim)));
+    for (const [at, edge] of edges.entries()) paths[at].classList.toggle("dim", edge.some(isDim));
   }
 
   function node(word) {
@@ -57,7 +57,7 @@ export function drawing({ levels, edges, start, end }, chosen, avoid) {
     const element =
       word === start || word === end
         ? h("span", { class: "node end", dir: "auto" }, word)
-        : button(word, () => avoid(word), {
+        : button(word, once(() => avoid(word)), {
             class: chosen.includes(word) ? "node chosen" : "node",
             dir: "auto",
             "aria-label": `Avoid ${word}`,
@@ -75,10 +75,14 @@ export function drawing({ levels, edges, start, end }, chosen, avoid) {
   );
   const graph = h("div", { class: "graph" }, svg("svg", { "aria-hidden": "true" }, paths), rows);
   const frame = h("div", { class: "graph-frame", role: "group", "aria-label": "All shortest ladders" }, graph);
+  const scrolls = h("p", { class: "aside", hidden: true }, "← Scroll sideways to see them all →");
   // The browser lays out the words, in whatever script, and the curves follow.
-  new ResizeObserver(() => {
-    edges.forEach(([from, to], at) => paths[at].setAttribute("d", curve(nodes.get(from), nodes.get(to))));
+  const observer = new ResizeObserver(() => {
+    for (const [at, [from, to]] of edges.entries()) paths[at].setAttribute("d", curve(nodes.get(from), nodes.get(to)));
+    scrolls.hidden = frame.scrollWidth <= frame.clientWidth;
     frame.scrollLeft = (frame.scrollWidth - frame.clientWidth) / 2;
-  }).observe(graph);
-  return frame;
+  });
+  observer.observe(graph);
+  observer.observe(frame);
+  return [scrolls, frame];
 }

@@ -1,10 +1,32 @@
-// Letters as the dictionary counts them. This mirrors `Letters.split` in ladderdb/_letters.py.
-// Intl.Segmenter would not: it joins Indic conjuncts, and knows nothing of `--letters`.
+// Words and letters as a dictionary counts them. This mirrors ladderdb/_model/letters.py.
+// Intl.Segmenter would not: it joins Indic conjuncts, and knows nothing of a dictionary's `letters`.
 
-const LETTER = /.[\p{M}\u200c\u200d]*/gsu;
+import { folded } from "./folding.js";
 
+const LETTER = /.(?:\p{M}|\u200c|\u200d)*/gsu;
+
+/** The form that the dictionary indexes `text` under. */
+export function normalize(text, dictionary) {
+  let word = text.trim().replace(/[\u2019\u02bc]/g, "'");
+  if (!dictionary.keep_case) {
+    if (dictionary.locale) word = word.normalize("NFC").replaceAll("İ", "i").replaceAll("I", "ı");
+    word = word.toLowerCase();
+  }
+  return folded(word.normalize("NFC"), dictionary.fold);
+}
+
+export function sameWord(one, other, dictionary) {
+  return normalize(one, dictionary) === normalize(other, dictionary);
+}
+
+/** Characters, each with the marks that it carries. */
+function singles(text) {
+  return text.match(LETTER) ?? [];
+}
+
+/** The letters that lengths and moves go by, for a word in any spelling. */
 export function split(word, dictionary) {
-  const single = word.match(LETTER) ?? [];
+  const single = singles(normalize(word, dictionary));
   const longest = Math.max(1, ...dictionary.letters.map((sequence) => sequence.length));
   const letters = [];
   for (let at = 0; at < single.length; ) {
@@ -16,9 +38,13 @@ export function split(word, dictionary) {
   return letters;
 }
 
-/** What one move did: the places of the `fresh` letters, or the `gap` where one was taken out. */
-export function difference(before, after) {
-  const differing = [...after.keys()].filter((at) => after[at] !== before[at]);
-  if (after.length < before.length) return { fresh: [], gap: differing[0] ?? after.length };
-  return { fresh: after.length > before.length ? differing.slice(0, 1) : differing };
+/** The same letters as this spelling writes them: père keeps its è, but œ=oe makes two of œ. */
+export function splitAsSpelled(word, dictionary) {
+  const letters = split(word, dictionary);
+  const written = singles(word).flatMap((single) => {
+    const read = singles(folded(single, dictionary.fold));
+    return read.length === 1 ? single : read;
+  });
+  if (written.length !== singles(letters.join("")).length) return letters;
+  return letters.map((letter) => written.splice(0, singles(letter).length).join(""));
 }

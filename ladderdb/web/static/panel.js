@@ -1,39 +1,69 @@
 // A part of the page that waits for the server, and what it says when there is no answer.
 
-import { Refusal } from "./api.js";
-import { button, h, named, show } from "./dom.js";
+import { button, h, named, once, show } from "./dom.js";
 
-/** Gives a function that fills `element` with what `build` makes. Only its latest call counts. */
+/** An error body: `code`, `message`, and whatever else the server sent. */
+export class Refusal extends Error {
+  constructor(body) {
+    super(body.message);
+    Object.assign(this, body);
+  }
+}
+
+const CAUSES = new Map([
+  ["unreachable", "The server did not answer. Check your connection."],
+  ["busy", "The server is busy just now."],
+  ["timeout", "That took too long."],
+  ["unknown_dictionary", "This dictionary is no longer here. Reload the page."],
+]);
+
+/** Why a request failed, for someone who has never heard of the server's options. */
+export function cause(error) {
+  return CAUSES.get(error.code) ?? "Something went wrong on the server.";
+}
+
+/**
+ * `fill` shows in `element` what `build` makes, then calls `shown`. Only its latest call counts.
+ * `explain` may put a refusal into words. Any other is a failure, which `retry` or the reader can
+ * try again.
+ */
 export function panel(element) {
-  let latest;
-  return async (build, explain = trouble) => {
-    const mine = (latest = Symbol());
+  let latest, failed;
+
+  async function fill(build, { explain, shown } = {}) {
+    const mine = Symbol();
+    [latest, failed] = [mine, null];
     element.setAttribute("aria-busy", "true");
     let content;
     try {
       content = await build();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      content = explain(error);
+      content = await explain?.(error);
+      if (!content && mine === latest) {
+        failed = () => fill(build, { explain, shown });
+        content = notice("That did not work", h("p", {}, cause(error)), button("Try again", failed));
+      }
     }
-    if (mine === latest) show(element, content).removeAttribute("aria-busy");
-  };
+    if (mine !== latest) return;
+    show(element, content).removeAttribute("aria-busy");
+    shown?.();
+  }
+
+  return { fill, retry: () => failed?.() };
 }
 
 export function notice(title, ...more) {
   return h("div", { class: "notice", role: "alert" }, h("h2", {}, title), more);
 }
 
-export function trouble(error) {
-  return notice(error.code === "timeout" ? "That took too long" : "That did not work", h("p", {}, error.message));
-}
-
-export function chips(words, choose) {
-  return words.map((word) => button(word, () => choose(word), { class: "chip", dir: "auto" }));
+export function aside(...words) {
+  return h("p", { class: "aside" }, words);
 }
 
 export function suggestions(words, choose) {
-  return words.length > 0 && h("p", { class: "chips" }, "Did you mean ", chips(words, choose));
+  const chip = (word) => button(word, once(() => choose(word)), { class: "chip", dir: "auto" });
+  return words.length > 0 && h("p", { class: "chips" }, "Did you mean ", words.map(chip));
 }
 
 export function unknownWord(error, choose) {

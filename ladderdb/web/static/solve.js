@@ -1,47 +1,40 @@
-// Solve: two words in; their best ladder out, beside all the others that are as short.
+// Solve: the form, and how it, the address and the answer keep in step.
 
+import { admitted, answer } from "./answer.js";
 import { ask } from "./api.js";
-import { button, counted, form, h, named, show, wordInput } from "./dom.js";
-import { drawing } from "./graph.js";
-import { chips, notice, panel, suggestions, trouble, unknownWord } from "./panel.js";
-import { rulesForm, rulesIn } from "./rules.js";
-import { ladder } from "./tiles.js";
-
-const MOST_WORDS_DRAWN = 400;
-const EXAMPLES = [["cold", "warm"], ["head", "tail"], ["sleep", "dream"], ["flour", "bread"]];
-const NO_LADDER = {
-  different_lengths: "The two words differ in length.",
-  disconnected: "No chain of words in this dictionary joins them.",
-  rules: "There is one, but your rules bar it.",
-};
+import { button, form, h, named, once, show, wordInput } from "./dom.js";
+import { sameWord } from "./letters.js";
+import { clearing, noLadder } from "./no-ladder.js";
+import { notice, panel, suggestions, unknownWord } from "./panel.js";
+import { canHop, inWords, LABELS, problem, rulesIn } from "./rules.js";
+import { rulesForm } from "./rules-form.js";
+import { welcome } from "./welcome.js";
 
 export function solve(dictionary, go) {
   const start = wordInput({ name: "start", required: true, "aria-label": "First word" });
   const end = wordInput({ name: "end", required: true, "aria-label": "Last word" });
-  const rules = rulesForm(dictionary, () => start.value && end.value && submit());
+  const rules = rulesForm(dictionary, () => {
+    // Someone who is setting rules wants to stay with them.
+    staysPut = true;
+    go(inForm());
+  });
+  const inForce = h("p", { class: "chips in-force" });
   const avoided = h("p", { class: "chips avoided" });
+  const commonest = h("p", { class: "aside commonest" });
   const result = h("div", { class: "result", tabindex: -1 });
-  const fill = panel(result);
+  const waiting = panel(result);
   let asked = {};
+  let [staysPut, isWelcoming] = [false, false];
 
-  const entry = form(
-    { class: "ask" },
-    submit,
-    h(
-      "div",
-      { class: "sentence" },
-      h("label", {}, "From", start),
-      h("label", {}, "to", end),
-      h("button", { class: "primary" }, "Solve"),
-    ),
-    rules.element,
-  );
+  const sentence = [h("label", {}, "From", start), h("label", {}, "to", end), h("button", { class: "primary" }, "Solve")];
+  const entry = form({ class: "ask" }, () => go(inForm()), h("div", { class: "sentence" }, sentence), rules.element);
+  const outcome = h("div", { class: "outcome" }, inForce, avoided, commonest, result);
 
-  function submit() {
+  function inForm() {
     const ends = { start: start.value.trim(), end: end.value.trim() };
     // What was avoided on the way between two other words would only be a surprise.
     const avoid = ends.start === asked.start && ends.end === asked.end ? asked.avoid : [];
-    go({ ...ends, ...rulesIn(new FormData(entry)), avoid });
+    return { ...ends, ...rules.get(), avoid };
   }
 
   /** The button that was pressed is about to go, so the keyboard needs somewhere to be. */
@@ -50,108 +43,96 @@ export function solve(dictionary, go) {
     go({ ...asked, ...changes });
   }
 
-  const avoid = (word) => amend({ avoid: [...asked.avoid, word] });
-  const allow = (word) => amend({ avoid: asked.avoid.filter((each) => each !== word) });
+  const same = (one, other) => sameWord(one, other, dictionary);
+  const avoid = (word) => amend({ avoid: [...new Set(asked.avoid).add(word)] });
 
-  async function answer(question) {
-    const isShortest = !(question.via || question.cost || question.steps);
-    const [found, graph] = await Promise.all([
-      ask(dictionary, "solve", question),
-      // The ladder is worth showing even if the graph is too large to send.
-      isShortest && ask(dictionary, "solve-graph", question).catch(() => null),
-    ]);
-    const avoidable = (row, word) =>
-      question.via?.includes(word) ? row : button(row, () => avoid(word), { "aria-label": `Avoid ${word}` });
-    const size = `${counted(found.steps, "step")}, ${counted(found.words.length, "word")}`;
-    const best = h(
-      "section",
-      {},
-      h("h2", { role: "status" }, size),
-      h("p", { class: "aside" }, found.steps > 1 ? "Click a word to avoid it." : "Nothing lies between."),
-      ladder(found.words, dictionary, avoidable),
-    );
-    return [
-      await Promise.all(found.unlisted.map(unlistedNote)),
-      h("div", { class: "columns" }, best, graph && everyWay(graph, found.words)),
-    ];
-  }
-
-  function everyWay(graph, chosen) {
-    const words = graph.levels.flat().length;
-    const fits = words <= MOST_WORDS_DRAWN;
-    return h(
-      "section",
-      {},
-      h("h2", {}, counted(graph.count, "shortest ladder")),
-      h("p", { class: "aside" }, `Through ${counted(words, "word")}${fits ? "." : ": too many to draw."}`),
-      fits && drawing(graph, chosen, avoid),
-    );
+  function correct(wrong, better) {
+    const mended = (word) => (same(word, wrong) ? better : word);
+    amend({ start: mended(asked.start), end: mended(asked.end), via: asked.via?.map(mended) });
   }
 
   /** An unlisted end is allowed, but it is more often a slip of the finger. */
   async function unlistedNote(word) {
     const error = await ask(dictionary, "lookup", { word }).catch((refusal) => refusal);
     if (error.code !== "unknown_word") return null;
-    return h(
-      "div",
-      { class: "note" },
-      h("p", {}, named(word), " is not in this dictionary."),
-      suggestions(error.suggestions, (better) => correct(word, better)),
-    );
+    const cures = suggestions(error.suggestions, (better) => correct(word, better));
+    return h("div", { class: "note" }, h("p", {}, named(word), " is not in this dictionary."), cures);
   }
 
-  function correct(wrong, better) {
-    // The server reports a word in the dictionary's spelling, which may not be as it was typed.
-    const isWrong = (typed) => typed.localeCompare(wrong, undefined, { sensitivity: "accent" }) === 0;
-    if (asked.via?.some(isWrong)) amend({ via: asked.via.map((word) => (isWrong(word) ? better : word)) });
-    else amend(isWrong(asked.start) ? { start: better } : { end: better });
+  async function solved(question) {
+    const { found, element } = await answer(question, dictionary, avoid);
+    return [await Promise.all(found.unlisted.map(unlistedNote)), element];
   }
 
-  function explain(error) {
+  async function explain(error) {
     if (error.code === "unknown_word") return unknownWord(error, (better) => correct(error.word, better));
-    if (error.code !== "no_ladder") return trouble(error);
-    const resize = () => amend({ move: [...(asked.move ?? ["change"]), "resize"] });
-    const more = h("div");
-    // The rules let a mistyped end through, and then it only shows as a dead end.
-    Promise.all([asked.start, asked.end].map(unlistedNote)).then((notes) => show(more, notes));
-    const cure = error.reason === "different_lengths" && button("Allow adding and removing letters", resize);
-    const title = ["No ladder from ", named(asked.start), " to ", named(asked.end)];
-    return notice(title, h("p", {}, NO_LADDER[error.reason]), more, cure);
+    if (error.code === "no_ladder") {
+      // The rules let a mistyped end through, and then it only shows as a dead end.
+      const more = await Promise.all([asked.start, asked.end].map(unlistedNote));
+      return noLadder(error, { asked, dictionary, amend, more });
+    }
+    if (error.code !== "invalid_input") return null;
+    // `problem` has let through only what takes a search, or the server's limits on words, to find.
+    if (asked.cost?.includes("alphabet")) return unworkable({ names: ["cost"], text: "Every ladder changes a letter outside a to z." });
+    return notice("That cannot be a word", h("p", {}, "It is too long, or holds a character that no word may have."));
   }
 
-  /** Classic pairs where the dictionary has them, and otherwise pairs of its own. */
-  async function examples() {
-    const counts = await Promise.all(
-      EXAMPLES.map(([start, end]) => ask(dictionary, "count", { start, end, unlisted: "none" }).catch(() => ({}))),
-    );
-    const classics = counts.filter(({ count }) => count);
-    if (classics.length) return classics;
-    return (await ask(dictionary, "puzzle/new", { steps: "3-6", count: 3, seed: "examples", timeout: 1 })).puzzles;
+  function unworkable({ names, text }) {
+    return notice("These rules cannot work", h("p", {}, text), h("div", { class: "actions" }, names.map((name) => clearing(name, amend))));
   }
 
-  async function welcome() {
-    const pairs = await examples().catch(() => []);
-    const example = ({ start, end }) =>
-      button([named(start), " to ", named(end)], () => amend({ start, end }), { class: "chip" });
-    const sample = pairs.length && (await ask(dictionary, "solve", { start: pairs[0].start, end: pairs[0].end }));
-    return h(
-      "div",
-      { class: "welcome" },
-      h("p", {}, "Turn one word into another, a letter at a time, with a real word on every rung."),
-      pairs.length > 0 && [h("p", { class: "chips" }, "Try ", pairs.map(example)), ladder(sample.words, dictionary)],
-    );
+  async function welcomed() {
+    const { element, sample } = await welcome(dictionary, amend);
+    if (sample && isWelcoming) rules.offerHops(canHop([sample.start, sample.end], dictionary));
+    return element;
+  }
+
+  function drawRules(given) {
+    const chip = (text, name, changes) => button(text, once(() => amend(changes)), { class: "chip", "aria-label": name });
+    const { avoid: words = [], ...others } = given;
+    const rule = ([name, values]) => chip(inWords(name, values), `Clear ${inWords(name, values)}`, { [name]: [] });
+    const word = (each) => chip(named(each), `Allow ${each} again`, { avoid: words.filter((other) => other !== each) });
+    show(inForce, Object.entries(others).map(rule));
+    show(avoided, words.length > 0 && [`${LABELS.avoid} `, words.map(word)]);
+    rules.set(given);
+  }
+
+  async function drawCommonest(question) {
+    const text = await admitted(question, dictionary).catch(() => "");
+    if (question === asked) show(commonest, text);
+  }
+
+  /** On a phone the form fills the screen, and an answer beneath it would go unseen. */
+  function reveal() {
+    const { top, bottom } = result.getBoundingClientRect();
+    if (top < 0 || (top > innerHeight * 0.4 && bottom > innerHeight)) outcome.scrollIntoView();
   }
 
   function update(address) {
+    const before = asked;
+    const ends = [address.get("start")?.trim() ?? "", address.get("end")?.trim() ?? ""];
     const given = rulesIn(address);
-    asked = { start: address.get("start") ?? "", end: address.get("end") ?? "", ...given, avoid: address.getAll("avoid") };
-    [start.value, end.value] = [asked.start, asked.end];
-    rules.set(given);
-    const undo = chips(asked.avoid, allow);
-    undo.forEach((chip) => (chip.ariaLabel = `Allow ${chip.textContent} again`));
-    show(avoided, undo.length > 0 && ["Avoiding ", undo]);
-    fill(() => (asked.start && asked.end ? answer(asked) : welcome()), explain);
+    // A word that is asked for cannot also be avoided.
+    const stops = [...ends, ...(given.via ?? [])];
+    given.avoid &&= given.avoid.filter((word) => !stops.some((stop) => same(stop, word)));
+    asked = { start: ends[0], end: ends[1], ...given };
+    // A word that was typed and not yet sent stays, unless the address has a new one for its field.
+    for (const field of [start, end]) if (asked[field.name] !== before[field.name]) field.value = asked[field.name];
+    drawRules(given);
+    show(commonest);
+
+    const fault = problem(given, ends, dictionary);
+    const shown = staysPut ? null : reveal;
+    const wasWelcoming = isWelcoming;
+    [staysPut, isWelcoming] = [false, !fault && !ends.every(Boolean)];
+    if (!isWelcoming) rules.offerHops(canHop(ends, dictionary));
+    if (!fault && asked.top && asked.start) drawCommonest(asked);
+    if (fault) waiting.fill(() => unworkable(fault), { shown });
+    else if (!isWelcoming) waiting.fill(() => solved(asked), { explain, shown });
+    else if (wasWelcoming) waiting.retry();
+    else waiting.fill(welcomed);
   }
 
-  return { element: h("div", {}, h("h1", { class: "unseen" }, "Solve"), entry, avoided, result), update };
+  const element = h("div", {}, h("h1", { class: "unseen" }, "Solve"), entry, outcome);
+  return { element, update, carried: inForm };
 }

@@ -1,22 +1,17 @@
 // Words as letter tiles, and ladders of them.
 
 import { h } from "./dom.js";
-import { difference, split } from "./letters.js";
+import { split, splitAsSpelled } from "./letters.js";
+import { difference } from "./moves.js";
 
 /** A word, with what has changed since the word `before` marked. */
 export function tiles(word, dictionary, before) {
-  const letters = split(word, dictionary);
-  const { fresh, gap } = difference(split(before ?? word, dictionary), letters);
-  const row = letters.map((letter, at) =>
+  const { fresh, gap } = difference(split(before ?? word, dictionary), split(word, dictionary));
+  const row = splitAsSpelled(word, dictionary).map((letter, at) =>
     h("span", { class: `tile${fresh.includes(at) ? " fresh" : ""}${letter.length > 1 ? " wide" : ""}` }, letter),
   );
   if (gap !== undefined) row.splice(gap, 0, h("span", { class: "gap" }));
   return h("span", { class: "tiles", dir: "auto", role: "img", "aria-label": word }, row);
-}
-
-export function blanks(length) {
-  const row = Array.from({ length }, () => h("span", { class: "tile blank" }));
-  return h("span", { class: "tiles" }, row);
 }
 
 export function rung(content, attributes = {}) {
@@ -43,7 +38,7 @@ export function ladder(words, dictionary, wrap = (row) => row) {
 }
 
 /** A ladder too long to stand up: its words are numbered, and run down columns. */
-export function trail(words, dictionary) {
-  const rungs = words.map((word, at) => rung(tiles(word, dictionary, words[at - 1]), { "data-step": at }));
+export function trail(words, dictionary, wrap = (row) => row) {
+  const rungs = words.map((word, at) => rung(wrap(tiles(word, dictionary, words[at - 1]), word), { "data-step": at }));
   return h("ol", { class: "trail", "--letters": widest(words, dictionary) }, rungs);
 }

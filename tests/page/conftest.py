@@ -1,0 +1,88 @@
+import importlib.util
+import shutil
+from urllib.parse import urlencode
+
+import pytest
+
+import ladderdb
+
+from page.browsing import MARKUP, NOON
+from support import need
+from web_server import WORDS, diamonds, load, ranked, serving
+
+QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
+QUIET += " --disable-component-update --disable-sync"
+# Each of the 24 orders of changing four letters is a ladder, and six words stand side by side.
+WIDE = [f"{a}{b}{c}{d}iii" for a in "ab" for b in "ab" for c in "ab" for d in "ab"]
+
+
+@pytest.fixture(scope="package")
+def path(tmp_path_factory):
+    path = tmp_path_factory.mktemp("page") / "words.db"
+    load(path, words=ranked(WORDS))
+    load(path, "chain", "cat cot dot dog dig big bit")
+    load(path, "diamonds", diamonds(60))
+    load(path, "french", "père mère mare mari cœur chœur", fold="accents,œ=oe")
+    load(path, "hebrew", "שלום חלום חלון חלוק", fold="ם=מ,ן=נ")
+    load(path, "hidden", "cat cot cog dog")
+    load(path, "indic", "பால் கால் क्षमा क्षमी काम नाम नाक नोक")
+    load(path, "spanish", "llama chama", letters="ch,ll")
+    load(path, "lonely", "quiz")
+    load(path, "ties", {"cat": 9, "cot": 5, "cog": 5, "dog": 5, "dot": 1})
+    load(path, "wide", WIDE)
+    load(path, MARKUP, "<b>a <b>b <i>b", allow="<>")
+    with ladderdb.Database(path) as db:
+        db.dictionary("hidden").hide(["cot"])
+        db.dictionary("default").tag("kids", ["worm", "wold", "word"])
+    return path
+
+
+@pytest.fixture(scope="package")
+def server(path):
+    with serving("--db", path) as server:
+        yield server
+
+
+@pytest.fixture(scope="package")
+def playwright():
+    need(importlib.util.find_spec("playwright"), "playwright is not installed")
+    return importlib.import_module("playwright.sync_api")
+
+
+@pytest.fixture(scope="package")
+def context(playwright):
+    """One for all tests, since a new one costs a process."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    need(chromium, "Chromium is not on the PATH (Debian: chromium)")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium, args=QUIET.split())
+        context = browser.new_context(reduced_motion="reduce", timezone_id="UTC")
+        context.grant_permissions(["clipboard-read", "clipboard-write"])
+        yield context
+
+
+@pytest.fixture
+def expect(playwright):
+    playwright.expect.set_options(timeout=20_000)
+    return playwright.expect
+
+
+@pytest.fixture
+def page(context):
+    """Fails the test if a script throws, breaks the policy, or fetches from elsewhere."""
+    page, faults = context.new_page(), []
+    page.clock.set_fixed_time(NOON)
+    page.on("pageerror", faults.append)
+    page.on("console", lambda it: "Content Security Policy" in it.text and faults.append(it.text))
+    page.on("request", lambda it: it.url.startswith("http://127.0.0.1:") or faults.append(it.url))
+    yield page
+    if page.url.startswith("http"):
+        page.evaluate("globalThis.localStorage?.clear()")
+    for each in context.pages:
+        each.close()
+    assert faults == []
+
+
+@pytest.fixture
+def visit(page, server):
+    return lambda **address: page.goto(f"{server.url}/?{urlencode(address, doseq=True)}")

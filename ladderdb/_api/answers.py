@@ -13,11 +13,16 @@ from ladderdb._model import checks
 from ladderdb._model.errors import LadderDBError
 from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import redacted
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.rules import Rules
 from ladderdb._puzzles.request import seed_text
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
+
+    from ladderdb._puzzles import puzzle_file
+else:
+    puzzle_file = OnDemand("ladderdb._puzzles.puzzle_file")
 
 T = TypeVar("T")
 Answer = dict[str, Any]
@@ -93,7 +98,6 @@ def match(words: Queries, pattern: str, rules: Rules, limit: int | None) -> Answ
 
 def puzzles(words: Queries, rules: Rules, seed: str | None, **wishes: Any) -> Answer:
     """`wishes` are the other arguments of `puzzles`. A random seed is reported, to reuse."""
-    seed = seed_text(seed)
-    found = [asdict(puzzle) for puzzle in words.puzzles(rules=rules, seed=seed, **wishes)]
-    used = [puzzle.pop("rules") for puzzle in found]
-    return about(words, seed=seed, unique=bool(wishes.get("unique")), rules=used[0], puzzles=found)
+    seed = seed_text(seed, dated=wishes.get("date") is not None)
+    found = words.puzzles(rules=rules, seed=seed, **wishes)
+    return puzzle_file.document_of(words.name, found, seed=seed, unique=bool(wishes.get("unique")))

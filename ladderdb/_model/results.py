@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 from ladderdb._model.rules import Rules
 
@@ -113,3 +114,26 @@ class PuzzleChange:
     was: int
     now: int | None
     reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule:
+    """Dated puzzles. It can be iterated, and given wherever a file of puzzles is wanted.
+
+    `relaxed` names the rules that gave way for want of pairs: `shared_steps`, `end_words` or
+    `pairs`. After a repair, `repaired` says what was wrong with each puzzle that was mended.
+    """
+
+    puzzles: tuple[Puzzle, ...]
+    relaxed: tuple[str, ...] = ()
+    repaired: tuple[PuzzleChange, ...] = ()
+    _document: Mapping[str, Any] = field(repr=False, compare=False)
+
+    def __iter__(self) -> Iterator[Puzzle]:
+        return iter(self.puzzles)
+
+    def __len__(self) -> int:
+        return len(self.puzzles)
+
+    def __getitem__(self, at: int) -> Puzzle:
+        return self.puzzles[at]

@@ -2,80 +2,42 @@
 
 from __future__ import annotations
 
-import json
-import os
-from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
-from typing import IO, Any
+from collections.abc import Iterator
 
-from ladderdb._model.checks import strings, whole_number
-from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.files import opened
-from ladderdb._model.messages import printable
 from ladderdb._model.results import Puzzle, PuzzleChange
 from ladderdb._model.rules import Rules
 from ladderdb._puzzles.play import at_par, first_fault
+from ladderdb._puzzles.puzzle_file import PuzzleFile
 from ladderdb._search.index import Index
 from ladderdb._search.lookup import find
 from ladderdb._search.solver import Solver
 
-Published = str | os.PathLike[str] | IO[bytes] | Mapping[str, Any] | Iterable[Puzzle]
+_REASONS = {
+    "end_removed": "one of its ends is no longer in the dictionary",
+    "no_ladder": "it can no longer be solved",
+    "shorter": "par fell from {was} to {now}",
+    "longer": "par rose from {was} to {now}",
+    "end_hidden": "one of its ends is hidden",
+    "solution_broken": "a word of its solution was removed or hidden",
+    "not_unique": "it has gained a second solution",
+}
 
 
-def published_puzzles(source: Published) -> list[Puzzle]:
-    """Take puzzles as they are, or from the JSON of `puzzle new`: parsed, open, or a path."""
-    if isinstance(source, Mapping):
-        return _from_json(source)
-    if isinstance(source, str | os.PathLike) or hasattr(source, "read"):
-        return _from_json(parsed(source))
-    puzzles = list(source) if isinstance(source, Iterable) else [None]
-    if not all(isinstance(puzzle, Puzzle) for puzzle in puzzles):
-        raise InvalidInputError("audit takes a list of puzzles, or the JSON of `puzzle new`.")
-    return [puzzle for puzzle in puzzles if isinstance(puzzle, Puzzle)]
+def described(change: PuzzleChange) -> str:
+    return _REASONS[change.reason].format(was=change.was, now=change.now)
 
 
-def parsed(source: Any) -> Mapping[str, Any]:
-    """The JSON object in an open file, or at a path."""
-    with nullcontext(source) if hasattr(source, "read") else opened(source) as file:
-        try:
-            document = json.load(file)
-        except (OSError, ValueError, RecursionError) as error:
-            raise _not_puzzles(printable(str(error))) from None
-    if not isinstance(document, dict):
-        raise _not_puzzles("it is not a JSON object")
-    return document
+def changes(index: Index, file: PuzzleFile) -> Iterator[PuzzleChange]:
+    """A second solution is news wherever there was one, but for a schedule that never asked."""
+    unique = file.document.get("unique")
+    for puzzle in file.puzzles:
+        single = unique is True or (puzzle.count == 1 and not (unique is False and puzzle.date))
+        if change := change_to(index, puzzle, unique=single):
+            yield change
 
 
-def _from_json(document: Any) -> list[Puzzle]:
-    try:
-        given = document.get("rules", {})
-        rules = Rules(**{name: given[name] for name in Rules.__dataclass_fields__ if name in given})
-        return [
-            Puzzle(
-                start=puzzle["start"],
-                end=puzzle["end"],
-                steps=whole_number("steps", puzzle["steps"], 0),
-                solution=strings("solution", puzzle.get("solution", ())),
-                count=puzzle.get("count", 0),
-                difficulty=puzzle.get("difficulty", 0.0),
-                rules=rules,
-            )
-            for puzzle in document["puzzles"]
-        ]
-    except KeyError as error:
-        raise _not_puzzles(f"the key {error} is missing") from None
-    except (AttributeError, TypeError):
-        raise _not_puzzles("it has another shape") from None
-
-
-def _not_puzzles(why: str) -> InvalidInputError:
-    return InvalidInputError(
-        f"That is not a file of puzzles: {why}. Give the output of `ladderdb puzzle new --json`."
-    )
-
-
-def change_to(index: Index, puzzle: Puzzle) -> PuzzleChange | None:
-    now, reason = _par_and_reason(index, puzzle)
+def change_to(index: Index, puzzle: Puzzle, *, unique: bool) -> PuzzleChange | None:
+    now, reason = _par_and_reason(index, puzzle, unique)
     if reason is None:
         return None
     return PuzzleChange(
@@ -83,7 +45,7 @@ def change_to(index: Index, puzzle: Puzzle) -> PuzzleChange | None:
     )
 
 
-def _par_and_reason(index: Index, puzzle: Puzzle) -> tuple[int | None, str | None]:
+def _par_and_reason(index: Index, puzzle: Puzzle, unique: bool) -> tuple[int | None, str | None]:
     """The gravest change comes first."""
     rules = puzzle.rules
     solver = at_par(Solver(index, Rules(moves=rules.moves, avoid=rules.avoid)))
@@ -104,4 +66,4 @@ def _par_and_reason(index: Index, puzzle: Puzzle) -> tuple[int | None, str | Non
         return ladders.steps, "end_hidden"
     if first_fault(solver, solution) or any(map(hidden, solution)):
         return ladders.steps, "solution_broken"
-    return ladders.steps, "not_unique" if puzzle.count == 1 and ladders.count() > 1 else None
+    return ladders.steps, "not_unique" if unique and ladders.count() > 1 else None

@@ -1,47 +1,87 @@
-"""What lies at each distance from one word, read only as far as it is asked for."""
+"""What lies at each distance from up to 64 words, in one breadth-first search for them all.
+
+Each word has a 64-bit number, with a bit for each source. A step ORs those numbers over the
+cliques and back, which costs the same for 64 sources as for one.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
 
-from ladderdb._puzzles.quality import Vocabulary
-from ladderdb._search.bfs import Graph, Level, levels_from
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderdb._memory.grouping import Lists
+from ladderdb._puzzles.move_graph import Mask, MoveGraph
+
+Bits = NDArray[np.uint64]
+Numbers = NDArray[np.intp]
+
+SOURCES = 64
+BIT = np.uint64(1) << np.arange(SOURCES, dtype=np.uint64)
 
 
-class DistanceLevels:
-    """`levels` is over every word a player may type. At each of its distances:
+class Level(NamedTuple):
+    """For each word, the sources that it is `steps` from.
 
-    `solvable` holds the words with a shortest ladder through allowed words only, and `easy`
-    those with one through familiar words only.
+    `reached` is over every word a player may type. `solvable` needs a shortest ladder through
+    allowed words only, and `easy` one through familiar words only.
     """
 
-    def __init__(
-        self, graph: Graph, word: str, words: Vocabulary, on_level: Callable[[Level], None]
-    ) -> None:
-        self._unread = levels_from(graph, word)
-        self._words = words
-        self._on_level = on_level
-        self.levels = [next(self._unread)]
-        self.solvable, self.easy, self._single = [{word}], [{word}], [{word}]
+    steps: int
+    reached: Bits
+    solvable: Bits
+    easy: Bits
 
-    def reaches(self, steps: int) -> bool:
-        """Read up to this distance, and say whether any word lies so far off."""
-        while len(self.levels) <= steps and (level := next(self._unread, None)):
-            self._on_level(level)
-            last = self.levels[-1]
-            for found, inner in (
-                (self.solvable, self._words.allowed),
-                (self.easy, self._words.familiar),
-            ):
-                usable = found[-1] if len(found) == 1 else found[-1] & inner
-                found.append(level.keys() & set[str]().union(*map(last.__getitem__, usable)))
-            self.levels.append(level)
-        return steps < len(self.levels)
 
-    def single(self, steps: int) -> set[str]:
-        """The words at a distance already read that have exactly one shortest ladder."""
-        for at in range(len(self._single), steps + 1):
-            before, known = self.levels[at - 1].keys(), self._single[-1]
-            parents = ((word, before & links) for word, links in self.levels[at].items())
-            self._single.append({word for word, its in parents if len(its) == 1 and its <= known})
-        return self._single[steps]
+def distance_levels(
+    graph: MoveGraph, sources: Numbers, allowed: Mask, familiar: Mask, *, unique: bool
+) -> Iterator[Level]:
+    """From 0 steps on. With `unique`, a word with several shortest ladders is not solvable."""
+    reached = np.zeros(len(graph.words), dtype=np.uint64)
+    reached[sources] = BIT[: len(sources)]
+    unseen, several = ~reached, np.zeros_like(reached)
+    all_allowed, all_familiar = allowed.all(), np.array_equal(allowed, familiar)
+    solvable = easy = reached
+    for steps in count():
+        yield Level(steps, reached, solvable & ~several if unique else solvable, easy)
+        in_cliques = _any(graph.members, reached)
+        following = _any(graph.cliques, in_cliques) & unseen
+        if not following.any():
+            return
+        if unique:
+            crowded = _any(graph.members, several) | _twice(graph.members, reached)
+            several = (_any(graph.cliques, crowded) | _twice(graph.cliques, in_cliques)) & following
+        reached = following
+        unseen ^= reached
+        # The source itself is exempt from the rules.
+        if steps == 0:
+            solvable = easy = reached
+            continue
+        solvable = reached if all_allowed else _onward(graph, solvable, allowed) & reached
+        easy = solvable if all_familiar else _onward(graph, easy, familiar) & reached
+
+
+def _onward(graph: MoveGraph, bits: Bits, through: Mask) -> Bits:
+    return _any(graph.cliques, _any(graph.members, np.where(through, bits, np.uint64(0))))
+
+
+def _any(lists: Lists, bits: Bits) -> Bits:
+    """For each list, the bits that any of its items has."""
+    found: Bits = np.bitwise_or.reduceat(bits.take(lists.items), lists.starts[:-1])
+    return found
+
+
+def _twice(lists: Lists, bits: Bits) -> Bits:
+    """For each list, the bits that two or more of its items have.
+
+    Along a list, a running XOR clears a bit at the second item that has it.
+    """
+    items, firsts = bits.take(lists.items), lists.starts[:-1]
+    running = np.bitwise_xor.accumulate(items)
+    running ^= np.repeat(running[firsts] ^ items[firsts], lists.sizes())
+    items &= np.invert(running, out=running)
+    found: Bits = np.bitwise_or.reduceat(items, firsts)
+    return found

@@ -3,85 +3,138 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from ladderdb._search.batches import frequencies
-from ladderdb._search.index import ALONE, Index
+import numpy as np
+
+from ladderdb._puzzles.distance_levels import Numbers
+from ladderdb._puzzles.move_graph import Mask, MoveGraph
+from ladderdb._search.index import ALONE, Index, WordsOfLength
 from ladderdb._search.rarity import commonness
 from ladderdb._search.word_filter import WordFilter
+
+# The tag of dictionary forms.
+BASE = "base"
 
 _MOST_FAMILIAR = 1000
 _FEW_WORDS = 50
 _ENDING_SHARE = 0.03
 
+# Each flaw outweighs all the lesser ones together.
+_LOOK_ALIKE = 1
+_RARE_WORDS_NEEDED = 2
+_NOT_A_DICTIONARY_FORM = 4
+# Without the tag an inflection is only a guess, and weighs less.
+_LIKELY_INFLECTED = 1
 
-class Vocabulary:
-    """The words of each length that puzzles may use, and those they had best use.
+
+class Vocabulary(NamedTuple):
+    """The words that a solution may use, those it had best use, and those that may be ends.
+
+    `end_flaws` holds what it costs a puzzle to have each word as an end.
+    """
+
+    allowed: Mask
+    familiar: Mask
+    ends: Mask
+    end_flaws: Numbers
+
+
+def vocabulary(
+    index: Index,
+    word_filter: WordFilter,
+    length: int,
+    words: Sequence[str],
+    ends_tag: str | None,
+) -> Vocabulary:
+    """Judge some of the words of one length.
 
     Cuts are taken among words that have neighbours, so that adding or removing an isolated
     word cannot change a puzzle.
     """
 
-    def __init__(self, index: Index, word_filter: WordFilter) -> None:
-        self._index = index
-        self._word_filter = word_filter
-        self._lengths: set[int] = set()
-        self.allowed: set[str] = set()
-        self.familiar: set[str] = set()
-        self.inflected: set[str] = set()
+    def among(chosen: set[str] | frozenset[str]) -> Mask:
+        return np.fromiter(map(chosen.__contains__, words), bool, len(words))
 
-    def read(self, length: int) -> None:
-        if length in self._lengths:
-            return
-        self._lengths.add(length)
-        words, frequency_of, components = column = self._index.words_of_length(length)
-        allowed = self._word_filter.allowed_in(self._index, length, column)
-        self.allowed.update(allowed)
-        linked = [at for at, component in enumerate(components) if component != ALONE]
-        self._find_inflected(length, [words[at] for at in linked])
-        known = sorted((f for at in linked if (f := frequency_of[at]) is not None), reverse=True)
-        if self._word_filter.floor is not None or not known:
-            # A setter who gives a floor of frequency has said what players know.
-            self.familiar.update(allowed)
-            return
-        share = max(len(known) // 4, min(_FEW_WORDS, math.ceil(len(known) / 2)))
-        cut = known[min(share, _MOST_FAMILIAR) - 1]
-        self.familiar.update(
-            word
-            for word, frequency in zip(words, frequency_of, strict=True)
-            if commonness(frequency) >= cut and word in self.allowed
-        )
-
-    def _find_inflected(self, length: int, words: list[str]) -> None:
-        """Words such as `cats` and `saved`, found without knowing the language.
-
-        A last letter is an ending if it is common, and most words with it are words without it.
-        """
-        stems = self._index.entries(length - 1, {word[:-1] for word in words})
-        shorter = {stem for stem, (_, component) in stems.items() if component != ALONE}
-        longer = [word for word in words if word[:-1] in shorter]
-        ends_in = Counter(word[-1] for word in words)
-        for ending, count in Counter(word[-1] for word in longer).items():
-            if count > max(ends_in[ending] / 2, _ENDING_SHARE * len(words), _FEW_WORDS):
-                self.inflected.update(word for word in longer if word[-1] == ending)
+    listed = index.words_of_length(length) if words else WordsOfLength((), (), ())
+    allowed = among(set(word_filter.allowed_in(index, length, listed)))
+    ends = familiar = allowed
+    # A setter who gives a floor of frequency or a tag has said what players know.
+    if word_filter.floor is None and word_filter.within is None and (common := _common(listed)):
+        ends = familiar = allowed & among(common)
+    if ends_tag is not None:
+        exempt = word_filter._replace(floor=None, within=None)
+        ends = among(frozenset(exempt.by_name(index, length, index.tagged(ends_tag, length))))
+        familiar = familiar | (allowed & ends)
+    if ends_tag is None and BASE in index.tag_names():
+        end_flaws = np.where(among(index.tagged(BASE, length)), 0, _NOT_A_DICTIONARY_FORM)
+    else:
+        end_flaws = np.where(among(_inflected(index, length, listed)), _LIKELY_INFLECTED, 0)
+    return Vocabulary(allowed, familiar, ends, end_flaws)
 
 
-def well_matched(a: Sequence[str], b: Sequence[str], steps: int) -> bool:
-    """Ends that look unlike each other, and do not merely rhyme."""
-    return a[-1] != b[-1] and _least_steps(a, b) >= min(steps, len(a)) - 1
+def _common(listed: WordsOfLength) -> set[str]:
+    """The commonest quarter of a length, or none if it has no frequencies."""
+    rows = zip(listed.frequencies, listed.components, strict=True)
+    known = [it for it, component in rows if it is not None and component != ALONE]
+    if not known:
+        return set()
+    share = max(len(known) // 4, min(_FEW_WORDS, math.ceil(len(known) / 2)))
+    cut = sorted(known, reverse=True)[min(share, _MOST_FAMILIAR) - 1]
+    frequencies = zip(listed.words, listed.frequencies, strict=True)
+    return {word for word, frequency in frequencies if commonness(frequency) >= cut}
 
 
-def _least_steps(a: Sequence[str], b: Sequence[str]) -> int:
-    return max(len(a), len(b)) - sum(x == y for x, y in zip(a, b, strict=False))
+def _inflected(index: Index, length: int, listed: WordsOfLength) -> set[str]:
+    """Words such as `cats` and `saved`, found without knowing the language.
+
+    A last letter is an ending if it is common, and most words with it are words without it.
+    """
+    if not index.size(length - 1):
+        return set()
+    words = [it for it, part in zip(listed.words, listed.components, strict=True) if part != ALONE]
+    stems = index.entries(length - 1, {word[:-1] for word in words})
+    shorter = {stem for stem, entry in stems.items() if entry.component != ALONE}
+    longer = [word for word in words if word[:-1] in shorter]
+    ends_in = Counter(word[-1] for word in words)
+    endings = {
+        ending
+        for ending, count in Counter(word[-1] for word in longer).items()
+        if count > max(ends_in[ending] / 2, _ENDING_SHARE * len(words), _FEW_WORDS)
+    }
+    return {word for word in longer if word[-1] in endings}
 
 
-def difficulty(index: Index, solution: Sequence[str], count: int) -> float:
+def flaws(
+    graph: MoveGraph, words: Vocabulary, anchor: int, partners: Numbers, steps: Numbers, easy: Mask
+) -> Numbers:
+    """How poor a puzzle each of `partners` makes with `anchor`. 0 is best."""
+    found: Numbers = np.maximum(words.end_flaws[partners], words.end_flaws[anchor])
+    found += np.where(easy, 0, _RARE_WORDS_NEEDED)
+    found += np.where(_look_alike(graph, anchor, partners, steps), _LOOK_ALIKE, 0)
+    return found
+
+
+def _look_alike(graph: MoveGraph, anchor: int, partners: Numbers, steps: Numbers) -> Mask:
+    """Ends that merely rhyme, or that differ in too few places for so many steps."""
+    starts, letters = graph.spellings
+    own = letters[starts[anchor] : starts[anchor + 1]]
+    firsts, lengths = starts[partners], graph.lengths[partners]
+    places = np.arange(len(own))[:, None]
+    same = (letters.take(firsts + places, mode="clip") == own[:, None]) & (places < lengths)
+    differing = np.maximum(lengths, len(own)) - same.sum(axis=0)
+    rhyme = letters[firsts + lengths - 1] == own[-1]
+    found: Mask = rhyme | (differing < np.minimum(steps, len(own)) - 1)
+    return found
+
+
+def difficulty(
+    start: Sequence[str], end: Sequence[str], steps: int, rarity: float, count: int
+) -> float:
     """A point a step, more for forced detours, for rare words, and for having few solutions."""
-    steps, split = len(solution) - 1, index.letters.split
-    detours = max(0, steps - _least_steps(split(solution[0]), split(solution[-1])))
-    rarity = 0.0
-    if index.has_frequencies:
-        inner = frequencies(index, solution[1:-1]).values()
-        rarity = max(map(index.ranking().rarity, inner), default=0.0)
+    differing = max(len(start), len(end)) - sum(map(operator.eq, start, end))
+    detours = max(0, steps - differing)
     return round(steps + 1.5 * detours + 5 * rarity + 2 * math.sqrt(1 / count), 1)

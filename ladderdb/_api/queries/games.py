@@ -5,35 +5,42 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ladderdb._api.queries.base import Queryable
+from ladderdb._api.queries.publishing import PublishingQueries
 from ladderdb._model import checks
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import option
 from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.rules import Rules, checked_rules
-from ladderdb._puzzles.request import Request, seed_text, step_range
+from ladderdb._puzzles.request import Numbers, calendar_day, checked_request, seed_text
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
-    from ladderdb._model.results import Hint, Puzzle, PuzzleChange, Verdict
-    from ladderdb._puzzles import audit, generator, play
-    from ladderdb._puzzles.audit import Published
+    import datetime
+
+    from ladderdb._model.results import Hint, Puzzle, Verdict
+    from ladderdb._puzzles import generator, play
+    from ladderdb._puzzles.puzzle_file import Published
 else:
     play = OnDemand("ladderdb._puzzles.play")
-    audit = OnDemand("ladderdb._puzzles.audit")
     generator = OnDemand("ladderdb._puzzles.generator")
 
 
-class GameQueries(Queryable):
+class GameQueries(PublishingQueries):
     def puzzles(
         self,
         *,
-        steps: int | str | tuple[int, int] | range,
-        length: int | None = None,
+        steps: Numbers,
+        length: Numbers | None = None,
         count: int = 1,
         seed: object = None,
         start: str | None = None,
         end: str | None = None,
         unique: bool = False,
+        date: datetime.date | str | None = None,
+        uniform: bool = False,
+        ends: str | None = None,
+        exclude: Published | Iterable[Published] | None = None,
         rules: Rules | None = None,
         progress: Progress | None = None,
     ) -> list[Puzzle]:
@@ -42,29 +49,37 @@ class GameQueries(Queryable):
         Par is measured over every word a player may type. The solution keeps to `rules`.
 
         Args:
-            length: The letters in each end. Without it, 4 or 5 where possible.
-            seed: Its text decides the puzzles, so a date gives a daily one. `None` is random.
+            length: The letters in each end, as a number or range. Else 4 or 5 where possible.
+            seed: Its text decides the puzzles. `None` is random or, with `date`, a fixed series.
             start: The word to begin each puzzle with.
             end: The word to end each puzzle on.
             unique: Only puzzles with a single ladder of par steps.
+            date: Give that day's one puzzle. No pair recurs within 1,000 days.
+            uniform: For data sets: an equal share for each par, and no pair preferred.
+            ends: A tag that both ends carry, in place of the cut by frequency.
+            exclude: Puzzles, or files of them, whose pairs are not to be used.
 
         Raises:
             NoLadderError: With the code `no_puzzle`, if fewer than `count` exist.
         """
-        checks.switches(unique=unique)
-        request = Request(
-            *step_range(steps),
-            checks.optional_whole_number("length", length, 1),
-            checks.whole_number("count", count, 1),
-            seed_text(seed),
-            start,
-            end,
-            unique,
-        )
-        with self._reading() as index:
-            return generator.PuzzleGenerator(
-                Solver(index, checked_rules(rules)), request, progress or silent
-            ).puzzles()
+        checks.switches(uniform=uniform)
+        seed = seed_text(seed, dated=date is not None)
+        request = checked_request(steps, seed, length, ends, unique)._replace(start=start, end=end)
+        count = checks.whole_number("count", count, 1)
+        day = None if date is None else calendar_day(option("date"), date)
+        if day and (count > 1 or uniform):
+            raise InvalidInputError(
+                f"{option('date')} gives that day's one puzzle. Leave out "
+                f"{option('uniform' if uniform else 'count')}."
+            )
+        excluded = self._pairs_in(exclude)
+        with self._reading(2 * count) as index:
+            solver = Solver(index, checked_rules(rules))
+            request = request.without(excluded, index.letters)
+            if day:
+                return [generator.daily_puzzle(solver, request, day)]
+            choose = generator.uniform_puzzles if uniform else generator.best_puzzles
+            return choose(solver, request, count, progress or silent)
 
     def hint(self, current: str, end: str, *, rules: Rules | None = None) -> Hint:
         """The next word of the best ladder from wherever the player stands."""
@@ -88,13 +103,3 @@ class GameQueries(Queryable):
         bearing = Rules(moves=given.moves, avoid=given.avoid, timeout=given.timeout)
         with self._reading() as index:
             return play.verify(Solver(index, bearing), words, start, end)
-
-    def audit(self, published: Published) -> list[PuzzleChange]:
-        """The puzzles that edits have changed or broken, each under the rules it was set with.
-
-        `published` is what `puzzles` returned, or the JSON of `puzzle new`: parsed, or its path.
-        """
-        self._refuse_own_file(published)
-        puzzles = audit.published_puzzles(published)
-        with self._reading() as index:
-            return [change for puzzle in puzzles if (change := audit.change_to(index, puzzle))]

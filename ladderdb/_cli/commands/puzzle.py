@@ -11,23 +11,25 @@ from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._cli.context import Context
 from ladderdb._cli.ladder_lines import one_line
-from ladderdb._cli.options import Length, command, new_app
+from ladderdb._cli.options import command, new_app
 from ladderdb._cli.terminal import interactive, progress_bar, styled
 from ladderdb._model.messages import counted
+from ladderdb._model.results import PuzzleChange
 from ladderdb._model.rules import ALL_RULES, Rules
-from ladderdb._puzzles.audit import parsed
+from ladderdb._puzzles.audit import described
+from ladderdb._puzzles.puzzle_file import parsed
 
 app = new_app("Set puzzles, give hints, judge answers.")
 
-_REASONS = {
-    "end_removed": "one of its ends is no longer in the dictionary",
-    "no_ladder": "it can no longer be solved",
-    "shorter": "par fell from {was} to {now}",
-    "longer": "par rose from {was} to {now}",
-    "end_hidden": "one of its ends is hidden",
-    "solution_broken": "a word of its solution was removed or hidden",
-    "not_unique": "it has gained a second solution",
-}
+LengthRange = Annotated[
+    str | None, Option(metavar="N[-M]", help="Only ends of so many letters, or a range.")
+]
+Seed = Annotated[str | None, Option(metavar="TEXT", help="The same seed gives the same puzzles.")]
+Unique = Annotated[bool, Option("--unique", help="Only puzzles with one solution.")]
+Ends = Annotated[str | None, Option(metavar="TAG", help="Both ends carry this tag.")]
+Exclude = Annotated[
+    list[str] | None, Option(metavar="FILE", help="Use no pair of this file. Repeat it for more.")
+]
 
 
 @command(app, "new", ALL_RULES)
@@ -35,14 +37,20 @@ def new(
     context: Context,
     rules: Rules,
     steps: Annotated[str, Option(metavar="N[-M]", help="The par, or a range of pars.")],
-    length: Length = None,
+    length: LengthRange = None,
     count: Annotated[int, Option(metavar="N", help="How many puzzles.")] = 1,
-    seed: Annotated[
-        str | None, Option(metavar="TEXT", help="The same seed gives the same puzzles.")
-    ] = None,
+    seed: Seed = None,
     start: Annotated[str | None, Option(metavar="W", help="Begin with this word.")] = None,
     end: Annotated[str | None, Option(metavar="W", help="End on this word.")] = None,
-    unique: Annotated[bool, Option("--unique", help="Only puzzles with one solution.")] = False,
+    unique: Unique = False,
+    date: Annotated[
+        str | None, Option(metavar="YYYY-MM-DD", help="Give that day's one puzzle.")
+    ] = None,
+    uniform: Annotated[
+        bool, Option("--uniform", help="For data sets: every pair of a par is equally likely.")
+    ] = False,
+    ends: Ends = None,
+    exclude: Exclude = None,
 ) -> None:
     """Choose puzzles, each with its par and a solution."""
     words = context.dictionary()
@@ -57,6 +65,10 @@ def new(
             start=start,
             end=end,
             unique=unique,
+            date=date,
+            uniform=uniform,
+            ends=ends,
+            exclude=exclude,
             progress=progress,
         )
     context.answer(answer, _show_puzzles)
@@ -93,6 +105,6 @@ def audit(
 
 def _show_changes(answer: Answer) -> Iterator[str]:
     for change in answer["puzzles"]:
-        yield f"{change['start']} to {change['end']}: {_REASONS[change['reason']].format(**change)}"
+        yield f"{change['start']} to {change['end']}: {described(PuzzleChange(**change))}"
     if not answer["puzzles"]:
         yield "Every puzzle still holds."

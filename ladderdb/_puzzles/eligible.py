@@ -1,0 +1,211 @@
+"""The pairs that meet a request, found for 64 words at a time.
+
+A search starts from an *anchor*, and finds its *partners*: the words that make a puzzle with it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from ladderdb._memory import analysis
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import option
+from ladderdb._model.rules import CHANGE_ONLY
+from ladderdb._puzzles import quality
+from ladderdb._puzzles.distance_levels import BIT, SOURCES, Bits, Numbers, distance_levels
+from ladderdb._puzzles.hashing import word_hashes
+from ladderdb._puzzles.move_graph import Mask, MoveGraph
+from ladderdb._puzzles.play import at_par
+from ladderdb._puzzles.request import Pair, Request, Span
+from ladderdb._search.batches import in_large_components
+from ladderdb._search.solver import Solver
+from ladderdb._search.word_filter import require_tag
+
+# The lengths that players like best come first. Any others follow, shortest first.
+_FAVOURITE_LENGTHS = ((4, 5), (3, 6))
+# From this many steps, it pays to measure first whether a length has any ladder so long.
+_LONG = 12
+_BYTES_PER_WORD = 250
+
+
+def resolved(solver: Solver, request: Request) -> Request:
+    """Check a request against the dictionary. Its ends come back normalized."""
+    start, end = (
+        None if word is None else solver.place(word, "listed")
+        for word in (request.start, request.end)
+    )
+    given = [it for it in (start, end) if it]
+    if request.length and not all(request.length.holds(it.length) for it in given):
+        raise InvalidInputError(
+            f"{option('length')} disagrees with the word given as an end. Leave it out."
+        )
+    if request.ends is not None:
+        require_tag(solver.index, request.ends)
+    if request.length:
+        # No word is anywhere near this long, and the range may be vast.
+        for length in range(request.length.least, request.length.most + 1)[:1000]:
+            solver.index.require(length)
+    elif not given:
+        solver.index.require(None)
+    steps, max_steps = request.steps, solver.rules.max_steps
+    return request._replace(
+        steps=steps if max_steps is None else Span(steps.least, min(steps.most, max_steps)),
+        start=start.word if start else None,
+        end=end.word if end else None,
+    )
+
+
+def length_groups(solver: Solver, request: Request) -> list[Sequence[int]]:
+    """The lengths that an anchor may have, the preferred ones first."""
+    index = solver.index
+    groups: list[Sequence[int]]
+    if request.steps.most < request.steps.least:
+        groups = []
+    elif given := request.start or request.end:
+        groups = [[len(index.letters.split(given))]]
+    elif request.length:
+        groups = [sorted(filter(request.length.holds, index.lengths))]
+    else:
+        others = sorted(index.lengths.keys() - chain(*_FAVOURITE_LENGTHS))
+        groups = [*_FAVOURITE_LENGTHS, *([length] for length in others)]
+    return [group for group in groups if any(map(index.size, group))]
+
+
+class Batch(NamedTuple):
+    """The partners of some anchors. Bit `i` of a row of `solvable` and `easy` is for anchor `i`.
+
+    A word has a row for each number of steps at which it is a partner.
+    """
+
+    anchors: Numbers
+    words: Numbers
+    steps: Numbers
+    solvable: Bits
+    easy: Bits
+
+
+class Partners(NamedTuple):
+    anchor: int
+    words: Numbers
+    steps: Numbers
+    easy: Mask
+
+    def only(self, kept: Mask) -> Partners:
+        return Partners(self.anchor, self.words[kept], self.steps[kept], self.easy[kept])
+
+
+class EligiblePairs:
+    """The pairs whose anchor has one of some lengths. Words go by their number in `graph`.
+
+    With `any_words`, an end need not be familiar.
+    """
+
+    def __init__(
+        self, solver: Solver, request: Request, lengths: Sequence[int], *, any_words: bool = False
+    ) -> None:
+        self._request, self._deadline = request, solver.deadline
+        self.graph, words = _graph_and_vocabulary(solver, request, lengths)
+        if any_words:
+            ends = words.allowed if request.ends is None else words.ends
+            words = words._replace(familiar=words.allowed, ends=ends)
+        self.vocabulary = words
+        self._ends = words.ends
+        if request.start and request.end:
+            self._ends = self._just(request.end)
+        elif request.length:
+            least, most = request.length
+            self._ends = words.ends & (self.graph.lengths >= least) & (self.graph.lengths <= most)
+        given = request.start or request.end
+        anchors = self._just(given) if given else self._ends & np.isin(self.graph.lengths, lengths)
+        self.anchors = np.flatnonzero(anchors)
+        in_play = np.flatnonzero(anchors | self._ends)
+        self.hashes = np.zeros(len(anchors), dtype=np.uint64)
+        self.hashes[in_play] = word_hashes(
+            request.seed, map(self.graph.words.__getitem__, in_play.tolist())
+        )
+        self._too_near = np.zeros(len(anchors), dtype=bool)
+
+    def _just(self, word: str) -> Mask:
+        return np.fromiter(map(word.__eq__, self.graph.words), bool, len(self.graph.words))
+
+    def pair(self, anchor: int, partner: int) -> Pair:
+        words = self.graph.words
+        if self._request.end and not self._request.start:
+            return words[partner], words[anchor]
+        return words[anchor], words[partner]
+
+    def flaws(self, partners: Partners) -> Numbers:
+        return quality.flaws(self.graph, self.vocabulary, *partners)
+
+    def partners(self, anchors: Numbers) -> Iterator[Partners]:
+        """For each anchor that has any, in the order given."""
+        for batch in self.batches(anchors):
+            has_any = np.bitwise_or.reduce(batch.solvable)
+            for anchor, bit in zip(batch.anchors.tolist(), BIT, strict=False):
+                if has_any & bit:
+                    self._deadline.check()
+                    rows = np.flatnonzero((batch.solvable & bit) != 0)
+                    easy = (batch.easy[rows] & bit) != 0
+                    yield Partners(anchor, batch.words[rows], batch.steps[rows], easy)
+
+    def batches(self, anchors: Numbers) -> Iterator[Batch]:
+        waiting = (anchor for anchor in anchors.tolist() if not self._too_near[anchor])
+        while some := list(islice(waiting, SOURCES)):
+            if batch := self._search(np.array(some)):
+                yield batch
+
+    def _search(self, anchors: Numbers) -> Batch | None:
+        wanted, words = self._request.steps, self.vocabulary
+        rows = []
+        near: list[tuple[Numbers, Bits]] = []
+        farthest = np.zeros(SOURCES, dtype=np.intp)
+        for level in distance_levels(
+            self.graph, anchors, words.allowed, words.familiar, unique=self._request.unique
+        ):
+            self._deadline.check()
+            ends = np.flatnonzero((level.reached != 0) & self._ends)
+            farthest[(np.bitwise_or.reduce(level.reached[ends]) & BIT) != 0] = level.steps
+            if level.steps < wanted.least:
+                near.append((ends, level.reached[ends]))
+            elif len(ends := ends[level.solvable[ends] != 0]):
+                steps = np.full(len(ends), level.steps)
+                rows.append((ends, steps, level.solvable[ends], level.easy[ends]))
+            if level.steps == wanted.most:
+                break
+        else:
+            # With a whole component in view, a word `d` steps from an anchor is at most
+            # `d + farthest` from any end. Where that is too few, it needs no search of its own.
+            for distance, (ends, reached) in enumerate(near):
+                short = np.bitwise_or.reduce(BIT[distance + farthest < wanted.least])
+                self._too_near[ends[(reached & short) != 0]] = True
+        return Batch(anchors, *map(np.concatenate, zip(*rows, strict=True))) if rows else None
+
+
+def _graph_and_vocabulary(
+    solver: Solver, request: Request, lengths: Sequence[int]
+) -> tuple[MoveGraph, quality.Vocabulary]:
+    index, word_filter, moves = solver.index, solver.word_filter, solver.rules.moves
+    stray = request.steps.most if "resize" in moves else 0
+    needed = [n for n in sorted(index.lengths) if any(abs(n - it) <= stray for it in lengths)]
+    # Stored components know only changes.
+    spanning = request.steps.least if moves == CHANGE_ONLY else 0
+
+    def build() -> tuple[MoveGraph, quality.Vocabulary]:
+        by_length: dict[int, list[str]] = {}
+        parts = []
+        for length in needed:
+            solver.deadline.check()
+            words: Sequence[str] = ()
+            if spanning < _LONG or analysis.spans(at_par(solver), length, spanning):
+                words = in_large_components(index, length, spanning).words
+            by_length[length] = words = [word for word in words if word not in word_filter.avoid]
+            parts.append(quality.vocabulary(index, word_filter, length, words, request.ends))
+        vocabulary = quality.Vocabulary(*map(np.concatenate, zip(*parts, strict=True)))
+        return MoveGraph(solver, by_length), vocabulary
+
+    key = "puzzle graph", tuple(needed), tuple(moves), spanning, word_filter, request.ends
+    return index.remember(key, _BYTES_PER_WORD * sum(map(index.size, needed)), build)

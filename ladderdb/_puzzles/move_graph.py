@@ -1,0 +1,90 @@
+"""The words that a player may type and the moves between them, as arrays."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderdb._memory.grouping import Lists
+from ladderdb._memory.pattern_graph import PatternGraph
+from ladderdb._search.moves import around, move_between
+from ladderdb._search.solver import Solver
+
+Mask = NDArray[np.bool_]
+
+
+class MoveGraph:
+    """Words of some lengths, numbered, and the cliques that they form.
+
+    A clique is a group of words that are all one move apart: those that fit a pattern, the
+    anagrams of some letters, or a word and one a letter longer. Two words share at most one.
+    Cliques grow in step with the list, where edges would grow with the square of a pattern.
+    """
+
+    def __init__(self, solver: Solver, by_length: Mapping[int, Sequence[str]]) -> None:
+        self._letters = solver.index.letters
+        self.words: list[str] = []
+        cliques: list[Lists] = []
+        for length, words in by_length.items():
+            solver.deadline.check()
+            first = len(self.words)
+            self.words += words
+            if words and "change" in solver.rules.moves:
+                patterns = PatternGraph(words, length, self._letters).members
+                cliques.append(Lists(patterns.starts, patterns.items + first))
+            if "anagram" in solver.rules.moves:
+                cliques.append(_as_lists(self._anagrams(words, first)))
+            if "resize" in solver.rules.moves and (shorter := by_length.get(length - 1)):
+                numbers = dict(zip(shorter, count(first - len(shorter))))
+                cliques.append(_as_lists(self._resizes(words, first, numbers)))
+        # No list may be empty, for the sake of `reduceat`, so a lone word is a clique of its own.
+        alone = np.ones(len(self.words), dtype=bool)
+        for part in cliques:
+            alone[part.items] = False
+        cliques.append(_as_lists([word] for word in np.flatnonzero(alone).tolist()))
+        self.members = Lists.of_sizes(
+            np.concatenate([part.sizes() for part in cliques]),
+            np.concatenate([part.items for part in cliques]),
+        )
+        del cliques
+        self.cliques = Lists.of_sizes(
+            np.bincount(self.members.items, minlength=len(self.words)),
+            self.members.owners()[np.argsort(self.members.items, kind="stable")],
+        )
+        self.lengths = np.repeat(list(by_length), [len(words) for words in by_length.values()])
+        self.spellings = self._numbered_letters()
+
+    def _anagrams(self, words: Sequence[str], first: int) -> Iterator[list[int]]:
+        groups = defaultdict[str, list[int]](list)
+        for number, word in enumerate(words, first):
+            groups["\n".join(sorted(self._letters.split(word)))].append(number)
+        return (group for group in groups.values() if len(group) > 1)
+
+    def _resizes(
+        self, words: Sequence[str], first: int, shorter: Mapping[str, int]
+    ) -> Iterator[list[int]]:
+        split = self._letters.split
+        for number, word in enumerate(words, first):
+            for other in shorter.keys() & {before + after for before, after in around(split(word))}:
+                # Letters that come together can form a sequence, and shift all the others.
+                if not self._letters.sequences or move_between(split(word), split(other)):
+                    yield [shorter[other], number]
+
+    def _numbered_letters(self) -> Lists:
+        numbers = defaultdict[str, int](count().__next__)
+        letters = chain.from_iterable(map(self._letters.split, self.words))
+        return Lists.of_sizes(
+            self.lengths, np.fromiter(map(numbers.__getitem__, letters), np.int32)
+        )
+
+
+def _as_lists(groups: Iterable[list[int]]) -> Lists:
+    sizes, items = [], []
+    for group in groups:
+        sizes.append(len(group))
+        items += group
+    return Lists.of_sizes(np.array(sizes, dtype=np.int64), np.array(items, dtype=np.int32))

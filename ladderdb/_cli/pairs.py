@@ -95,7 +95,7 @@ class _PairTable:
 
     def _each_alone(self, lines: list[_Line]) -> Iterator[Pair]:
         for number, text in lines:
-            if not text.lstrip().startswith("#") and (words := _words(text, self._declared)):
+            if not _is_comment(text) and (words := _words(text, self._declared)):
                 yield number, words
 
     def _rows(self, lines: list[_Line], header: _Header, ended: bool) -> Iterator[Pair]:
@@ -103,7 +103,7 @@ class _PairTable:
         at = 0
         while at < len(lines):
             number, text = lines[at]
-            if text.lstrip().startswith("#"):
+            if _is_comment(text):
                 at += 1
                 continue
             cells, taken = _first_row(lines, at, header.delimiter)
@@ -117,6 +117,11 @@ class _PairTable:
             # The header comes again where files were joined.
             if any(pair) and cells != header.cells:
                 yield number, list(filter(None, pair))
+
+
+def _is_comment(text: str) -> bool:
+    """Markdown's fences come along when pairs are pasted."""
+    return text.lstrip().startswith(("#", "```"))
 
 
 def _first_row(lines: list[_Line], at: int, delimiter: str) -> tuple[list[str] | None, int]:

@@ -19,6 +19,7 @@ SHEETS = [
     'start,end,note\n"cat" ,cog,"one\n""two"", three"\ncot,cat,"a, b"\n',
     "from\tto\ncat\tcog\nfrom\tto\ncot\tcat",
     "#,start,end\n1,cat,cog\n# a comment\n2,cot,cat\n",
+    "```csv\nstart,end\ncat,cog\ncot,cat\n```\n",
     "sep=|\ncat|cog\ncot|cat\n",
     "cat,cog,2\n,,\n7,cot,cat\n",
 ]

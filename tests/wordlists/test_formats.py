@@ -244,6 +244,20 @@ def test_each_markdown_table_is_read_by_its_own_header(second, expected):
     assert list(ranks.values()) == list(range(len(ranks), 0, -1))
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "| Word |\n|---|\n| cat |\n|---|\n| cot |\n|---|\n| cog |\n",
+        "Some prose.\n" * 12
+        + "\n| Animal | Kind |\n|-|-|\n| cat | n |\n| cot | n |\n| cog | n |\n"
+        + "| cog | n |\n" * 12,
+        "cat|n\n" + "cot|n\n" * 12 + "--|--\ncog|n\n",
+    ],
+)
+def test_only_the_row_that_starts_a_table_is_its_header(content):
+    assert load(content)[0] == PLAIN
+
+
 def test_phrases_keep_their_counts():
     assert load("ice cream 12\nhot dog 7\n", allow=" ")[0] == {"ice cream": 12, "hot dog": 7}
 

@@ -15,7 +15,8 @@ from ladderdb._wordlists.formats.jsonparsing import Items
 from ladderdb._wordlists.options import Wanted
 from ladderdb._wordlists.tables.columns import Choice, choose
 from ladderdb._wordlists.tables.headings import word_grade
-from ladderdb._wordlists.tables.table import Table, read_table, sample_of
+from ladderdb._wordlists.tables.layout import read_table, sample_of
+from ladderdb._wordlists.tables.table import Table
 
 
 def read_pairs(batches: Iterator[Items], into: Collector, wanted: Wanted) -> None:

@@ -100,7 +100,11 @@ class Node:
 
 
 def refuse_long_records(items: list[Any], name: str) -> None:
-    if len(json.dumps(items, ensure_ascii=False, check_circular=False)) > limits.MAX_LINE:
+    try:
+        size = len(json.dumps(items, ensure_ascii=False, check_circular=False))
+    except RecursionError:
+        raise too_deep(name) from None
+    if size > limits.MAX_LINE:
         if len(items) == 1:
             raise too_long(name)
         refuse_long_records(items[: len(items) // 2], name)

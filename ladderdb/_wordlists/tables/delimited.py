@@ -17,8 +17,9 @@ from ladderdb._wordlists.source.text import Text
 from ladderdb._wordlists.tables.csvexport import EXPORT_HEADER
 from ladderdb._wordlists.tables.frequencies import number
 from ladderdb._wordlists.tables.headings import is_known
+from ladderdb._wordlists.tables.layout import is_markdown_rule, read_table
 from ladderdb._wordlists.tables.syntax import DELIMITERS, SEPARATOR_LINE, rows_of, without_padding
-from ladderdb._wordlists.tables.table import Batch, is_markdown_rule, read_table
+from ladderdb._wordlists.tables.table import Batch
 
 _NUMBER = r"[-+−]?(?:\d{1,3}(?:[ \xa0\u2009\u202f]\d{3}){1,6}(?:[.,]\d+)?|[.\d][-+.,'’_\deE]*%?)"
 _WORD_FIRST = re.compile(rf"(.*?\S)(?:\s*[:=]\s*|\s+-\s+|\s+)({_NUMBER})")
@@ -37,12 +38,16 @@ def read_delimited(text: Text, into: Collector, delimiter: str) -> None:
 
 
 def _markdown_tables(rows: Numbered) -> Iterator[Numbered]:
-    """Cut the rows before each header but the first. A header is a row with a rule under it."""
+    """Cut the rows before each header but the first. A header has a gap above and a rule below."""
 
     def with_table_numbers() -> Iterator[tuple[int, tuple[int, list[str]]]]:
         headers = 0
+        joined_at = None  # the line that would go on with the table above
         for row, (_, below) in pairwise(chain(rows, [(0, [])])):
-            headers += is_markdown_rule(below)
+            line, cells = row
+            if line != joined_at and is_markdown_rule(below):
+                headers += 1
+            joined_at = line + 1 if len(cells) > 1 else None
             yield max(headers, 1), row
 
     for _, table in groupby(with_table_numbers(), key=itemgetter(0)):

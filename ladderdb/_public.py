@@ -5,6 +5,15 @@ from ladderdb._api.dictionary import Dictionary
 from ladderdb._api.ladder_length import ladder_length
 from ladderdb._api.queries.ladders import Ladders
 from ladderdb._api.snapshot import Snapshot
+from ladderdb._languages import LanguageInfo, languages
+from ladderdb._model.changes import (
+    Change,
+    ChangeSource,
+    History,
+    PruneReport,
+    UndoReport,
+    WordVersion,
+)
 from ladderdb._model.errors import (
     GaveUpError,
     InvalidInputError,
@@ -42,6 +51,8 @@ from ladderdb._model.results import (
 from ladderdb._model.rules import Rules
 
 __all__ = [
+    "Change",
+    "ChangeSource",
     "CheckReport",
     "Database",
     "DatabaseInfo",
@@ -52,16 +63,19 @@ __all__ = [
     "Figures",
     "GaveUpError",
     "Hint",
+    "History",
     "Hub",
     "InvalidInputError",
     "Ladder",
     "LadderDBError",
     "LadderGraph",
     "Ladders",
+    "LanguageInfo",
     "LoadReport",
     "Migration",
     "NoLadderError",
     "NotFoundError",
+    "PruneReport",
     "Puzzle",
     "PuzzleChange",
     "Rules",
@@ -72,9 +86,12 @@ __all__ = [
     "SourceReport",
     "Stats",
     "StorageError",
+    "UndoReport",
     "UnknownWordError",
     "Verdict",
     "Word",
+    "WordVersion",
     "ladder_length",
+    "languages",
     "migrate",
 ]

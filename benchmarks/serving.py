@@ -166,7 +166,7 @@ def main():
             finally:
                 stop.set()
     print(f"/healthz {health}\nsolve    {solve}\n{replacements.result()} replacements")
-    print(f"solve keeps {solve.rate / health.rate:.2f} of the rate of /healthz; the goal is 0.5")
+    print(f"solve keeps {solve.rate / health.rate:.2f} of the rate of /healthz")
     if any(route.outcomes[fault] for route in (health, solve) for fault in ("failed", "mixed")):
         sys.exit("Some answers were wrong.")
     if not (solve.outcomes[0] and solve.outcomes[1]):

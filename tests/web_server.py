@@ -1,6 +1,8 @@
 """A real `ladderdb serve` on a free port of 127.0.0.1, and dictionaries to ask it about."""
 
+import asyncio
 import importlib.util
+import itertools
 import os
 import re
 import signal
@@ -17,6 +19,8 @@ from support import LADDERDB, need
 
 # Commonest first. Six shortest ladders join cold and warm, and nothing joins `quiz`.
 WORDS = "cold warm word ward card cord worm corm wold bold cat cot cod dot dog act quiz"
+# `larger` has no such puzzle, but only a search from each of its 4,096 words can tell.
+ENDLESS = "puzzle/new?steps=12&unique=true&length=12&count=20&top=99999"
 
 
 def diamonds(n):
@@ -33,6 +37,17 @@ def load(location, name="default", words=WORDS, **options):
         db.dictionary(name, create=True).load(given, **options)
 
 
+def load_larger(location):
+    load(location, "larger", {"".join(word): 1 for word in itertools.product("ab", repeat=12)})
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
 def ranked(words):
     return {word: 1000 - at for at, word in enumerate(words.split())}
 
@@ -43,11 +58,53 @@ class Server:
     def __init__(self, process, url, client):
         self.process, self.url, self.client = process, url, client
 
+    @property
+    def port(self):
+        return int(self.url.rpartition(":")[-1])
+
     def get(self, path, **options):
         return self.client.get(self.url + path, **options)
 
-    def ask(self, question, dictionary="default"):
-        return self.get(f"/api/v1/dictionaries/{quote(dictionary, safe='')}/{question}")
+    def ask(self, request, dictionary="default"):
+        return self.get(f"/api/v1/dictionaries/{quote(dictionary, safe='')}/{request}")
+
+    def samples(self, name):
+        from prometheus_client.parser import text_string_to_metric_families
+
+        families = text_string_to_metric_families(self.get("/metrics").text)
+        return [sample for family in families for sample in family.samples if sample.name == name]
+
+    def figure(self, name, **labels):
+        """The sum of a metric's samples that have these labels."""
+        return sum(it.value for it in self.samples(name) if labels.items() <= it.labels.items())
+
+
+class InProcess(Server):
+    """An application without a socket, which is quicker to start."""
+
+    def __init__(self, app):
+        self.app = app
+
+    def request(self, method, path, **options):
+        import httpx
+
+        async def send():
+            transport = httpx.ASGITransport(self.app, raise_app_exceptions=False)
+            async with httpx.AsyncClient(transport=transport) as client:
+                return await client.request(method, f"http://127.0.0.1{path}", **options)
+
+        return asyncio.run(send())
+
+    def get(self, path, **options):
+        return self.request("GET", path, **options)
+
+
+def in_process(db, **settings):
+    for module in ("fastapi", "uvicorn", "httpx", "prometheus_client"):
+        need(importlib.util.find_spec(module), f"{module} is not installed")
+    from ladderdb.web import create_app
+
+    return InProcess(create_app(db, **settings))
 
 
 @contextmanager

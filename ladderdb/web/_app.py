@@ -4,26 +4,35 @@ from __future__ import annotations
 
 import re
 import weakref
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
-from threading import Thread
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from fastapi import FastAPI
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
+from starlette.routing import Route
 
 import ladderdb
 from ladderdb._api.catalog import named
-from ladderdb._api.database import CACHE_MB, Database
+from ladderdb._api.database import CACHE_MB, Database, catalog_of
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._store.location import Location
-from ladderdb.web import _limits, _responses
+from ladderdb.web import _access_log, _limits, _responses
+from ladderdb.web._observing import Observer, Observing
 from ladderdb.web._page import add_page
 from ladderdb.web._routes import add_api
+from ladderdb.web._warm_up import WarmUp
+
+if TYPE_CHECKING:
+    from ladderdb.web import _metrics
+else:
+    _metrics = OnDemand("ladderdb.web._metrics")
 
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[][a-z0-9_.:-]+")
+_USUAL_PORTS = {"http": ":80", "https": ":443"}
 
 
 def create_app(
@@ -33,6 +42,8 @@ def create_app(
     cors_origins: Iterable[str] = (),
     time_limit: float = _limits.TIME_LIMIT,
     cache_mb: int = CACHE_MB,
+    access_log: bool = False,
+    metrics: bool = False,
 ) -> FastAPI:
     """Make the ASGI application: the API, `/healthz`, `/openapi.json` and the page.
 
@@ -42,7 +53,10 @@ def create_app(
         cors_origins: The sites whose scripts may call the API, such as `https://example.org`.
         time_limit: The seconds within which each request is answered or given up.
         cache_mb: About how much memory to keep between requests. A `Database` keeps its own.
+        access_log: Write a line a request to standard error.
+        metrics: Add `/metrics`, in Prometheus's format.
     """
+    checks.switches(access_log=access_log, metrics=metrics)
     origins = [_origin(origin) for origin in checks.strings("cors_origins", cors_origins)]
     seconds = checks.finite_number(option("time_limit"), time_limit)
     if seconds <= 0:
@@ -56,17 +70,29 @@ def create_app(
         redoc_url=None,
         redirect_slashes=False,
         exception_handlers={HTTPException: _responses.no_route, Exception: _responses.our_bug},
-        lifespan=_warming_up,
     )
     if isinstance(db, Database):
         database = db
     else:
         database = Database(db, readonly=True, cache_mb=cache_mb)
         weakref.finalize(app, database.close)
-    add_api(app, database, seconds)
+    observers: list[Observer] = [_access_log.write] if access_log else []
+    on_load = None
+    if metrics:
+        figures = _metrics.Metrics(catalog_of(database).cached_bytes)
+        app.add_route("/metrics", figures.answer, ["GET"], include_in_schema=False)
+        observers.append(figures.count)
+        on_load = figures.set_load
+    add_api(app, database, seconds, on_load)
     add_page(app, named(dictionary) or "")
+
+    # A request passes through these from the last to the first.
+    app.add_middleware(WarmUp)
     if origins:
         app.add_middleware(CORSMiddleware, allow_origins=origins, expose_headers=["retry-after"])
+    if observers:
+        routes = {it.endpoint: it.path_format for it in app.routes if isinstance(it, Route)}
+        app.add_middleware(Observing, routes=routes, observers=observers)
     return app
 
 
@@ -78,17 +104,5 @@ def _origin(text: str) -> str:
             f"{option('cors_origins')} takes a scheme and a host, such as https://example.org, "
             f"or *; not {quoted(text)}."
         )
-    return origin
-
-
-@asynccontextmanager
-async def _warming_up(app: FastAPI) -> AsyncIterator[None]:
-    """Load NumPy and the compiled search now, or some request would wait for them."""
-
-    def load() -> None:
-        from ladderdb._memory import kernel, length_index  # noqa: F401
-
-        kernel.compiled()
-
-    Thread(target=load, name="ladderdb-warm-up").start()
-    yield
+    scheme, _, _ = origin.partition(":")
+    return origin.removesuffix(_USUAL_PORTS.get(scheme, ""))

@@ -1,7 +1,7 @@
 """The shape of each body, derived from the result classes, for the OpenAPI description only."""
 
 from collections.abc import Collection
-from typing import Any, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, create_model
 
@@ -14,7 +14,14 @@ def _keys_of(result: type) -> dict[str, Any]:
     for name, member in vars(result).items():
         if isinstance(member, property):
             keys[name] = get_type_hints(member.fget)["return"]
-    return {name: list[str] if kind == Collection[str] else kind for name, kind in keys.items()}
+    return {name: _in_json(kind) for name, kind in keys.items()}
+
+
+def _in_json(kind: Any) -> Any:
+    """Tuples and sets become lists. The items of each are all of one type."""
+    if get_origin(kind) in (tuple, Collection):
+        return _list_of(_in_json(get_args(kind)[0]))
+    return kind
 
 
 def _body(name: str, /, **keys: Any) -> Any:

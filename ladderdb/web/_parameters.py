@@ -155,11 +155,8 @@ def _pairs(query: bytes) -> Sequence[tuple[str, str]]:
         raise InvalidInputError("The query is not UTF-8. Percent-encode it as UTF-8.") from None
 
 
-def rules_of(given: Given, seconds_left: float) -> Rules:
-    fields = {name: given[name_of(name)] for name in RULES if name_of(name) in given}
-    # In this order, so that `nan` is passed on to be refused.
-    fields["timeout"] = min(given.get("timeout", seconds_left), seconds_left)
-    return Rules(**fields)
+def rules_of(given: Given) -> Rules:
+    return Rules(**{name: given[name_of(name)] for name in RULES if name_of(name) in given})
 
 
 def described(known: Mapping[str, Parameter]) -> list[dict[str, Any]]:

@@ -15,7 +15,7 @@ from ladderdb.web import _bodies, _limits
 from ladderdb.web._endpoints import ENDPOINTS, Endpoint
 from ladderdb.web._parameters import as_parameter, described, read_query, rules_of
 from ladderdb.web._responses import refuse, respond
-from ladderdb.web._worker_pools import WorkerPool
+from ladderdb.web._worker_pools import OnLoad, WorkerPool
 
 Handler = Callable[[Request], Awaitable[Response]]
 
@@ -35,33 +35,35 @@ _FAILURES = {
 }
 
 
-def add_api(app: FastAPI, database: Database, time_limit: float) -> None:
+def add_api(app: FastAPI, database: Database, time_limit: float, on_load: OnLoad | None) -> None:
     catalog = catalog_of(database)
-    quick = WorkerPool("quick", _limits.QUICK_THREADS, _limits.QUICK_WAITING, time_limit)
-    costly = WorkerPool("costly", _limits.COSTLY_THREADS, _limits.COSTLY_WAITING, time_limit)
+    quick = WorkerPool("quick", _limits.QUICK_THREADS, _limits.QUICK_WAITING, time_limit, on_load)
+    costly = WorkerPool(
+        "costly", _limits.COSTLY_THREADS, _limits.COSTLY_WAITING, time_limit, on_load
+    )
 
-    def asking(endpoint: Endpoint) -> Handler:
-        async def ask(request: Request) -> Response:
+    def handler_for(endpoint: Endpoint) -> Handler:
+        async def handle(request: Request) -> Response:
             given = read_query(request.scope["query_string"], endpoint.parameters)
 
-            def work(seconds_left: float) -> Response:
+            def work() -> Response:
                 with spelling_options(as_parameter):
                     words = catalog.for_serving(request.path_params["name"])
-                    return respond(endpoint.answer(words, rules_of(given, seconds_left), given))
+                    return respond(endpoint.answer(words, rules_of(given), given))
 
             return await (costly if endpoint.is_costly(given) else quick).run(work)
 
-        return ask
+        return handle
 
     async def dictionaries(request: Request) -> Response:
         """List the dictionaries."""
         read_query(request.scope["query_string"], {})
-        return await quick.run(lambda _: respond(answers.dictionaries(database)))
+        return await quick.run(lambda: respond(answers.dictionaries(database)))
 
     async def health(request: Request) -> Response:
         """Check that the database can be read."""
         try:
-            await quick.run(lambda _: catalog.ping())
+            await quick.run(catalog.ping)
         except GaveUpError:
             raise StorageError(f"{database.location} did not answer in time.") from None
         return respond({"ok": True})
@@ -72,7 +74,7 @@ def add_api(app: FastAPI, database: Database, time_limit: float) -> None:
         # A name may hold slashes. No route's path ends in another's, so nothing is ambiguous.
         path = f"{_DICTIONARIES}/{{name:path}}/{endpoint.path}"
         parameters = [_NAME, *described(endpoint.parameters)]
-        _add(app, path, asking(endpoint), endpoint.answer, endpoint.body, parameters)
+        _add(app, path, handler_for(endpoint), endpoint.answer, endpoint.body, parameters)
 
 
 def _add(

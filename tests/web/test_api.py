@@ -1,7 +1,9 @@
 """The HTTP API: its bodies, statuses and description."""
 
-import asyncio
 import importlib.util
+import itertools
+import json
+import re
 import subprocess
 import sys
 from urllib.parse import parse_qsl
@@ -11,10 +13,12 @@ import pytest
 import ladderdb
 
 from support import need
-from web_server import WORDS, diamonds, load, ranked, serving
+from web_server import WORDS, diamonds, in_process, load, ranked, serving
 
 ODD_NAMES = ["a/b", "a/solve", "puzzle", "/", "50% ?#&+", "żółw", "../up"]
 ARGUMENTS = ("start", "end", "word", "pattern", "current")
+# A whole shell command, in backticks, may hold flags.
+FLAG = re.compile(r"^[^`]*(`[^`]*`[^`]*)*--[a-z]")
 
 
 @pytest.fixture(scope="module")
@@ -27,28 +31,31 @@ def path(tmp_path_factory):
         load(path, name, "cat cot")
     with ladderdb.Database(path) as db:
         db.dictionary().hide(["corm"])
+        db.dictionary().tag("easy", ["cold", "wold", "word", "worm", "warm"])
     return path
 
 
 @pytest.fixture(scope="module")
 def server(path):
-    with serving("--db", path, "--cors-origin", "https://Games.example/") as server:
+    origins = ["https://Games.example/", "https://a.example:443", "http://b.example:443"]
+    with serving("--db", path, *(f"--cors-origin={origin}" for origin in origins)) as server:
         yield server
 
 
-def command_for(question):
-    route, _, query = question.partition("?")
+def command_for(asked):
+    route, _, query = asked.partition("?")
     command = route.split("/")
     for name, value in parse_qsl(query):
         if name in ARGUMENTS and route != "puzzle/new":
             command.append(value)
         else:
-            command += ["--" + name.replace("_", "-"), *[value] * (value != "true")]
+            flag = "--" + name.replace("_", "-")
+            command += [flag] if value == "true" else [flag, value]
     return command
 
 
 @pytest.mark.parametrize(
-    ("question", "status"),
+    ("asked", "status"),
     [
         ("solve?start=COLD&end=warm", 200),
         ("solve?start=cold&end=warm&avoid=word,card&include_hidden=true", 200),
@@ -57,6 +64,8 @@ def command_for(question):
         ("solve?start=cold&end=warm&steps=5", 200),
         ("solve?start=act&end=cold&move=change&move=resize&move=anagram", 200),
         ("solve?start=told&end=farm&unlisted=both&min_frequency=1.5", 200),
+        ("solve?start=cold&end=warm&within=easy", 200),
+        ("solve?start=cold&end=warm&within=hard", 404),
         ("solve?start=cold&end=wram", 404),
         ("solve?start=cold&end=quiz", 422),
         ("solve?start=cold&end=warm&top=2", 422),
@@ -86,15 +95,63 @@ def command_for(question):
         ("graph/longest?length=4&avoid=bold", 200),
     ],
 )
-def test_a_body_is_what_the_command_prints(server, path, run, question, status):
-    response = server.ask(question)
-    assert response.text + "\n" == run("", *command_for(question), "--json", "--db", path).out
+def test_a_body_is_what_the_command_prints(server, path, run, asked, status):
+    response = server.ask(asked)
+    printed = run("", *command_for(asked), "--json", "--db", path).out
+    if status == 200:
+        assert response.text + "\n" == printed
+    else:
+        # A message spells options for its reader.
+        sent, shown = response.json()["error"], json.loads(printed)["error"]
+        assert not FLAG.search(sent.pop("message"))
+        del shown["message"]
+        assert sent == shown
     assert response.status_code == status
     assert response.headers["content-type"] == "application/json"
 
 
+@pytest.mark.parametrize(
+    ("asked", "named"),
+    [
+        ("solve?start=cold&end=warm&max_steps=3", "max_steps"),
+        ("solve?start=cold&end=warm&top=2", "top"),
+        ("solve?start=cold&end=warm&min_frequency=nan", "min_frequency"),
+        ("solve?start=cold&end=warm&move=jump", "move"),
+        ("solve?start=cold&end=cat", "move=resize"),
+        ("solve?start=cold&end=wram", "unlisted=both"),
+        ("solve?start=cold&end=warm&timeout=0", "timeout"),
+        ("solve?start=cold&end=warm&via=word&steps=4", "via"),
+    ],
+)
+def test_a_message_names_parameters_and_never_a_flag(server, asked, named):
+    message = server.ask(asked).json()["error"]["message"]
+    assert re.search(rf"\b{named}\b", message)
+    assert not FLAG.search(message)
+
+
+def test_no_wrong_value_of_any_parameter_brings_a_flag_into_a_message(server):
+    right = {"start": "cold", "end": "warm", "word": "cold", "current": "cold", "steps": "2"}
+    messages = set()
+    for path, methods in server.get("/openapi.json").json()["paths"].items():
+        parameters = [it for it in methods["get"].get("parameters", []) if it["in"] == "query"]
+        required = {it["name"]: right.get(it["name"], "c?t") for it in parameters if it["required"]}
+        for parameter, value in itertools.product(parameters, ["0", "1", "quiz"]):
+            query = {**required, parameter["name"]: value}
+            body = server.get(path.format(name="default"), params=query).json()
+            messages.add(body.get("error", body).get("message") or "")
+    assert len(messages) > 30
+    assert [message for message in messages if FLAG.search(message)] == []
+
+
 def test_the_list_of_dictionaries_is_that_of_list(server, path, run):
     assert server.get("/api/v1/dictionaries").json() == run("list --json --db", path).json
+
+
+def test_a_tag_narrows_the_search_and_a_missing_one_lists_those_there_are(server):
+    ladder = server.ask("solve?start=cold&end=warm&within=easy").json()
+    assert ladder["words"] == ["cold", "wold", "word", "worm", "warm"]
+    error = server.ask("match?pattern=c???&within=hard").json()["error"]
+    assert (error["code"], error["tags"]) == ("not_found", ["easy"])
 
 
 def test_a_missing_dictionary_lists_those_there_are(server):
@@ -105,12 +162,12 @@ def test_a_missing_dictionary_lists_those_there_are(server):
 
 @pytest.mark.parametrize("name", ODD_NAMES)
 def test_any_name_can_be_asked_for(server, name):
-    for question in ("solve?start=cat&end=cot", "puzzle/hint?current=cat&end=cot"):
-        assert server.ask(question, name).json()["dictionary"] == name
+    for asked in ("solve?start=cat&end=cot", "puzzle/hint?current=cat&end=cot"):
+        assert server.ask(asked, name).json()["dictionary"] == name
 
 
 @pytest.mark.parametrize(
-    ("question", "said"),
+    ("asked", "said"),
     [
         ("solve?start=cold", "end is missing"),
         ("solve?start=cold&end=warm&db=other.db", "no parameter 'db'"),
@@ -129,8 +186,8 @@ def test_any_name_can_be_asked_for(server, name):
     ],
     ids=lambda text: text[:50],
 )
-def test_bad_input_is_400_and_says_what_is_wrong(server, question, said):
-    response = server.ask(question)
+def test_bad_input_is_400_and_says_what_is_wrong(server, asked, said):
+    response = server.ask(asked)
     assert (response.status_code, response.json()["error"]["code"]) == (400, "invalid_input")
     assert said in response.json()["error"]["message"]
 
@@ -153,8 +210,10 @@ def test_only_the_given_origins_may_read_from_a_script(server):
         headers = server.get("/healthz", headers={"origin": origin}).headers
         return headers.get("access-control-allow-origin")
 
-    assert allowed("https://games.example") == "https://games.example"
-    assert allowed("https://other.example") is None
+    # A browser leaves out the port that is usual for the scheme.
+    for origin in ("https://games.example", "https://a.example", "http://b.example:443"):
+        assert allowed(origin) == origin
+    assert allowed("https://other.example") is allowed("http://b.example") is None
 
 
 def test_endless_ladders_are_cut_short_but_counted_exactly(server):
@@ -195,18 +254,8 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_answer(server, tm
 
 
 def test_create_app_takes_an_open_database_or_a_path(path):
-    need(importlib.util.find_spec("fastapi"), "fastapi is not installed")
-    import httpx
-
-    from ladderdb.web import create_app
-
-    async def words_in(app):
-        async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as client:
-            response = await client.get("http://127.0.0.1/api/v1/dictionaries/default/stats")
-        return response.json()["words"]
-
     with ladderdb.Database(path) as db:
         for given in (db, path):
-            assert asyncio.run(words_in(create_app(given))) == len(WORDS.split())
+            assert in_process(given).ask("stats").json()["words"] == len(WORDS.split())
     with pytest.raises(ladderdb.NotFoundError):
-        create_app("mistyped.db")
+        in_process("mistyped.db")

@@ -5,12 +5,10 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 
-from web_server import load, serving
+from web_server import ENDLESS, load, load_larger, serving
 
 CUBE = ["".join(letters) for letters in itertools.product("ab", repeat=10)]
 ENDS = f"start={'a' * 10}&end={'b' * 10}"
-# There is no such puzzle, but only a search from each of 4,096 words can tell.
-ENDLESS = "puzzle/new?steps=12&unique=true&length=12&count=20&top=99999"
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +16,7 @@ def server(tmp_path_factory):
     path = tmp_path_factory.mktemp("limits") / "words.db"
     load(path)
     load(path, "cube", CUBE)
-    load(path, "larger", {"".join(word): 1 for word in itertools.product("ab", repeat=12)})
+    load_larger(path)
     with serving("--db", path, "--time-limit", 2) as server:
         yield server
 
@@ -43,7 +41,7 @@ def test_a_request_cannot_raise_the_time_limit(server):
     assert "after 2 seconds" in response.json()["error"]["message"]
 
 
-def test_plain_questions_are_answered_while_costly_ones_are_turned_away(server):
+def test_plain_requests_are_answered_while_costly_ones_are_turned_away(server):
     with ThreadPoolExecutor(14) as clients:
         flood = [clients.submit(server.ask, ENDLESS, "larger") for _ in range(14)]
         refused = next(as_completed(flood)).result()

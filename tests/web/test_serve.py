@@ -1,6 +1,7 @@
 """`ladderdb serve`: starting, sharing a database, and what it keeps to itself."""
 
 import importlib.util
+import os
 import socket
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import pytest
 
 import ladderdb
 
-from support import need, spawn
+from support import ROOT, need, spawn
 from web_server import load, serving
 
 SOLVE = "solve?start=cat&end=dog"
@@ -127,3 +128,24 @@ def test_without_the_extra_both_ways_in_say_what_to_install():
     done = without_fastapi("from ladderdb._cli.main import main; sys.exit(main(['serve']))")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert done.stderr.endswith(advice)
+
+
+def test_an_application_mounted_in_another_warms_up_and_names_its_routes(path):
+    script = f"""
+import sys, threading
+from fastapi import FastAPI
+from ladderdb.web import create_app
+from web_server import InProcess
+
+site = InProcess(FastAPI())
+site.app.mount("/ladders", create_app({str(path)!r}, metrics=True))
+assert "numpy" not in sys.modules
+assert site.get("/ladders/healthz").status_code == 200
+for thread in threading.enumerate():
+    if thread.name == "ladderdb-warm-up":
+        thread.join()
+assert "numpy" in sys.modules
+assert 'route="/healthz",status="200"' in site.get("/ladders/metrics").text
+"""
+    environment = os.environ | {"LADDERDB_FAST": "0", "PYTHONPATH": str(ROOT / "tests")}
+    subprocess.run([sys.executable, "-c", script], check=True, env=environment)

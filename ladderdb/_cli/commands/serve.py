@@ -1,6 +1,6 @@
 """serve."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -9,6 +9,12 @@ from ladderdb._cli.context import Context
 from ladderdb._cli.options import command, new_app
 from ladderdb._cli.terminal import note
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.on_demand import OnDemand
+
+if TYPE_CHECKING:
+    from ladderdb.web import _serving as serving
+else:
+    serving = OnDemand("ladderdb.web._serving")
 
 app = new_app()
 
@@ -31,10 +37,16 @@ def serve(
     cache_mb: Annotated[
         int, Option(metavar="MB", min=0, help="About how much each worker keeps in memory.")
     ] = CACHE_MB,
+    access_log: Annotated[
+        bool, Option("--access-log", help="Write a line a request to standard error.")
+    ] = False,
+    metrics: Annotated[
+        bool, Option("--metrics", help="Add /metrics, in Prometheus's format.")
+    ] = False,
 ) -> None:
     """Serve the page and the read-only HTTP API. --dict is what the page opens on."""
     try:
-        from ladderdb.web import _serving
+        serve_until_stopped = serving.serve
     except ImportError as error:
         if error.name != "ladderdb.web":
             raise
@@ -42,7 +54,7 @@ def serve(
 
     with context.database():
         context.catalog().prepare_to_serve(context.name)
-    _serving.serve(
+    serve_until_stopped(
         host,
         port,
         workers,
@@ -52,4 +64,6 @@ def serve(
         cors_origins=cors_origin or [],
         time_limit=time_limit,
         cache_mb=cache_mb,
+        access_log=access_log,
+        metrics=metrics,
     )

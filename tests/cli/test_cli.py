@@ -95,23 +95,8 @@ def test_solve_all_says_whether_it_was_cut_short(run, words):
     assert answer("--steps 5") == answer("--steps 5 --limit 0") == (4, 4, False)
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "solve hit cog",
-        "solve hat cog --json",
-        "solve --db words.db hit --dict=default cog",
-        "solve hit cog --db nowhere.db --db words.db",
-    ],
-)
-def test_the_plain_solve_prints_what_typer_would(run, words, capsys, line):
-    assert main._plain_solve(line.split())
-    plain = run(line)
-    assert (through_typer(line.split()), *capsys.readouterr()) == (0, plain.out, plain.err)
-
-
 def test_our_own_bug_is_not_an_answer(run, words, monkeypatch):
-    monkeypatch.setattr(main, "solve", lambda *_: 1 / 0)
+    monkeypatch.setattr(ladderdb.Dictionary, "solve", lambda *_, **__: 1 / 0)
     result = run("solve hit cog")
     assert (result.code, "ZeroDivisionError" in result.err) == (70, True)
 

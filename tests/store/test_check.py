@@ -55,6 +55,10 @@ TAMPERINGS = {
     "UPDATE @lengths SET last_component = 0": "figures disagree",
     "DELETE FROM @lengths": "figures disagree",
     "INSERT INTO @words VALUES (2, 3, 'cut', NULL, 0, '', NULL, NULL)": "no dictionary",
+    "INSERT INTO @hidden VALUES (1, 9, 'cat')": "wrong length",
+    "INSERT INTO @tags VALUES (1, 'pets', 4, 'cat')": "wrong length",
+    "INSERT INTO @tags VALUES (2, 'pets', 3, 'cat')": "no dictionary",
+    "INSERT INTO @changed_words VALUES (2, 1, 'cat', '')": "no dictionary",
     "DROP INDEX ix_@words_frequency": "is missing",
 }
 

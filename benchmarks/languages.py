@@ -17,13 +17,13 @@ from pathlib import Path
 sys.path.append(f"{Path(__file__).parent}/../tests")
 
 import wordfreq
-from hunspell.spelling import accepted
 
 import ladderdb
 from ladderdb import _hunspell, _languages
 from ladderdb._languages import system
 from ladderdb._model.letters import Letters
 
+from hunspell.spelling import accepted
 from timing import agree, at_most, in_turns, process, row
 
 LADDERDB = Path(sys.executable).with_name("ladderdb")

@@ -1,19 +1,16 @@
 """ladderdb beside its peers, in one run, as a Markdown table. Stops if any answers disagree.
 
 apt-get install wamerican wamerican-insane wpolish postgresql
-pip install -e '.[dev]'
+pip install -e '.[benchmarks]'
 python benchmarks/run.py [PART]...
 """
 
-import compileall
 import gzip
 import json
 import os
-import platform
 import random
 import sqlite3
 import sys
-import tempfile
 from functools import cached_property
 from pathlib import Path
 
@@ -29,23 +26,27 @@ from ladderdb._store.sql_index import SqlIndex
 from ladderdb._writes.builtin import word_list
 
 import postgres_server
-from timing import agree, at_most, faster, in_turns, medians, process, row, span, timed
+from timing import (
+    LADDERDB,
+    LISTS,
+    agree,
+    at_most,
+    faster,
+    in_turns,
+    medians,
+    megabytes,
+    process,
+    row,
+    run_parts,
+    span,
+    timed,
+)
 
 HERE = Path(__file__).resolve().parent
-LISTS = {
-    "wamerican": "/usr/share/dict/american-english",
-    "insane": "/usr/share/dict/american-english-insane",
-    "wpolish": "/usr/share/dict/polish",
-}
-LADDERDB = Path(sys.executable).with_name("ladderdb")
 
 
 def peer(name, *arguments):
     return process(sys.executable, HERE / "peers" / f"{name}.py", *arguments)
-
-
-def megabytes(size):
-    return f"{size / 1e6:.0f} MB"
 
 
 class Bench:
@@ -172,6 +173,25 @@ def fresh(bench):
     faster("the same on `wpolish`", polish.seconds, "textbook script", theirs.seconds, 40)
 
 
+def everyday(bench):
+    lines = [
+        "solve black white --avoid blank --max-steps 12",
+        "count black white",
+        "neighbors black",
+        "lookup black",
+        "puzzle hint black white",
+        "puzzle verify black blank blink --start black --end blink",
+    ]
+    where = "--db", bench.db("wamerican")
+    theirs, *runs = in_turns(
+        21,
+        lambda: peer("textbook", LISTS["wamerican"], "black", "white"),
+        *(lambda line=line: process(LADDERDB, *line.split(), *where) for line in lines),
+    )
+    for line, ours in zip(lines, runs, strict=True):
+        faster(f"fresh `{line}`", ours.seconds, "textbook script", theirs.seconds, 1.5)
+
+
 def through_sql(bench):
     alphabets = {n: textbook.alphabet_of(bench.listed, n) for n in bench.graphs}
     ours, theirs = medians(
@@ -280,6 +300,7 @@ def postgresql(bench):
 
 PARTS = [
     fresh,
+    everyday,
     through_sql,
     snapshots,
     batches,
@@ -292,21 +313,5 @@ PARTS = [
 ]
 
 
-def main(names):
-    if unknown := set(names) - {part.__name__ for part in PARTS}:
-        raise SystemExit(f"No part {unknown}. Choose from: {[part.__name__ for part in PARTS]}")
-    # As an installed package would be. Without bytecode, start-up is far slower.
-    for package in (Path(ladderdb.__file__).parent, HERE.parent / "migrations"):
-        compileall.compile_dir(package, quiet=1)
-    versions = f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
-    print(f"{os.cpu_count()} cores, {versions}\n")
-    print("| Work | ladderdb | Beside | Result | Target |\n|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(folder)
-        for part in PARTS:
-            if part.__name__ in names or not names:
-                part(bench)
-
-
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    run_parts(PARTS, Bench)

@@ -1,12 +1,24 @@
 """Measuring, and the rows of the table."""
 
+import compileall
 import os
+import platform
+import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+LADDERDB = Path(sys.executable).with_name("ladderdb")
+LISTS = {
+    "wamerican": "/usr/share/dict/american-english",
+    "insane": "/usr/share/dict/american-english-insane",
+    "wpolish": "/usr/share/dict/polish",
+}
 
 
 @dataclass
@@ -77,6 +89,10 @@ def span(seconds):
     return f"{seconds / size:.3g} {unit}"
 
 
+def megabytes(size):
+    return f"{size / 1e6:.0f} MB"
+
+
 def row(work, ours, peer="", result="", target="", met=None):
     verdict = {None: "", True: ": met", False: ": **missed**"}[met]
     print(f"| {work} | {ours} | {peer} | {result} | {target}{verdict} |", flush=True)
@@ -97,4 +113,26 @@ def faster(work, ours, peer_name, peer, least):
 
 def at_most(work, ours, peer_name, peer, most=None, show=span):
     target, met = ("", None) if most is None else (f"at most {most}×", ours / peer <= most)
-    row(work, show(ours), f"{peer_name}: {show(peer)}", f"{ours / peer:.3g}×", target, met)
+    result = f"{ours / peer:.3g}× {'the time' if show is span else 'the size'}"
+    row(work, show(ours), f"{peer_name}: {show(peer)}", result, target, met)
+
+
+def run_parts(parts, prepare=Path):
+    """Print a table of the parts named on the command line, or of all.
+
+    Each is called with what `prepare` makes of a scratch folder.
+    """
+    names = sys.argv[1:]
+    if unknown := set(names) - {part.__name__ for part in parts}:
+        raise SystemExit(f"No part {unknown}. Choose from: {[part.__name__ for part in parts]}")
+    # As an installed package would be. Without bytecode, start-up is far slower.
+    for package in ("ladderdb", "migrations"):
+        compileall.compile_dir(ROOT / package, quiet=1)
+    versions = f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
+    print(f"{os.cpu_count()} cores, {versions}\n")
+    print("| Work | ladderdb | Beside | Result | Target |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        prepared = prepare(folder)
+        for part in parts:
+            if part.__name__ in names or not names:
+                part(prepared)

@@ -8,6 +8,7 @@ since a kill at any moment of the process would mostly land in Python's start-up
 """
 
 import argparse
+import dataclasses
 import hashlib
 import io
 import random
@@ -104,17 +105,22 @@ def prepare(places: Files | Databases, folder: Path, size: int, chance: random.R
     other = folder / "other.tsv"
     other.write_text("".join(f"{word}\t{count}\n" for word, count in some_words().items()))
     sample = chance.sample(sorted(words), 20)
+    with ladderdb.Database(places.create("merged"), create=True) as db:
+        for source in (words, other):
+            db.dictionary("default", create=True).load(source)
     return {
         "load": ("newest", ["load", other]),
         "replace": ("newest", ["load", "--replace", other]),
         "add": ("newest", ["add", *(f"z{word[1:]}" for word in sample)]),
         "remove": ("newest", ["remove", *sample]),
+        "undo": ("merged", ["undo"]),
+        "prune": ("merged", ["db", "prune", "--keep", "0"]),
         "migrate": ("oldest", ["db", "migrate"]),
     }
 
 
 def state(location: str) -> tuple:
-    """The schema as it was left, and a digest of the words. Fails unless `db check` passes."""
+    """The schema as it was left, the words and the history. Fails unless `db check` passes."""
     with closing(Store(backend_for(location))) as store, store.transaction() as reader:
         schema = store.backend.revision(reader.driver), store.backend.layout(reader.driver)
     # This is also the rerun of a killed migration.
@@ -123,9 +129,13 @@ def state(location: str) -> tuple:
         if problems := db.check().problems:
             raise ladderdb.StorageError(problems[0])
         db.dictionary("default").export(text := io.StringIO(), format="json")
+        changes = [
+            dataclasses.replace(change, time="")
+            for change in db.dictionary("default").history().changes
+        ]
         # The dead writer must not be holding the lock.
         db.dictionary("default").hide(["abc"])
-    return schema, hashlib.sha256(text.getvalue().encode()).hexdigest()
+    return schema, hashlib.sha256(text.getvalue().encode()).hexdigest(), changes
 
 
 def start(command: list, location: str) -> subprocess.Popen:

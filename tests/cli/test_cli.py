@@ -6,9 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from ladderdb._cli import main
-from ladderdb._cli.app import run as through_typer
-
 from support import LADDERDB, spawn
 
 WORDS = "hot dot dog lot log cog emu hit żółw"

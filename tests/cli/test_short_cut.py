@@ -8,7 +8,14 @@ from ladderdb._cli import short_cut
 from ladderdb._cli.flags import flag_for
 from ladderdb._model.rules import RULES
 
-COMMANDS = {"solve": 2, "count": 2, "neighbors": 1, "lookup": 1, "puzzle hint": 2, "puzzle verify": 3}
+COMMANDS = {
+    "solve": 2,
+    "count": 2,
+    "neighbors": 1,
+    "lookup": 1,
+    "puzzle hint": 2,
+    "puzzle verify": 3,
+}
 WORDS = ["cat", "COT", "cog", "dog", "cats", "emu", "cat,cot", ""]
 GOOD = {
     "--unlisted": ["both", "none"],
@@ -23,7 +30,18 @@ GOOD = {
     "--start": ["cat"],
 }
 BAD = ["", "-1", "0", "nan", "x", "1.5", "--json", "٣"]
-LOOSE = ["--json", "--include-hidden", "--json=1", "--", "-", "->", "--to", "-h", "--via=cot", "--top"]
+LOOSE = [
+    "--json",
+    "--include-hidden",
+    "--json=1",
+    "--",
+    "-",
+    "->",
+    "--to",
+    "-h",
+    "--via=cot",
+    "--top",
+]
 
 
 def random_line(rng):

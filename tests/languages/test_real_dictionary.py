@@ -6,11 +6,12 @@ benchmarks/languages.py makes the same comparison for five more languages.
 import random
 
 import wordfreq
-from hunspell.spelling import accepted, installed
 
 from ladderdb import _hunspell
 from ladderdb._languages import system
 from ladderdb._model.letters import Letters
+
+from hunspell.spelling import accepted, installed
 
 
 def test_hunspell_accepts_our_french_and_we_have_its_common_words():

@@ -102,6 +102,43 @@ def test_a_word_that_no_query_can_name_is_cured_by_a_reload(cli, make, location)
 @pytest.mark.parametrize(
     "statement",
     [
+        "DELETE FROM @changed_words WHERE number = 2",
+        "DELETE FROM @changes WHERE number = 2",
+        "UPDATE @changes SET added = 5 WHERE number = 2",
+    ],
+)
+def test_a_damaged_history_is_cured_by_forgetting_that_far(cli, make, location, statement):
+    words = make(WORDS)
+    words.add(["dot"])
+    words.remove(["emu"])
+    tamper(location, statement)
+    [problem] = problems(cli)
+    assert cli(re.findall("`ladderdb (.*?)`", problem)[0]).code == cli("db check").code == 0
+    assert words.undo().added == 1
+
+
+def test_spellings_that_disagree_with_their_word_are_found(cli, make, location):
+    words = make({"père": 3, "mère": 2}, fold="accents")
+    tamper(location, "UPDATE @words SET frequency = 9 WHERE word = 'pere'")
+    assert "spellings of 'pere'" in problems(cli)[0]
+    words.remove(["père"])
+    assert cli("db check").code == 0
+
+
+@sqlite_only
+def test_a_backup_may_hold_letters_that_are_newer_than_this_python(cli, make, location):
+    make("ಕಮಲ ಜಗಳ cat")
+    # U+0CF3 is a mark from Unicode 15 on. U+0CF4 stands for one that is still to come.
+    tamper(location, "UPDATE @words SET word = 'ಕಮಲ\u0cf4' WHERE word = 'ಕಮಲ'")
+    cli("db backup copy.db")
+    assert cli("db restore copy.db --yes").code == 0
+    assert "ಕಮಲ\u0cf4" in cli("export").lines
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "DROP TABLE @changes",
         "DROP TABLE @hidden",
         "ALTER TABLE @words DROP COLUMN patterns",
         "DROP TABLE @version",

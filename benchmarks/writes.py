@@ -1,0 +1,100 @@
+"""What merges, undo and the history cost, as a Markdown table.
+
+apt-get install wamerican-insane wpolish
+python benchmarks/writes.py [PART]...
+"""
+
+import json
+import random
+import shutil
+from pathlib import Path
+from unittest import mock
+
+import ladderdb
+from ladderdb._store.journal import Journal
+
+import hard_lists
+from timing import (
+    LADDERDB,
+    LISTS,
+    agree,
+    at_most,
+    in_turns,
+    medians,
+    megabytes,
+    process,
+    run_parts,
+    timed,
+)
+
+
+def ladderdb_json(*arguments):
+    run = process(LADDERDB, *arguments, "--json")
+    return run.seconds, json.loads(run.output)
+
+
+def merging(folder):
+    rng = random.Random(0)
+    words = Path(LISTS["wpolish"]).read_text().lower().split()
+    new = set(rng.sample(sorted(set(words)), 50_000))
+    (folder / "old.txt").write_text("\n".join(word for word in words if word not in new))
+    (folder / "new.txt").write_text("\n".join(sorted(new)))
+    del words
+    where = "--db", folder / "polish.db"
+    load, _ = ladderdb_json("load", folder / "old.txt", *where)
+    merge, merged = ladderdb_json("load", folder / "new.txt", *where)
+    undo, undone = ladderdb_json("undo", *where)
+    agree(merged["added"], undone["removed"])
+    at_most("Merging 50,000 new words into `wpolish`", merge, "loading it", load, 0.33)
+    at_most("Undoing that merge", undo, "the merge", merge, 2)
+
+
+def crowded_edits(folder):
+    words = hard_lists.chinese_pairs()
+    random.Random(0).shuffle(words)
+    (folder / "chinese.txt").write_text("\n".join(words[160:]))
+    process(LADDERDB, "load", folder / "chinese.txt", "--db", folder / "chinese.db")
+
+    def adding(count):
+        copy = shutil.copy(folder / "chinese.db", folder / "copy.db")
+        return process(LADDERDB, "add", *words[:count], "--db", copy)
+
+    fewer, more = in_turns(5, lambda: adding(140), lambda: adding(160))
+    at_most("Adding 140 to 60,000 two-letter Chinese words", fewer.seconds, "160", more.seconds)
+
+
+def history(folder):
+    def load(name):
+        (folder / name).unlink(missing_ok=True)
+        with ladderdb.Database(folder / name, create=True) as db:
+            return timed(lambda: db.dictionary(create=True).load(LISTS["insane"]))[0]
+
+    def load_unrecorded():
+        silent = dict.fromkeys(
+            ("start_from_empty", "touch", "finish_length", "record"), lambda *_: None
+        )
+        with mock.patch.multiple(Journal, **silent):
+            return load("bare.db")
+
+    rounds = [(load("kept.db"), load_unrecorded()) for _ in range(7)]
+    kept, bare = (sorted(each)[3] for each in zip(*rounds, strict=True))
+    at_most("A first load", kept, "with no history kept", bare, 1.1)
+    sizes = [(folder / name).stat().st_size for name in ("kept.db", "bare.db")]
+    at_most("Its file", sizes[0], "with no history kept", sizes[1], 1.1, megabytes)
+
+    with ladderdb.Database(folder / "kept.db") as one, ladderdb.Database(folder / "bare.db") as two:
+        edited, fresh = one.dictionary(), two.dictionary()
+        words = fresh.components(length=5, limit=1)[0]
+        rng = random.Random(0)
+        for _ in range(100):
+            edited.tag("some", rng.sample(words, 200))
+            edited.undo()
+        pairs = [rng.sample(words, 2) for _ in range(1000)]
+        ours, theirs = medians(
+            pairs, lambda a, b: edited.solve(a, b).words, lambda a, b: fresh.solve(a, b).words
+        )
+    at_most("`solve` after 200 changes, median", ours, "with no history", theirs)
+
+
+if __name__ == "__main__":
+    run_parts([merging, crowded_edits, history])

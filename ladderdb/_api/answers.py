@@ -15,7 +15,7 @@ from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import redacted
 from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.rules import Rules
-from ladderdb._puzzles.request import seed_text
+from ladderdb._puzzles.request import checked_request, seed_text
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -100,4 +100,8 @@ def puzzles(words: Queries, rules: Rules, seed: str | None, **wishes: Any) -> An
     """`wishes` are the other arguments of `puzzles`. A random seed is reported, to reuse."""
     seed = seed_text(seed, dated=wishes.get("date") is not None)
     found = words.puzzles(rules=rules, seed=seed, **wishes)
-    return puzzle_file.document_of(words.name, found, seed=seed, unique=bool(wishes.get("unique")))
+    asked = wishes.get
+    request = checked_request(
+        asked("steps"), seed, asked("length"), asked("ends"), bool(asked("unique"))
+    )
+    return puzzle_file.document_of(words.name, found, **puzzle_file.settings_of(request))

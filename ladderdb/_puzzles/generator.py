@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ladderdb._model.errors import NoLadderError
@@ -30,7 +31,9 @@ def best_puzzles(solver: Solver, request: Request, count: int, progress: Progres
         progress("Choosing puzzles", len(pairs), count)
         if len(pairs) == count:
             return solved(solver, pairs, progress)
-    raise no_puzzle(solver, request, len(pairs), count)
+    if not pairs:
+        raise no_puzzle(solver, request)
+    raise no_puzzle(solver, request, f"Only {len(pairs):,} of the {count:,} puzzles exist")
 
 
 def uniform_puzzles(
@@ -44,43 +47,46 @@ def daily_puzzle(solver: Solver, request: Request, day: datetime.date) -> Puzzle
     request = resolved(solver, request)
     pair = daily_pair(solver, request, day)
     if pair is None:
-        raise no_puzzle(solver, request, 0, 1)
+        raise no_puzzle(solver, request)
     [puzzle] = solved(solver, [pair])
     return replace(puzzle, date=day.isoformat())
 
 
 def solved(solver: Solver, pairs: list[Pair], progress: Progress = silent) -> list[Puzzle]:
     """The puzzle of each eligible pair."""
+    solver = solver.under(replace(solver.rules, timeout=None))
     index, every_word = solver.index, at_par(solver)
-    rules, split = replace(solver.rules, timeout=None), index.letters.split
     puzzles = []
     for start, end in pairs:
         ends = find(index, start), find(index, end)
         solution, every_way = solver.best(*ends), every_word.shortest(*ends)
         assert solution is not None
         assert every_way is not None
-        count, steps, rarity = every_way.count(), every_way.steps, 0.0
-        if index.has_frequencies:
-            inner = frequencies(index, solution[1:-1]).values()
-            rarity = max(map(index.ranking().rarity, inner), default=0.0)
-        shown = solver.shown(solution)
-        puzzles.append(
-            Puzzle(
-                start=shown[0],
-                end=shown[-1],
-                steps=steps,
-                solution=shown,
-                count=count,
-                difficulty=difficulty(split(start), split(end), steps, rarity, count),
-                rules=rules,
-            )
-        )
+        puzzles.append(puzzle_of(solver, solution, every_way.count()))
         progress("Solving them", len(puzzles), len(pairs))
     return puzzles
 
 
-def no_puzzle(solver: Solver, request: Request, found: int, wanted: int) -> NoLadderError:
-    said = f"Only {found:,} of the {wanted:,} puzzles exist" if found else "No puzzle fits"
+def puzzle_of(solver: Solver, solution: Sequence[str], count: int) -> Puzzle:
+    """`solution` is normalized, and one of `count` ladders that make par."""
+    index, steps, rarity = solver.index, len(solution) - 1, 0.0
+    if index.has_frequencies:
+        inner = frequencies(index, solution[1:-1]).values()
+        rarity = max(map(index.ranking().rarity, inner), default=0.0)
+    start, end = index.letters.split(solution[0]), index.letters.split(solution[-1])
+    shown = solver.shown(solution)
+    return Puzzle(
+        start=shown[0],
+        end=shown[-1],
+        steps=steps,
+        solution=shown,
+        count=count,
+        difficulty=difficulty(start, end, steps, rarity, count),
+        rules=solver.rules,
+    )
+
+
+def no_puzzle(solver: Solver, request: Request, said: str = "No puzzle fits") -> NoLadderError:
     return NoLadderError(f"{said}. {_advice(solver, request)}", code="no_puzzle")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import datetime
 import io
 import json
 import os
@@ -12,12 +13,12 @@ from dataclasses import asdict
 from typing import IO, Any, NamedTuple
 
 from ladderdb._model.checks import strings, whole_number
-from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.errors import InvalidInputError, NoLadderError
 from ladderdb._model.files import opened
-from ladderdb._model.messages import option, printable, quoted
+from ladderdb._model.messages import in_python, printable, quoted, spelling_options
 from ladderdb._model.results import Puzzle, Schedule
 from ladderdb._model.rules import CLASSIC, RULES, Rules
-from ladderdb._puzzles.request import Pair
+from ladderdb._puzzles.request import Pair, Request, calendar_day
 
 Published = str | os.PathLike[str] | IO[bytes] | Mapping[str, Any] | Iterable[Puzzle]
 Document = Mapping[str, Any]
@@ -28,6 +29,20 @@ class PuzzleFile(NamedTuple):
 
     document: Document
     puzzles: Sequence[Puzzle]
+
+    @property
+    def unique(self) -> bool:
+        return self.document.get("unique") is True
+
+
+def settings_of(request: Request) -> dict[str, object]:
+    """What a file records of a request, so that a repair can keep to it."""
+    settings: dict[str, object] = {"seed": request.seed, "unique": request.unique}
+    if request.length:
+        settings["length"] = str(request.length)
+    if request.ends:
+        settings["ends"] = request.ends
+    return settings
 
 
 def document_of(
@@ -101,34 +116,54 @@ def _rules(given: object) -> Rules:
         return given
     if not isinstance(given, Mapping):
         raise _not_puzzles("its 'rules' are not an object")
-    return Rules(**{name: given[name] for name in RULES if name in given})
+    # It is a key of the file that may be at fault, not the option of that name.
+    with spelling_options(in_python):
+        return Rules(**{name: given[name] for name in RULES if name in given})
+
+
+def one_set_of_rules(file: PuzzleFile) -> Rules:
+    rules = {puzzle.rules for puzzle in file.puzzles}
+    if len(rules) > 1:
+        raise InvalidInputError("These puzzles have different rules. Give each kind on its own.")
+    return rules.pop() if rules else CLASSIC
 
 
 def _puzzle(at: int, entry: object, rules: Rules) -> Puzzle:
+    """Only what every use needs is checked here."""
     if not isinstance(entry, Mapping):
         raise InvalidInputError(f"Puzzle {at + 1} is not an object with start, end and steps.")
-    try:
-        for key in ("start", "end"):
-            if not isinstance(entry[key], str):
-                raise InvalidInputError(f"its {key} must be a word in quotes.")
-        if type(entry["steps"]) is str:
+    with naming(at, entry):
+        if missing := [key for key in ("start", "end", "steps") if key not in entry]:
+            raise InvalidInputError(f"the key {quoted(missing[0])} is missing.")
+        if not (isinstance(entry["start"], str) and isinstance(entry["end"], str)):
+            raise InvalidInputError("its start and end must be words, in quotes.")
+        if isinstance(entry["steps"], str):
             raise InvalidInputError("its steps must be a number, without quotes.")
+        with spelling_options(in_python):
+            steps = whole_number("steps", entry["steps"], 0)
         return Puzzle(
             start=entry["start"],
             end=entry["end"],
-            steps=whole_number("steps", entry["steps"], 0),
-            solution=strings("solution", entry.get("solution", ())),
+            steps=steps,
+            solution=strings("solution", entry.get("solution") or ()),
             count=entry.get("count", 0),
             difficulty=entry.get("difficulty", 0.0),
             rules=rules,
             date=entry.get("date"),
         )
-    except KeyError as error:
-        raise InvalidInputError(f"{named(at, entry)}: the key {error} is missing.") from None
-    except InvalidInputError as error:
-        # It is the file's key that is at fault, not the option of that name.
-        why = str(error).replace(option("steps"), "steps")
-        raise InvalidInputError(f"{named(at, entry)}: {why}") from None
+
+
+def day_of(puzzle: Puzzle) -> datetime.date | None:
+    return None if puzzle.date is None else calendar_day("its date", puzzle.date)
+
+
+@contextmanager
+def naming(at: int, entry: Mapping[str, Any]) -> Iterator[None]:
+    """Make an error say which puzzle it is about."""
+    try:
+        yield
+    except (InvalidInputError, NoLadderError) as error:
+        raise type(error)(f"{named(at, entry)}: {error}", code=error.code) from None
 
 
 def named(at: int, entry: Mapping[str, Any]) -> str:

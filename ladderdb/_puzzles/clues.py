@@ -1,0 +1,119 @@
+"""Reading clues: a table of word and clue, as a spreadsheet saves it."""
+
+from __future__ import annotations
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.files import opened
+from ladderdb._model.messages import option, printable, quoted
+from ladderdb._search.batches import frequencies
+from ladderdb._search.index import Index
+from ladderdb._wordlists.source.decoding import encoding_of
+from ladderdb._wordlists.tables import syntax
+
+Clues = str | os.PathLike[str] | Mapping[str, str]
+
+_WORD_HEADINGS = ("word", "words", "answer")
+_CLUE_HEADINGS = ("clue", "clues", "hint", "definition")
+_DELIMITER = re.compile(f"[{syntax.DELIMITERS}]")
+
+
+class _Layout(NamedTuple):
+    """`above` counts the lines before the first clue."""
+
+    delimiter: str
+    above: int = 0
+    word: int = 0
+    clue: int = 1
+    columns: int = 2
+
+
+def read(source: Clues | None) -> list[tuple[str, str]]:
+    """Each word as it was typed, and its clue."""
+    if source is None:
+        return []
+    if isinstance(source, str | os.PathLike):
+        name = quoted(os.fsdecode(source), 500)
+        return list(_rows(_lines(source, name), name))
+    if isinstance(source, Mapping) and all(
+        isinstance(it, str) for it in (*source, *source.values())
+    ):
+        return list(source.items())
+    raise InvalidInputError(f"{option('clues')} takes a CSV file, or a mapping of word to clue.")
+
+
+def by_word(index: Index, rows: Sequence[tuple[str, str]]) -> dict[str, str]:
+    """Keyed by normalized word. Of several clues the first holds, but the shown spelling wins."""
+    letters = index.letters
+    spelled = [(letters.spell(word.strip()), clue) for word, clue in rows]
+    listed = frequencies(index, {letters.folded(word) for word, _ in spelled})
+    if rows and not listed:
+        raise InvalidInputError(
+            f"No word of {option('clues')} is in the dictionary, such as {quoted(rows[0][0])}. "
+            "Put the words in the first column and the clues in the second, or head them "
+            "word and clue."
+        )
+    shown = set(index.spellings(listed).values())
+    clues: dict[str, str] = {}
+    for word, clue in sorted(spelled, key=lambda row: row[0] not in shown):
+        clues.setdefault(letters.folded(word), clue)
+    return clues
+
+
+def _lines(path: str | os.PathLike[str], name: str) -> list[str]:
+    with opened(path) as file:
+        try:
+            text = io.TextIOWrapper(file, encoding_of(file.peek(4))).read()
+        except UnicodeError:
+            raise InvalidInputError(f"{name} is not UTF-8. Save it as CSV UTF-8.") from None
+    return text.lstrip("\ufeff").removesuffix("\x1a").split("\n")
+
+
+def _layout(lines: Sequence[str], name: str) -> _Layout:
+    declared = syntax.SEPARATOR_LINE.fullmatch(lines[0])
+    for at, line in enumerate(lines[: syntax.LAST_HEADER_ROW]):
+        for delimiter in declared[1] if declared else syntax.DELIMITERS:
+            headings = ["".join(syntax.terms(cell)) for cell in line.split(delimiter)]
+            words = [n for n, heading in enumerate(headings) if heading in _WORD_HEADINGS]
+            clues = [n for n, heading in enumerate(headings) if heading in _CLUE_HEADINGS]
+            if words and clues:
+                return _Layout(delimiter, at + 1, words[0], clues[0], len(headings))
+    if declared:
+        return _Layout(declared[1], above=1)
+    # The word comes first and has no delimiter in it, where a clue may well have.
+    if first := next(filter(None, map(_DELIMITER.search, lines)), None):
+        return _Layout(first[0])
+    raise InvalidInputError(f"{name} has no clues. Put a word, a comma and its clue on each line.")
+
+
+def _rows(lines: Sequence[str], name: str) -> Iterator[tuple[str, str]]:
+    layout = _layout(lines, name)
+    number = layout.above
+
+    def numbered() -> Iterator[str]:
+        nonlocal number
+        for line in lines[layout.above :]:
+            number += 1
+            yield syntax.without_padding(line, layout.delimiter) + "\n"
+
+    try:
+        for row in syntax.rows_of(numbered(), layout.delimiter):
+            cells = [" ".join(cell.split()) for cell in row] + [""] * layout.columns
+            if any(cells[layout.columns :]):
+                raise InvalidInputError(
+                    f"{name} has too many cells on line {number}. Put double quotes around a clue "
+                    f"with {quoted(layout.delimiter)} in it, or head the columns word and clue."
+                )
+            if cells[layout.word] and cells[layout.clue]:
+                yield cells[layout.word], cells[layout.clue]
+    except csv.Error as error:
+        raise InvalidInputError(
+            f"{name} has a stray quote on line {number} or above: {printable(str(error))}. "
+            'Inside a quoted clue, write " as "".'
+        ) from None

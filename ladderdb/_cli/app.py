@@ -12,6 +12,7 @@ from ladderdb._cli.commands import (
     graph,
     history,
     ladders,
+    languages,
     load,
     play,
     puzzle,
@@ -25,7 +26,7 @@ from ladderdb._cli.runner import run_app
 _GROUPS = (["puzzle"], ["graph"], ["db"])
 
 app = new_app("Word ladders from a dictionary that you load once. Try: ladderdb solve cold warm")
-for module in (ladders, batch, shell, load, words, edits, history, admin, serve):
+for module in (ladders, batch, shell, load, languages, words, edits, history, admin, serve):
     app.add_typer(module.app)
 puzzle.app.add_typer(play.app)
 app.add_typer(puzzle.app, name="puzzle")

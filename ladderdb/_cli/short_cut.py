@@ -27,7 +27,6 @@ _COMMANDS: dict[tuple[str, ...], tuple[Callable[..., int | None], dict[str, Rule
     ("puzzle", "hint"): (everyday.hint, {**RULES}),
     ("puzzle", "verify"): (everyday.verify, {**RULES, "start": _TEXT, "end": _TEXT}),
 }
-_READERS: dict[str, Callable[[str], object]] = {"whole number": int, "number": float}
 
 
 class Call(NamedTuple):
@@ -78,6 +77,15 @@ def _parsed(arguments: Sequence[str], takes: dict[str, Rule]) -> tuple[list[Any]
         text = text if equals else next(rest, "")
         if rule.kind == "switch" or text[:1] in ("", "-"):
             raise ValueError(argument)
-        value = _READERS.get(rule.kind, str)(text)
+        value = _value(rule, text)
         options[name] = [*options.get(name, ()), value] if rule.repeats else value
     return words, options
+
+
+def _value(rule: Rule, text: str) -> object:
+    if rule.kind not in ("whole number", "number"):
+        return text
+    # Python reads more as a number than Typer does, such as the digits of other scripts.
+    if not (text.isascii() and text.replace(".", "", 1).isdigit() and len(text) < 20):
+        raise ValueError(text)
+    return int(text) if rule.kind == "whole number" else float(text)

@@ -70,7 +70,8 @@ class Load:
             return wordlists.read(sources, options, self._settled, self.progress)
         language = languages.language(self.language)
         if self._stored is None or self._stored.language != language.code:
-            self._letters_of_language = Letters().overridden(**language.letter_settings)
+            defaults: Mapping[str, Any] = language.letter_settings
+            self._letters_of_language = Letters().overridden(**defaults)
         words = languages.read(language, sources, options, self._settled, self.progress)
         words.language = language.code
         return words

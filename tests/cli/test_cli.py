@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import ladderdb
+
 from support import LADDERDB, spawn
 
 WORDS = "hot dot dog lot log cog emu hit żółw"

@@ -21,15 +21,15 @@ GOOD = {
     "--unlisted": ["both", "none"],
     "--move": ["resize", "change,anagram"],
     "--avoid": ["cot", "bat,bag"],
-    "--top": ["3", "+9", "1_0"],
-    "--min-frequency": ["2.5", "1e1"],
+    "--top": ["3", "09"],
+    "--min-frequency": ["2.5", "10", ".5", "3."],
     "--within": ["kids"],
     "--max-steps": ["0", "4"],
     "--timeout": ["60"],
     "--dict": ["default", "other"],
     "--start": ["cat"],
 }
-BAD = ["", "-1", "0", "nan", "x", "1.5", "--json", "٣"]
+BAD = ["", "-1", "0", "nan", "x", "1.5", "--json", "٣", "+9", "1_0", "1e1"]
 LOOSE = [
     "--json",
     "--include-hidden",

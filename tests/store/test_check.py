@@ -55,8 +55,8 @@ TAMPERINGS = {
     "UPDATE @lengths SET last_component = 0": "figures disagree",
     "DELETE FROM @lengths": "figures disagree",
     "INSERT INTO @words VALUES (2, 3, 'cut', NULL, 0, '', NULL, NULL)": "no dictionary",
-    "INSERT INTO @hidden VALUES (1, 9, 'cat')": "wrong length",
-    "INSERT INTO @tags VALUES (1, 'pets', 4, 'cat')": "wrong length",
+    "UPDATE @hidden SET length = 9": "wrong length",
+    "UPDATE @tags SET length = 9 WHERE word = 'cat'": "wrong length",
     "INSERT INTO @tags VALUES (2, 'pets', 3, 'cat')": "no dictionary",
     "INSERT INTO @changed_words VALUES (2, 1, 'cat', '')": "no dictionary",
     "DROP INDEX ix_@words_frequency": "is missing",
@@ -64,7 +64,7 @@ TAMPERINGS = {
 
 
 def test_reindex_cures_each_kind_of_tampering_with_the_index(cli, make, location):
-    make(WORDS).hide(["emu"])
+    make(WORDS, tag="all").hide(["emu"])
     before = [cli(line).out for line in ("export --json", "stats --json", "solve cat dog")]
     for statement, finding in TAMPERINGS.items():
         tamper(location, statement)

@@ -50,7 +50,9 @@ def read_affixes(content: bytes, name: str, encoding: str | None = None) -> Affi
         if fields and not fields[0].startswith(b"#")
     ]
     affixes = Affixes(name, encoding or _declared_encoding(lines, name))
-    if b"\0" in content:
+    if not content.strip():
+        affixes.fault = "line 1: the file is empty"
+    elif b"\0" in content:
         affixes.fault = "line 1: it is UTF-16, or not text, and Hunspell reads neither"
     # Three passes, since the first decides how the second is read, and that the third.
     for read_line in (_read_flag_type, _read_setting, _read_table):

@@ -9,7 +9,7 @@ from ladderdb._hunspell import Affixes, Entry
 from ladderdb._languages import hiding
 from ladderdb._languages.profile import Profile
 
-NAME = "a name"
+NAME = "a name or an acronym"
 NOT_A_WORD = "an abbreviation, a symbol or part of a phrase"
 
 

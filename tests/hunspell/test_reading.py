@@ -84,6 +84,7 @@ def test_an_affix_that_is_not_letters_is_used_only_if_its_signs_are_allowed():
         ("SFX A Y 1\nSFX A 0\n", "line 2: an affix needs"),
         ("SFX A Y 1\nSFX A 0 s [ab\n", r"line 2: the condition '\[ab' lacks"),
         (f"FLAG num\n{SUFFIX}", "line 2: 'A' is not a flag under FLAG num"),
+        ("\n", "line 1: the file is empty"),
         ("FLAG short\n", "line 1: FLAG takes"),
         ("NEEDAFFIX\n", "line 1: NEEDAFFIX needs a value"),
         ("OCONV 1\nOCONV a\n", "line 2: a conversion needs"),

@@ -97,7 +97,7 @@ def test_a_dry_run_reports_what_a_real_one_then_does(make):
         rehearsed = words.load(["cot", "cog", "cog", "c3"], dry_run=True, **options)
         assert words.match("???") == before
         real = words.load(["cot", "cog", "cog", "c3"], **options)
-        assert vars(rehearsed) == vars(real) | {"dry_run": True}
+        assert vars(rehearsed) == vars(real) | {"dry_run": True, "change": None}
 
 
 def test_a_hidden_mark_outlives_replace_and_new_settings(make):

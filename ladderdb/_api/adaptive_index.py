@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Sequence
-from functools import partial
 from typing import TYPE_CHECKING
 
 from ladderdb._memory import kernel
@@ -13,6 +12,7 @@ from ladderdb._model.on_demand import OnDemand
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index, MemorySearch, T, WordsOfLength
 from ladderdb._search.rarity import Ranking
+from ladderdb._search.word_filter import WordFilter
 from ladderdb._store.sql_index import SqlIndex
 
 if TYPE_CHECKING:
@@ -27,7 +27,10 @@ _NUMPY_COST = 50
 _COPY_COST = 4
 _WORDS_COPIED_PER_SEARCH = 400
 _NUMBA_COST = 1500
-_BYTES_PER_WORD = 200
+_BYTES_PER_WORD = 250
+_BYTES_PER_EDGE = 24
+# A crowded pattern's edges are not held, so a word has at most about so many for each letter.
+_MOST_EDGES_PER_LETTER = 16
 
 
 class _Searches:
@@ -57,14 +60,16 @@ class AdaptiveIndex(Index):
             self._in_memory[length] = self._source.recall(("length_index", length))
         return self._in_memory[length]
 
-    def memory_search(self, length: int) -> MemorySearch | None:
+    def memory_search(self, length: int, word_filter: WordFilter) -> MemorySearch | None:
         self._searches.in_all += 1
         length_index = self._length_index(length) or self._copy_if_it_pays(length)
         compile_it = kernel.is_loaded() or self._searches.in_all + self._expected >= _NUMBA_COST
-        return partial(length_index.search, self, compile_it) if length_index else None
+        return length_index.search(self, word_filter) if length_index and compile_it else None
 
     def _copy_if_it_pays(self, length: int) -> LengthIndex | None:
         words = self.size(length)
+        if not words:
+            return None
         cost = _COPY_COST + words // _WORDS_COPIED_PER_SEARCH
         if "numpy" not in sys.modules:
             cost += _NUMPY_COST
@@ -72,7 +77,9 @@ class AdaptiveIndex(Index):
         # Pairs spread over a few lengths, so each can expect about a tenth of them.
         if self._searches.by_length[length] + self._expected // 10 < cost:
             return None
-        size = words * _BYTES_PER_WORD
+        edges = self.lengths[length].counts.get("edges", words * length)
+        edges = min(edges, words * length * _MOST_EDGES_PER_LETTER)
+        size = words * _BYTES_PER_WORD + edges * _BYTES_PER_EDGE
         if size > self._source.memory:
             return None
         # Other threads go on through SQL meanwhile, and an evicted length starts anew.
@@ -102,6 +109,13 @@ class AdaptiveIndex(Index):
             length_index.words_of_length() if length_index else self._source.words_of_length(length)
         )
 
+    def only_words(self, length: int) -> Sequence[str]:
+        length_index = self._length_index(length)
+        return length_index.adjacency.words if length_index else self._source.only_words(length)
+
+    def words_in_range(self, length: int, first: str, beyond: str) -> Sequence[str]:
+        return self._source.words_in_range(length, first, beyond)
+
     def hidden(self, length: int) -> frozenset[str]:
         return self._source.hidden(length)
 
@@ -120,5 +134,7 @@ class AdaptiveIndex(Index):
     def ranking(self) -> Ranking:
         return self._source.ranking()
 
-    def remember(self, key: Hashable, size: int, build: Callable[[], T]) -> T:
-        return self._source.remember(key, size, build)
+    def remember(
+        self, key: Hashable, size: int, build: Callable[[], T], wait: Deadline | None = None
+    ) -> T:
+        return self._source.remember(key, size, build, wait)

@@ -8,7 +8,8 @@ from collections.abc import Set as AbstractSet
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.rules import UNLISTED
-from ladderdb._search.bfs import Level, shortest_ladders
+from ladderdb._search.bfs import shortest_ladders
+from ladderdb._search.links import Group, GroupedLinks, Level
 
 
 def ladder_length(
@@ -43,14 +44,15 @@ class _Patterns:
     """The word graph of a set of equally long strings."""
 
     def __init__(self, words: set[str]) -> None:
-        self._fitting: dict[tuple[int, str], list[str]] = {}
-        for word in words:
+        fitting: dict[tuple[int, str], list[str]] = {}
+        for word in sorted(words):
             for pattern in _patterns(word):
-                self._fitting.setdefault(pattern, []).append(word)
+                fitting.setdefault(pattern, []).append(word)
+        self._groups = {pattern: Group(it) for pattern, it in fitting.items() if len(it) > 1}
 
     def expand(self, frontier: AbstractSet[str]) -> Level:
         return {
-            word: [other for pattern in _patterns(word) for other in self._fitting[pattern]]
+            word: GroupedLinks(list(filter(None, map(self._groups.get, _patterns(word)))))
             for word in frontier
         }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,23 +19,33 @@ from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Index
 from ladderdb._search.solver import Solver
 
-_EDGE_BATCH = 1_000_000
+_EDGE_BATCH = 100_000
 
 
-def figures(index: Index, length: int) -> Figures:
-    """Count afresh what an edit has outdated."""
-    return index.remember(
-        ("figures", length),
-        500,
-        lambda: PatternGraph(index.words_of_length(length).words, length, index.letters).figures(),
-    )
+def figures(index: Index, length: int, deadline: Deadline) -> Figures:
+    """Count afresh what an edit has outdated: once, however many threads ask."""
+
+    def count() -> Figures:
+        deadline.check()
+        words = index.only_words(length)
+        deadline.check()
+        graph = PatternGraph(words, length, index.letters)
+        deadline.check()
+        return graph.figures()
+
+    return index.remember(("figures", length), 500, count, deadline)
 
 
 def _graph(solver: Solver, length: int, spanning: int = 0) -> PatternGraph:
-    solver.deadline.check()
-    index = solver.index
+    index, check = solver.index, solver.deadline.check
+    check()
     listed = in_large_components(index, length, spanning)
-    return PatternGraph(solver.word_filter.allowed_in(index, length, listed), length, index.letters)
+    check()
+    allowed = solver.word_filter.allowed_in(index, length, listed)
+    check()
+    graph = PatternGraph(allowed, length, index.letters)
+    check()
+    return graph
 
 
 def _lengths_asked(solver: Solver, length: int | None) -> list[int]:
@@ -60,15 +71,43 @@ def graphs(solver: Solver, length: int | None, progress: Progress) -> Iterator[P
     return each()
 
 
-def components(parts: Iterator[PatternGraph], limit: int | None) -> list[list[str]]:
-    """Largest first, and among equals by their first word."""
+def components(
+    solver: Solver, length: int | None, limit: int | None, progress: Progress
+) -> tuple[list[list[str]], bool]:
+    """Largest first, and among equals by their first word; and whether `limit` left any out."""
+    index = solver.index
+
+    def largest(n: int) -> int:
+        """Rules only take words away, so no component outgrows the stored figure."""
+        return index.lengths[n].counts.get("largest_component", index.size(n))
+
+    lengths = sorted(_lengths_asked(solver, length), key=largest, reverse=True)
     found: list[list[str]] = []
-    for graph in parts:
-        groups: dict[int, list[str]] = {}
+    done, total, count = 0, sum(map(index.size, lengths)), 0
+    for n in lengths:
+        if limit is not None and count > limit and len(found[-1]) > largest(n):
+            break
+        progress("Reading the graph", done, total)
+        graph = _graph(solver, n)
+        sizes = np.bincount(graph.roots)
+        roots = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+        groups: dict[int, list[str]] = {root: [] for root in roots[:limit].tolist()}
+        solver.deadline.check()
         for word, root in zip(graph.words, graph.roots.tolist(), strict=True):
-            groups.setdefault(root, []).append(word)
-        found += sorted(groups.values(), key=len, reverse=True)[:limit]
-    return sorted(found, key=lambda words: (-len(words), words[0]))[:limit]
+            if root in groups:
+                groups[root].append(word)
+        found += groups.values()
+        if limit is not None:
+            found = _largest_first(found, solver.deadline)[:limit]
+        done, count = done + index.size(n), count + len(roots)
+    return _largest_first(found, solver.deadline), count > len(found)
+
+
+def _largest_first(groups: list[list[str]], deadline: Deadline) -> list[list[str]]:
+    deadline.check()
+    in_order = sorted(groups, key=itemgetter(0))
+    deadline.check()
+    return sorted(in_order, key=len, reverse=True)
 
 
 def isolated(parts: Iterator[PatternGraph], limit: int | None) -> list[str]:
@@ -86,11 +125,11 @@ def hubs(parts: Iterator[PatternGraph], limit: int | None) -> list[Hub]:
     return [Hub(word=word, degree=-degree) for degree, word in best[:limit]]
 
 
-def edges(graph: PatternGraph) -> Iterator[tuple[int, int]]:
+def edges(graph: PatternGraph, deadline: Deadline) -> Iterator[tuple[int, int]]:
     """Each edge once, in order, as the numbers of its two words."""
-    words = graph.words
-    batches = int(graph.degrees.sum()) // _EDGE_BATCH + 1
-    for batch in np.array_split(np.arange(len(words)), batches):
+    cuts = np.flatnonzero(np.diff(np.cumsum(graph.degrees) // _EDGE_BATCH)) + 1
+    for batch in np.split(np.arange(len(graph.words)), cuts):
+        deadline.check()
         neighbors = graph.neighbors(batch)
         a, b = batch[neighbors.owners()], neighbors.items
         for edge in np.sort((a << 32 | b)[a < b]).tolist():
@@ -112,11 +151,7 @@ def farthest_pair(solver: Solver, length: int | None, progress: Progress) -> tup
                 best = steps, graph.words[a], graph.words[b]
         return best
 
-    best = index.remember(
-        ("longest", length, word_filter),
-        999,
-        search,
-    )
+    best = index.remember(("longest", length, word_filter), 999, search, solver.deadline)
     if best[0] < 0:
         words = "words" if length is None else f"words of {length} letters"
         raise NoLadderError(
@@ -142,6 +177,9 @@ def _diameter(graph: PatternGraph, to_beat: int, deadline: Deadline) -> tuple[in
     best = (0, 0, 0) if to_beat < 0 and graph.words else (to_beat, 0, 0)
     ids, roots = np.arange(len(graph.words)), graph.roots
     lower, upper = np.zeros(len(ids), np.int64), np.bincount(roots)[roots] - 1
+    if (places := graph.places_if_complete()) is not None:
+        # Every word is then as far out as any other, and the bounds would rule out none.
+        upper = np.minimum(upper, places)
     from_center = True
     while (hopeful := upper > max(best[0], 0)).any():
         deadline.check()

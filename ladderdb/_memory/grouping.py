@@ -6,11 +6,14 @@ import random
 from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
+from unicodedata import unidata_version
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ladderdb._model.errors import StorageError
 from ladderdb._model.letters import Letters
+from ladderdb._model.messages import counted, quoted
 
 Ids = NDArray[np.int32]
 
@@ -52,10 +55,21 @@ def letter_codes(
         alphabet = [chr(code) for code in np.flatnonzero(occurs)]
     else:
         split = list(chain.from_iterable(map(letters.split, words)))
+        if len(split) != len(words) * length:
+            raise _stored_at_another_length(words, length, letters)
         alphabet = sorted(set(split))
         numbers = {letter: number for number, letter in enumerate(alphabet)}
         codes = np.fromiter(map(numbers.__getitem__, split), np.uint32, len(split))
     return codes.reshape(len(words), length), alphabet
+
+
+def _stored_at_another_length(words: Sequence[str], length: int, letters: Letters) -> StorageError:
+    word = next(word for word in words if len(letters.split(word)) != length)
+    return StorageError(
+        f"{quoted(word)} is stored as {counted(length, 'letter')}, but this Python's Unicode "
+        f"({unidata_version}) makes it {len(letters.split(word))}. Use the Python that loaded it, "
+        "or run `ladderdb db reindex` with this one."
+    )
 
 
 def shared_patterns(codes: NDArray[np.uint32]) -> tuple[Lists, Ids]:

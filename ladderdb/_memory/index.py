@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Sequence
-from functools import partial
 
 from ladderdb._memory.length_index import LengthIndex
 from ladderdb._model.cache import Cache
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index, MemorySearch, T, WordsOfLength
 from ladderdb._search.rarity import Ranking
+from ladderdb._search.word_filter import WordFilter
 
 
 class MemoryIndex(Index):
@@ -36,11 +37,14 @@ class MemoryIndex(Index):
         self._respelled: dict[str, str] = {}
         if self.letters.fold:
             for length in self.lengths:
-                self._respelled.update(source.respelled(length, self.words_of_length(length).words))
+                self._respelled.update(source.respelled(length, self.only_words(length)))
         self._cache = Cache(memory)
 
     def entries(self, length: int, words: Collection[str]) -> dict[str, Entry]:
         return self._in_memory[length].entries(words) if length in self._in_memory else {}
+
+    def entry(self, length: int, word: str) -> Entry | None:
+        return self._in_memory[length].entry(word) if length in self._in_memory else None
 
     def links(
         self, length: int, words: Collection[str], floor: float | None
@@ -53,6 +57,9 @@ class MemoryIndex(Index):
             if length in self._in_memory
             else WordsOfLength((), (), ())
         )
+
+    def only_words(self, length: int) -> Sequence[str]:
+        return self._in_memory[length].adjacency.words if length in self._in_memory else ()
 
     def hidden(self, length: int) -> frozenset[str]:
         return self._hidden.get(length, frozenset())
@@ -69,11 +76,14 @@ class MemoryIndex(Index):
     def ranking(self) -> Ranking:
         return self._ranking
 
-    def remember(self, key: Hashable, size: int, build: Callable[[], T]) -> T:
-        return self._cache.get(key, size, build)
+    def remember(
+        self, key: Hashable, size: int, build: Callable[[], T], wait: Deadline | None = None
+    ) -> T:
+        return self._cache.get(key, size, build, wait.check if wait else None)
 
-    def memory_search(self, length: int) -> MemorySearch | None:
-        return partial(self._in_memory[length].search, self, True)
+    def memory_search(self, length: int, word_filter: WordFilter) -> MemorySearch | None:
+        held = self._in_memory.get(length)
+        return held.search(self, word_filter) if held else None
 
     def require(self, length: int | None) -> None:
         if self._left_out and (length is None or length in self._left_out):

@@ -2,122 +2,159 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from array import array
 from collections.abc import Collection, Sequence
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ladderdb._memory import kernel
+from ladderdb._memory.adjacency import Adjacency
 from ladderdb._memory.pattern_graph import PatternGraph
 from ladderdb._search.index import Entry, Index, WordsOfLength
-from ladderdb._search.rarity import commonness
+from ladderdb._search.links import Level, narrowed, reached
 from ladderdb._search.shortest_dag import ShortestDag
 from ladderdb._search.word_filter import WordFilter
 
 _NONE = -np.inf
-_LOW_HALF = 0xFFFFFFFF
+# The kernel cannot be interrupted, so one call is given no more pairs than could cross so many
+# links in all: a fraction of a second's work.
+_LINKS_PER_CALL = 200_000_000
 
 
 class LengthIndex:
-    """Words are the nodes from 0, in order, and their patterns the nodes after them."""
-
     def __init__(self, index: Index, length: int) -> None:
-        column = index.words_of_length(length)
-        self._words = words = column.words
-        self._numbers = dict(zip(words, range(len(words)), strict=True))
-        graph = PatternGraph(words, length, index.letters)
-        patterns, members = graph.patterns, graph.members
-        starts = np.concatenate((patterns.starts, members.starts[1:] + len(patterns.items)))
-        links = np.concatenate((patterns.items + len(words), members.items))
-        self._starts, self._links = starts.astype(np.uint32), links.astype(np.uint32)
-        frequencies = np.array(column.frequencies, dtype=np.float64)
+        listed = index.words_of_length(length)
+        graph = PatternGraph(listed.words, length, index.letters)
+        self.adjacency = Adjacency(graph)
+        frequencies = np.array(listed.frequencies, dtype=np.float64)
         frequencies[np.isnan(frequencies)] = _NONE
-        # Python reads single items from a memory view three times as fast as from an array.
-        self._frequencies: Any = frequencies.data
-        self._components = graph.components().data
+        # Python reads single items from these three times as fast as from NumPy's arrays.
+        self.frequencies = array("d", frequencies.tobytes())
+        self.components = array("i", graph.components().tobytes())
         self._length = length
+        self._last_search: CompiledSearch | None = None
 
-    def _listed(self, words: Collection[str]) -> list[int]:
-        return [at for at in map(self._numbers.get, words) if at is not None]
+    def __getstate__(self) -> dict[str, object]:
+        """The process that unpickles this may have no kernel."""
+        return {**vars(self), "_last_search": None}
 
     def words_of_length(self) -> WordsOfLength:
-        frequencies = [None if f == _NONE else f for f in self._frequencies.tolist()]
-        return WordsOfLength(self._words, frequencies, self._components)
+        frequencies = [None if f == _NONE else f for f in self.frequencies]
+        return WordsOfLength(self.adjacency.words, frequencies, self.components)
+
+    def entry(self, word: str) -> Entry | None:
+        if (at := self.adjacency.numbers.get(word)) is None:
+            return None
+        frequency = self.frequencies[at]
+        return Entry(None if frequency == _NONE else frequency, self.components[at])
 
     def entries(self, words: Collection[str]) -> dict[str, Entry]:
-        found: dict[str, Entry] = {}
-        for word in words:
-            if (at := self._numbers.get(word)) is not None:
-                frequency = self._frequencies[at]
-                found[word] = Entry(None if frequency == _NONE else frequency, self._components[at])
-        return found
+        return {word: entry for word in words if (entry := self.entry(word))}
 
     def links(self, words: Collection[str], floor: float | None) -> dict[str, Sequence[str]]:
-        starts, links, listed = self._starts.data, self._links.data, self._words
-        least = commonness(floor)
-        return {
-            listed[at]: [
-                listed[other]
-                for pattern in links[starts[at] : starts[at + 1]]
-                for other in links[starts[pattern] : starts[pattern + 1]]
-            ]
-            for at in self._listed(words)
-            if self._frequencies[at] >= least
-        }
+        adjacency, numbers, frequencies = self.adjacency, self.adjacency.numbers, self.frequencies
+        if floor is not None:
+            words = [it for it in words if it in numbers and frequencies[numbers[it]] >= floor]
+        return {word: adjacency[word] for word in words if word in numbers}
 
-    def _barred(self, index: Index, word_filter: WordFilter) -> NDArray[np.int32]:
-        """A new `depth` for the kernel. Words to avoid change too often to be worth caching."""
-        lasting = word_filter._replace(avoid=frozenset())
+    def search(self, index: Index, word_filter: WordFilter) -> CompiledSearch | None:
+        """The kernel under a filter. Without one, `bfs` over `links` is the quickest there is."""
+        compiled = kernel.compiled()
+        if compiled is None:
+            return None
+        last = self._last_search
+        if last is None or last.word_filter != word_filter:
+            barred = self._barred(index, word_filter)
+            last = self._last_search = CompiledSearch(compiled, self, word_filter, barred)
+        return last
 
-        def build() -> NDArray[np.int32]:
-            depth = np.zeros(len(self._starts) - 1, dtype=np.int32)
-            depth[: len(self._words)] = kernel.BARRED
-            depth[self._listed(lasting.allowed_in(index, self._length, self.words_of_length()))] = 0
-            return depth
+    def _barred(self, index: Index, word_filter: WordFilter) -> NDArray[np.bool_]:
+        """For each node, whether the filter bars it."""
+        words, numbers = self.adjacency.words, self.adjacency.numbers
+        nodes = len(self.adjacency.starts) - 1
+        lasting, passing = word_filter.lasting_part()
 
-        key = "barred", self._length, lasting
-        depth = index.remember(key, 4 * len(self._starts), build).copy()
-        if word_filter.avoid:
-            depth[self._listed(word_filter.avoid)] = kernel.BARRED
-        return depth
+        def build() -> NDArray[np.bool_]:
+            barred = np.arange(nodes) < len(words)
+            allowed = lasting.allowed_in(index, self._length, self.words_of_length())
+            barred[list(map(numbers.__getitem__, allowed))] = False
+            return barred
 
-    def search(
-        self, index: Index, compile_it: bool, start: str, end: str, word_filter: WordFilter
-    ) -> ShortestDag | None:
-        """With the first two bound, this is the length's `MemorySearch`."""
-        if start == end:
-            return ShortestDag(start, end, 0, {})
-        depth = self._barred(index, word_filter)
-        arrays: Any = self._starts, self._links, depth, np.empty(3 * len(depth), np.uint32)
-        search: Any = compile_it and kernel.compiled()
-        if not search:
-            search, arrays = kernel.shortest_moves, [array.data for array in arrays]
-        first = self._numbers[start]
-        moves = search(*arrays, first, self._numbers[end])
-        return _FoundLadders(self._words, first, end, moves) if moves else None
+        barred = index.remember(("barred", self._length, lasting), nodes, build).copy()
+        barred[[numbers[word] for word in passing if word in numbers]] = True
+        return barred
+
+
+class CompiledSearch:
+    """A length's `MemorySearch`."""
+
+    def __init__(
+        self,
+        compiled: kernel.Kernel,
+        length: LengthIndex,
+        word_filter: WordFilter,
+        barred: NDArray[np.bool_],
+    ) -> None:
+        self.word_filter = word_filter
+        self._adjacency = adjacency = length.adjacency
+        self._components = length.components
+        self.pairs_per_call = max(1, _LINKS_PER_CALL // (len(adjacency.links) + len(barred) + 1))
+        frequencies = np.frombuffer(length.frequencies)
+        choose = bool((frequencies != _NONE).any())
+        self._kernel = partial(
+            compiled, adjacency.starts, adjacency.links, frequencies, choose, barred
+        )
+
+    def _found(self, start: str, end: str, whole: bool) -> list[int]:
+        numbers = self._adjacency.numbers
+        return self._kernel(np.array((numbers[start], numbers[end]), np.uint32), whole)
+
+    def best(self, start: str, end: str) -> tuple[str, ...] | None:
+        words = self._adjacency.words
+        return tuple([words[at] for at in self._found(start, end, False)[1:]]) or None
+
+    def shortest(self, start: str, end: str) -> ShortestDag | None:
+        size, *nodes = self._found(start, end, True)
+        return _FoundLadders(self._adjacency, start, end, size - 1, nodes[size:]) if size else None
+
+    def best_of_each(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, ...] | None]:
+        number, components = self._adjacency.numbers.get, self._components
+        asked: list[int] = []
+        ends: list[int] = []
+        for at, (start, end) in enumerate(pairs):
+            a, b = number(start), number(end)
+            if a is not None and b is not None and a != b and components[a] == components[b]:
+                asked.append(at)
+                ends += a, b
+        found = iter(self._kernel(np.array(ends, np.uint32), False))
+        spell = self._adjacency.words.__getitem__
+        ladders: list[tuple[str, ...] | None] = [None] * len(pairs)
+        for at in asked:
+            ladders[at] = tuple(map(spell, islice(found, next(found)))) or None
+        return ladders
 
 
 class _FoundLadders(ShortestDag):
-    """The kernel's answer. Most callers want one ladder, so the rest is spelled only if asked."""
+    """The kernel's answer. Many callers want only the steps, so the moves are found if asked."""
 
-    def __init__(self, words: Sequence[str], first: int, end: str, moves: list[int]) -> None:
-        self.start, self.end, self.steps = words[first], end, moves.pop()
-        self._words, self._first, self._moves = words, first, moves
+    def __init__(
+        self, adjacency: Adjacency, start: str, end: str, steps: int, nodes: list[int]
+    ) -> None:
+        self.start, self.end, self.steps = start, end, steps
+        self._adjacency, self._nodes = adjacency, nodes
 
     @cached_property
-    def following(self) -> dict[str, list[str]]:  # type: ignore[override]
-        words = self._words
-        following: dict[str, list[str]] = {}
-        for move in self._moves:
-            following.setdefault(words[move >> 32], []).append(words[move & _LOW_HALF])
-        return following
-
-    def first(self) -> tuple[str, ...]:
-        at, moves, words, ladder = self._first, self._moves, self._words, [self.start]
+    def following(self) -> Level:  # type: ignore[override]
+        words = self._adjacency.words
+        ahead = {words[node] for node in self._nodes if node < len(words)}
+        following: dict[str, Sequence[str]] = {}
+        level = {self.start}
         for _ in range(self.steps):
-            at = moves[bisect_left(moves, at << 32)] & _LOW_HALF
-            ladder.append(words[at])
-        return tuple(ladder)
+            ahead -= level
+            moves = narrowed({word: self._adjacency[word] for word in level}, ahead)
+            following.update(moves)
+            level = reached(moves.values())
+        return following

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -23,6 +24,7 @@ class PatternGraph:
 
     def __init__(self, words: Sequence[str], length: int, letters: Letters) -> None:
         self.words = words
+        self._split = letters.split
         codes, self.alphabet = letter_codes(words, length, letters)
         self.members, self.places = shared_patterns(codes)
         order = np.argsort(self.members.items, kind="stable")
@@ -62,6 +64,14 @@ class PatternGraph:
             isolated=int(np.count_nonzero(sizes == 1)),
             largest_component=int(sizes.max(initial=0)),
         )
+
+    def places_if_complete(self) -> int | None:
+        """How many places vary, if every mix of their letters is a word, as in all DNA strings."""
+        if not self.words or self.degrees.min() != self.degrees.max() or self.roots.any():
+            return None
+        letters = [len(set(place)) for place in zip(*map(self._split, self.words), strict=True)]
+        complete = math.prod(letters) == len(self.words)
+        return len(letters) - letters.count(1) if complete else None
 
     def neighbors(self, words: NDArray[np.integer]) -> Lists:
         """The neighbours of each of `words`, pattern by pattern."""

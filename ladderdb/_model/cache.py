@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 from _thread import allocate_lock
-from collections.abc import Callable, Hashable, MutableMapping
+from collections.abc import Callable, Hashable, Iterator, MutableMapping
+from contextlib import contextmanager
 from operator import attrgetter
+from time import sleep
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ladderdb._model.on_demand import OnDemand
@@ -16,6 +18,8 @@ else:
     cachetools = OnDemand("cachetools")
 
 T = TypeVar("T")
+
+_WAIT = 0.01
 
 
 class _Item(NamedTuple):
@@ -31,8 +35,19 @@ class Cache:
         self._items: MutableMapping[Hashable, _Item] = (
             cachetools.LRUCache(limit, attrgetter("size")) if limit else {}
         )
+        self._builders: dict[Hashable, object] = {}
         self._lock = allocate_lock()
         self._pid = os.getpid()
+
+    def __reduce__(self) -> tuple[type[Cache], tuple[int]]:
+        """A copy starts empty."""
+        return Cache, (self.limit,)
+
+    def used(self) -> int:
+        """The bytes held, by the same estimates."""
+        with self._own_lock():
+            size: int = getattr(self._items, "currsize", 0)
+        return size
 
     def peek(self, key: Hashable) -> Any:
         """The value, or `None`."""
@@ -40,15 +55,45 @@ class Cache:
             item = self._items.get(key)
         return None if item is None else item.value
 
-    def get(self, key: Hashable, size: int, build: Callable[[], T]) -> T:
-        """Build outside the lock: two threads may both build, but neither waits for the other."""
+    def get(
+        self,
+        key: Hashable,
+        size: int,
+        build: Callable[[], T],
+        while_waiting: Callable[[], None] | None = None,
+    ) -> T:
+        """Build outside the lock. Two threads may both build, unless `while_waiting` is given.
+
+        With it, the second waits for the first, and calls it often: it may raise to give up.
+        """
         value: T | None = self.peek(key)
-        if value is None:
-            value = build()
-            if 0 < size <= self.limit:
-                with self._own_lock():
-                    self._items[key] = _Item(value, size)
+        if value is not None:
+            return value
+        if not 0 < size <= self.limit:
+            return build()
+        if while_waiting is not None:
+            with self._turn_at(key, while_waiting):
+                return self.get(key, size, build)
+        value = build()
+        with self._own_lock():
+            self._items[key] = _Item(value, size)
         return value
+
+    @contextmanager
+    def _turn_at(self, key: Hashable, while_waiting: Callable[[], None]) -> Iterator[None]:
+        mine = object()
+        try:
+            while True:
+                with self._own_lock():
+                    if self._builders.setdefault(key, mine) is mine:
+                        break
+                while_waiting()
+                sleep(_WAIT)
+            yield
+        finally:
+            with self._own_lock():
+                if self._builders.get(key) is mine:
+                    del self._builders[key]
 
     def forget(self, doomed: Callable[[Any], bool]) -> None:
         with self._own_lock():
@@ -57,6 +102,6 @@ class Cache:
 
     def _own_lock(self) -> Any:
         if self._pid != os.getpid():
-            # A thread that did not survive the fork may have held the lock.
-            self._pid, self._lock = os.getpid(), allocate_lock()
+            # A thread that did not survive the fork may have held the lock, or been building.
+            self._pid, self._lock, self._builders = os.getpid(), allocate_lock(), {}
         return self._lock

@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from itertools import compress
 
+from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import ALONE, Index, WordsOfLength
+
+
+def batched(words: Sequence[str], size: int, deadline: Deadline) -> Iterator[Sequence[str]]:
+    """So many words at a time, with a look at the clock before each batch."""
+    for at in range(0, len(words), size):
+        deadline.check()
+        yield words[at : at + size]
 
 
 def in_large_components(index: Index, length: int, steps: int) -> WordsOfLength:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from typing import Protocol
 
+from ladderdb._search.links import Level as Level
+from ladderdb._search.links import narrowed, reached
 from ladderdb._search.shortest_dag import ShortestDag
-
-# Words and their neighbours.
-Level = Mapping[str, Sequence[str]]
 
 
 class Graph(Protocol):
@@ -34,17 +33,22 @@ class BreadthFirst:
     def advance(self) -> Level:
         level = self._graph.expand(self.frontier)
         self.levels.append(level)
-        self.frontier = set[str]().union(*level.values()) - self.seen
+        self.frontier = reached(level.values()) - self.seen
         self.seen |= self.frontier
         return level
 
 
 def levels_from(graph: Graph, start: str, max_steps: int | None = None) -> Iterator[Level]:
-    """The words 0 steps from `start`, then 1, and so on."""
-    search = BreadthFirst(graph, [start])
-    while search.frontier and (max_steps is None or len(search.levels) <= max_steps):
-        if level := search.advance():
-            yield level
+    """The words 0 steps from `start`, then 1, and so on. It keeps no level that it has given."""
+    search, steps = BreadthFirst(graph, [start]), 0
+    while search.frontier and (max_steps is None or steps <= max_steps):
+        steps += 1
+        if search.advance():
+            yield search.levels.pop()
+
+
+def _smaller(forward: BreadthFirst, backward: BreadthFirst) -> BreadthFirst:
+    return forward if len(forward.frontier) <= len(backward.frontier) else backward
 
 
 def shortest_ladders(
@@ -56,26 +60,39 @@ def shortest_ladders(
     forward, backward = BreadthFirst(graph, [start]), BreadthFirst(graph, [end])
     steps = 0
     while forward.frontier and backward.frontier and steps != max_steps:
-        smaller = forward if len(forward.frontier) <= len(backward.frontier) else backward
-        smaller.advance()
+        _smaller(forward, backward).advance()
         steps += 1
         touching = forward.frontier & backward.frontier
         if touching and (middle := graph.expand(touching)):
-            following: dict[str, list[str]] = {}
-            edges = [(before, word) for word, before in _trace(middle, forward.levels)]
-            for word, after in sorted([*edges, *_trace(middle, backward.levels)]):
-                following.setdefault(word, []).append(after)
+            before, after = _trace(middle, forward.levels), _trace(middle, backward.levels)
+            levels = [*reversed(before), middle, *after]
+            following: dict[str, Sequence[str]] = {}
+            for at in range(steps):
+                following.update(narrowed(levels[at], levels[at + 1].keys()))
             return ShortestDag(start, end, steps, following)
     return None
 
 
-def _trace(middle: Level, levels: list[Level]) -> Iterator[tuple[str, str]]:
-    """The moves that lead from the middle back to where a search began, and no others."""
-    current = middle
+def _trace(middle: Level, levels: list[Level]) -> list[Level]:
+    """Of each level, from the middle back to where its search began, the words on a ladder."""
+    traced = [middle]
     for level in reversed(levels):
-        nearer = {}
-        for word, neighbors in current.items():
-            for neighbor in level.keys() & neighbors:
-                nearer[neighbor] = level[neighbor]
-                yield word, neighbor
-        current = nearer
+        traced.append({word: level[word] for word in level.keys() & reached(traced[-1].values())})
+    return traced[1:]
+
+
+def words_between(graph: Graph, start: str, end: str, steps: int) -> Level:
+    """The words that a walk of `steps` moves between two words may stand on, and few others.
+
+    The two ends share the moves between them. Wherever a walk stands, it is nearer to one end
+    than that end's share, or else at the one place that both shares reach.
+    """
+    forward, backward = BreadthFirst(graph, [start]), BreadthFirst(graph, [end])
+    for _ in range(steps):
+        side = _smaller(forward, backward)
+        if not side.frontier:
+            return {word: links for level in side.levels for word, links in level.items()}
+        side.advance()
+    middle = graph.expand(forward.frontier & backward.frontier)
+    levels = (*forward.levels, middle, *backward.levels)
+    return {word: links for level in levels for word, links in level.items()}

@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 from ladderdb._search.bfs import levels_from
 from ladderdb._search.ruled_graph import End
 from ladderdb._search.solver import Solver
 from ladderdb._search.solving import why_not
+
+# A word's letters before, between and after two places.
+_Rest = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
+
+
+class _Letters(NamedTuple):
+    first: set[str]
+    second: set[str]
 
 
 def bridges(solver: Solver, start: End, end: End) -> list[str]:
@@ -25,20 +34,32 @@ def bridges(solver: Solver, start: End, end: End) -> list[str]:
     found = set()
     for i, j in combinations(range(start.length), 2):
         solver.deadline.check()
-        alike: dict[tuple[str, ...], list[Sequence[str]]] = {}
-        for a in few:
-            alike.setdefault((*a[:i], *a[i + 1 : j], *a[j + 1 :]), []).append(a)
-        for b in many:
-            for a in alike.get((*b[:i], *b[i + 1 : j], *b[j + 1 :]), ()):
-                for letters in _between(a, b, i, j):
-                    # With sequences as letters, joined letters can read back as other ones.
-                    if list(split("".join(letters))) == letters:
-                        found.add("".join(letters))
+        ours = _letters_at(few, i, j)
+        solver.deadline.check()
+        for (head, middle, tail), theirs in _letters_at(many, i, j, ours).items():
+            mine = ours[head, middle, tail]
+            for firsts, seconds in ((mine.first, theirs.second), (theirs.first, mine.second)):
+                for first in firsts:
+                    solver.deadline.check()
+                    for second in seconds:
+                        letters = [*head, first, *middle, second, *tail]
+                        # With sequences as letters, joined letters can read back as other ones.
+                        if list(split(word := "".join(letters))) == letters:
+                            found.add(word)
     return sorted(
         found - solver.index.entries(start.length, found).keys() - solver.word_filter.avoid
     )
 
 
-def _between(a: Sequence[str], b: Sequence[str], *places: int) -> Iterator[list[str]]:
-    for at in places:
-        yield [*a[:at], b[at], *a[at + 1 :]]
+def _letters_at(
+    words: list[Sequence[str]], i: int, j: int, wanted: Container[_Rest] | None = None
+) -> dict[_Rest, _Letters]:
+    """For the words that are alike outside two places, the letters that they have there."""
+    found: dict[_Rest, _Letters] = {}
+    for word in words:
+        rest = tuple(word[:i]), tuple(word[i + 1 : j]), tuple(word[j + 1 :])
+        if wanted is None or rest in wanted:
+            letters = found.get(rest) or found.setdefault(rest, _Letters(set(), set()))
+            letters.first.add(word[i])
+            letters.second.add(word[j])
+    return found

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from ladderdb._search.bfs import Graph, levels_from
+from ladderdb._search.bfs import Graph, words_between
 from ladderdb._search.deadline import Deadline
+from ladderdb._search.links import in_order, reached
 
 
 class ExactLadders:
@@ -16,8 +17,7 @@ class ExactLadders:
 
     def __init__(self, graph: Graph, start: str, end: str, steps: int, deadline: Deadline) -> None:
         self._start, self._end, self._steps, self._deadline = start, end, steps, deadline
-        near = {w: links for level in levels_from(graph, end, steps) for w, links in level.items()}
-        self._neighbors = {w: sorted(near.keys() & links) for w, links in near.items()}
+        self._neighbors = words_between(graph, start, end, steps)
         self._fewest = self._fewest_steps(())
 
     def words(self) -> list[str]:
@@ -33,8 +33,8 @@ class ExactLadders:
             self._deadline.check()
             steps += 1
             known = fewest[steps % 2]
-            reached = {other for word in frontier for other in self._neighbors[word]}
-            frontier = {word for word in reached if word not in known and word not in closed}
+            near = self._neighbors.keys() & reached([self._neighbors[word] for word in frontier])
+            frontier = {word for word in near if word not in known and word not in closed}
             known.update(dict.fromkeys(frontier, steps))
         return fewest
 
@@ -61,6 +61,7 @@ class ExactLadders:
         choices = [iter([self._start])]
         fruitless = 0
         while choices:
+            self._deadline.check()
             left = self._steps - len(words)
             fewest = self._fewest[left % 2]
             word = next(
@@ -73,9 +74,8 @@ class ExactLadders:
             elif word is not None:
                 words.append(word)
                 used.add(word)
-                choices.append(iter(self._neighbors[word]))
+                choices.append(in_order(self._neighbors[word]))
             else:
-                self._deadline.check()
                 keep = len(words) - 1
                 fruitless += 1
                 # A fresh look costs a pass over the graph, so it waits until as much is wasted.

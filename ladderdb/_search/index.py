@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from ladderdb._model.letters import Letters
 from ladderdb._model.on_demand import OnDemand
@@ -54,9 +55,22 @@ class WordsOfLength(NamedTuple):
     components: Sequence[int]
 
 
-# A quicker way than `bfs` to the same ladders of changes between two listed words. It takes the
-# two words and the `WordFilter`.
-MemorySearch = Callable[[str, str, Any], ShortestDag | None]
+class MemorySearch(Protocol):
+    """A quicker way than `bfs` to the same ladders of changes, under one word filter.
+
+    It reads nothing more from its index, and any thread may use it.
+    """
+
+    pairs_per_call: int
+
+    def shortest(self, start: str, end: str) -> ShortestDag | None:
+        """All the shortest ladders between two different listed words."""
+
+    def best(self, start: str, end: str) -> tuple[str, ...] | None:
+        """Of those, the one with the commonest words."""
+
+    def best_of_each(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, ...] | None]:
+        """The same for any pairs, with `None` for those that are not such words."""
 
 
 class Index(ABC):
@@ -72,18 +86,30 @@ class Index(ABC):
     def entries(self, length: int, words: Collection[str]) -> dict[str, Entry]:
         """Look up `words`, leaving out those that are not listed."""
 
+    def entry(self, length: int, word: str) -> Entry | None:
+        return self.entries(length, (word,)).get(word)
+
     @abstractmethod
     def links(
         self, length: int, words: Collection[str], floor: float | None
     ) -> dict[str, Sequence[str]]:
         """The words one change from each listed word of `words` whose frequency reaches `floor`.
 
-        A word may be among its own links.
+        A word may be among its own links, and words may share theirs: see `links.py`.
         """
 
     @abstractmethod
     def words_of_length(self, length: int) -> WordsOfLength:
         """Read a whole length."""
+
+    @abstractmethod
+    def only_words(self, length: int) -> Sequence[str]:
+        """The same words, which are quicker to read without the rest of their rows."""
+
+    def words_in_range(self, length: int, first: str, beyond: str) -> Sequence[str]:
+        """The words from `first` up to but not including `beyond`, in order."""
+        words = self.only_words(length)
+        return words[bisect_left(words, first) : bisect_left(words, beyond)]
 
     @abstractmethod
     def hidden(self, length: int) -> frozenset[str]:
@@ -130,8 +156,13 @@ class Index(ABC):
         """How the whole dictionary's frequencies are spread."""
 
     @abstractmethod
-    def remember(self, key: Hashable, size: int, build: Callable[[], T]) -> T:
-        """Keep what `build` gives, of about `size` bytes, while the dictionary is unchanged."""
+    def remember(
+        self, key: Hashable, size: int, build: Callable[[], T], wait: Deadline | None = None
+    ) -> T:
+        """Keep what `build` gives, of about `size` bytes, while the dictionary is unchanged.
+
+        For slow work, give `wait`: until then, this waits for a thread that is already at it.
+        """
 
     def size(self, length: int) -> int:
         return self.lengths[length].words if length in self.lengths else 0
@@ -139,8 +170,8 @@ class Index(ABC):
     def total(self) -> int:
         return sum(known.words for known in self.lengths.values())
 
-    def memory_search(self, length: int) -> MemorySearch | None:
-        """An index that holds this length in arrays offers its own search."""
+    def memory_search(self, length: int, word_filter: Any) -> MemorySearch | None:
+        """An index that holds this length in arrays may offer a search under a `WordFilter`."""
         return None
 
     def stop_at(self, deadline: Deadline) -> None:  # noqa: B027

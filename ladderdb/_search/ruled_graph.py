@@ -4,16 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from collections.abc import Set as AbstractSet
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._search import moves
 from ladderdb._search.bfs import Graph, Level
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index
+from ladderdb._search.links import joined
 from ladderdb._search.word_filter import WordFilter
 
-# Unstored moves take long to find, so the clock is read between batches of this many words.
-_BATCH = 20_000
+if TYPE_CHECKING:
+    from ladderdb._search import anagrams, resizes
+else:
+    anagrams = OnDemand("ladderdb._search.anagrams")
+    resizes = OnDemand("ladderdb._search.resizes")
 
 
 class End(NamedTuple):
@@ -37,6 +42,7 @@ class RuledGraph:
     ) -> None:
         self._index = index
         self._moves = allowed_moves
+        self._unstored_moves = [name for name in allowed_moves if name != "change"]
         self._word_filter = word_filter
         self._deadline = deadline
         self._length = ends[0].length if ends and "resize" not in allowed_moves else None
@@ -54,7 +60,7 @@ class RuledGraph:
             if words := self._word_filter.by_name(self._index, length, words):
                 found.update(self._neighbors(length, words, self._word_filter.floor))
         for word in self._into_unlisted.keys() & found.keys():
-            found[word] = [*found[word], *self._into_unlisted[word]]
+            found[word] = joined(found[word], self._into_unlisted[word])
         return found
 
     def _neighbors(self, length: int, words: Collection[str], floor: float | None) -> Level:
@@ -65,13 +71,10 @@ class RuledGraph:
         return found
 
     def _add_unstored_moves(self, length: int, found: dict[str, Sequence[str]]) -> None:
-        for name, find in (("resize", moves.resizes), ("anagram", moves.anagrams)):
-            if name in self._moves:
-                words = list(found)
-                for at in range(0, len(words), _BATCH):
-                    self._deadline.check()
-                    for word, more in find(self._index, length, words[at : at + _BATCH]).items():
-                        found[word] = [*found[word], *more]
+        for name in self._unstored_moves:
+            find = resizes.resizes if name == "resize" else anagrams.anagrams
+            for word, more in find(self._index, length, list(found), self._deadline).items():
+                found[word] = joined(found[word], more)
 
     def _link_ends(self, ends: set[End]) -> None:
         listed = [end.word for end in ends if end.entry]

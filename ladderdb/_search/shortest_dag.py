@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+
+from ladderdb._search.links import Level, per_group, reached
 
 
 class ShortestDag:
@@ -12,7 +14,7 @@ class ShortestDag:
     end, and the work depends on the number of words, not of ladders.
     """
 
-    def __init__(self, start: str, end: str, steps: int, following: dict[str, list[str]]) -> None:
+    def __init__(self, start: str, end: str, steps: int, following: Level) -> None:
         self.start = start
         self.end = end
         self.steps = steps
@@ -22,20 +24,21 @@ class ShortestDag:
         """The words at each step, in order."""
         levels = [[self.start]]
         for _ in range(self.steps):
-            levels.append(sorted({after for word in levels[-1] for after in self.following[word]}))
+            levels.append(sorted(reached([self.following[word] for word in levels[-1]])))
         return levels
 
     def count(self) -> int:
         ways = {self.end: 1}
+        ways_by = per_group(lambda group: sum(map(ways.__getitem__, group)))
         for level in reversed(self.levels()[:-1]):
             for word in level:
-                ways[word] = sum(ways[after] for after in self.following[word])
+                ways[word] = sum(ways_by(self.following[word]))
         return ways[self.start]
 
     def first(self) -> tuple[str, ...]:
         words = [self.start]
         for _ in range(self.steps):
-            words.append(self.following[words[-1]][0])
+            words.append(next(iter(self.following[words[-1]])))
         return tuple(words)
 
     def commonest(self, commonness: Mapping[str, float]) -> tuple[str, ...]:
@@ -45,11 +48,13 @@ class ShortestDag:
         goes on as the best ladder from its next word. Of equals, `max` keeps the first in order.
         """
         rarest_first: dict[str, list[float]] = {self.end: []}
-        chosen = {}
+        chosen: dict[str, Sequence[str]] = {}
+        rank = rarest_first.__getitem__
+        best_by = per_group(lambda group: max(group, key=rank))
         for level in reversed(self.levels()[:-1]):
             for word in level:
-                after = self.following[word]
-                best = max(after, key=rarest_first.__getitem__) if len(after) > 1 else after[0]
+                bests = best_by(self.following[word])
+                best = max(sorted(bests), key=rank) if len(bests) > 1 else bests[0]
                 chosen[word] = [best]
                 rarest_first[word] = sorted([*rarest_first[best], commonness.get(word, 0.0)])
         return ShortestDag(self.start, self.end, self.steps, chosen).first()

@@ -15,17 +15,17 @@ from ladderdb._model.rules import CHANGE_ONLY, Rules
 from ladderdb._search import bfs, lookup
 from ladderdb._search.batches import frequencies
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.exact import ExactLadders
-from ladderdb._search.index import ALONE, Index
+from ladderdb._search.index import ALONE, Index, MemorySearch
 from ladderdb._search.moves import move_between
 from ladderdb._search.rarity import commonness
-from ladderdb._search.ruled_graph import End, RuledGraph
+from ladderdb._search.ruled_graph import CachedGraph, End, RuledGraph
 from ladderdb._search.shortest_dag import ShortestDag
 from ladderdb._search.word_filter import WordFilter
 
 if TYPE_CHECKING:
-    from ladderdb._search import weighted
+    from ladderdb._search import exact, weighted
 else:
+    exact = OnDemand("ladderdb._search.exact")
     weighted = OnDemand("ladderdb._search.weighted")
 
 # For each part that a word can play, the values of `unlisted` that let it be missing.
@@ -73,16 +73,22 @@ class Solver:
         self.deadline.check()
         if self._plainly_apart(start, end):
             return None
-        max_steps = self.rules.max_steps
-        if (
-            start.entry
-            and end.entry
-            and self.rules.moves == CHANGE_ONLY
-            and (search := self.index.memory_search(start.length))
-        ):
-            found = search(start.word, end.word, self.word_filter)
-            return found if found and (max_steps is None or found.steps <= max_steps) else None
-        return bfs.shortest_ladders(self.graph(start, end), start.word, end.word, max_steps)
+        if search := self._memory_search(start, end):
+            found = search.shortest(start.word, end.word)
+            return found if found and self.allows(found.steps) else None
+        return self._through_links(start, end)
+
+    def _through_links(self, start: End, end: End) -> ShortestDag | None:
+        graph = self.graph(start, end)
+        return bfs.shortest_ladders(graph, start.word, end.word, self.rules.max_steps)
+
+    def _memory_search(self, start: End, end: End) -> MemorySearch | None:
+        if start.entry and end.entry and start.word != end.word and self.rules.moves == CHANGE_ONLY:
+            return self.index.memory_search(start.length, self.word_filter)
+        return None
+
+    def allows(self, steps: int) -> bool:
+        return self.rules.max_steps is None or steps <= self.rules.max_steps
 
     def _plainly_apart(self, start: End, end: End) -> bool:
         """Whether the ends' own rows show that no search is needed."""
@@ -101,7 +107,13 @@ class Solver:
 
     def best(self, start: End, end: End) -> tuple[str, ...] | None:
         """The words of the ladder that `solve` gives, if there is one."""
-        ladders = self.shortest(start, end)
+        self.deadline.check()
+        if self._plainly_apart(start, end):
+            return None
+        if search := self._memory_search(start, end):
+            words = search.best(start.word, end.word)
+            return words if words and self.allows(len(words) - 1) else None
+        ladders = self._through_links(start, end)
         length = None if "resize" in self.rules.moves else start.length
         return None if ladders is None else self.best_of(ladders, length)
 
@@ -129,16 +141,17 @@ class Solver:
     def exactly(self, start: End, end: End, steps: int) -> Iterator[tuple[str, ...]]:
         """The ladders of exactly `steps` steps. Iterating reads nothing more."""
         ladders = self.shortest(start, end)
-        over = self.rules.max_steps is not None and steps > self.rules.max_steps
-        if ladders is None or ladders.steps > steps or over:
+        if ladders is None or ladders.steps > steps or not self.allows(steps):
             return iter(())
         if ladders.steps == steps:
             return self.every(ladders)
         if start == end:
             return iter(())
-        exact = ExactLadders(self.graph(start, end), start.word, end.word, steps, self.deadline)
-        self.shown(exact.words())
-        return iter(exact)
+        # Where the searches from the two ends overlap, they share what was read.
+        graph = CachedGraph(self.graph(start, end), self.deadline)
+        found = exact.ExactLadders(graph, start.word, end.word, steps, self.deadline)
+        self.shown(found.words())
+        return iter(found)
 
     def every(self, ladders: ShortestDag) -> Iterator[tuple[str, ...]]:
         """The ladders of a graph. Iterating, and making each a `Ladder`, reads nothing more."""
@@ -152,15 +165,17 @@ class Solver:
         self._spellings.update(self.index.spellings(set(words) - self._spellings.keys()))
         return tuple(map(self._spellings.__getitem__, words))
 
-    def ladder(self, words: tuple[str, ...], start: End, end: End) -> Ladder:
+    def ladder(self, words: tuple[str, ...], *ends: End) -> Ladder:
+        """`ends` may be left out if they are listed."""
         if self.rules.moves == CHANGE_ONLY:
             moves = ("change",) * (len(words) - 1)
         else:
             letters = map(self.index.letters.split, words)
             moves = tuple(str(move_between(a, b)) for a, b in pairwise(letters))
         unlisted: tuple[str, ...] = ()
-        if not (start.entry and end.entry):
-            unlisted = tuple(dict.fromkeys(e.word for e in (start, end) if not e.entry))
+        for end in ends:
+            if not end.entry and end.word not in unlisted:
+                unlisted += (end.word,)
         return Ladder(words=self.shown(words), moves=moves, cost=len(moves), unlisted=unlisted)
 
 

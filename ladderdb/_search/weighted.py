@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Collection, Sequence
-from typing import Protocol
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import filterfalse, islice
+from typing import NamedTuple, Protocol
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
@@ -12,13 +13,19 @@ from ladderdb._search.batches import frequencies
 from ladderdb._search.bfs import Graph
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Index
+from ladderdb._search.links import Group, groups_of, reached
 from ladderdb._search.word_filter import require_frequencies
 
 # The rarest word costs as much as this many of the commonest.
 RAREST_COST = 100
+# No more words are read at once, which bounds both memory and the time between looks at the clock.
+_BATCH = 20_000
 
 
 class Costs(Protocol):
+    # Whether a step costs the same from any word, so that the first way into a group is the best.
+    by_landing: bool
+
     def prepare(self, words: Collection[str]) -> None:
         """Read, in one batch, whatever pricing a step onto these words will need."""
 
@@ -29,6 +36,8 @@ class Costs(Protocol):
 class RarityCosts:
     """A step costs by the rarity of the word it lands on. The last step costs 1."""
 
+    by_landing = True
+
     def __init__(self, index: Index, end: str) -> None:
         require_frequencies(index, option("cost", "rarity"))
         self._index = index
@@ -37,8 +46,9 @@ class RarityCosts:
 
     def prepare(self, words: Collection[str]) -> None:
         new = [word for word in words if word not in self._prices]
-        for word, frequency in frequencies(self._index, new).items():
-            self._prices[word] = round(RAREST_COST ** self._rarity(frequency))
+        for at in range(0, len(new), _BATCH):
+            for word, frequency in frequencies(self._index, new[at : at + _BATCH]).items():
+                self._prices[word] = round(RAREST_COST ** self._rarity(frequency))
 
     def step(self, word: str, after: str) -> int | None:
         return self._prices.get(after)
@@ -46,6 +56,8 @@ class RarityCosts:
 
 class AlphabetCosts:
     """A change costs the distance between its two letters in the alphabet."""
+
+    by_landing = False
 
     def __init__(self, split: Callable[[str], Sequence[str]], start: str, end: str) -> None:
         self._split = split
@@ -76,6 +88,15 @@ def _distance(a: str, b: str) -> int | None:
     return None
 
 
+class _Way(NamedTuple):
+    """A ladder from the start to `word`. They sort by cost, then by steps, then in order."""
+
+    cost: int
+    steps: int
+    before: tuple[str, ...]
+    word: str
+
+
 def cheapest_ladder(
     graph: Graph, costs: Costs, start: str, end: str, max_steps: int | None, deadline: Deadline
 ) -> tuple[int, tuple[str, ...]] | None:
@@ -83,32 +104,54 @@ def cheapest_ladder(
 
     Under `max_steps` a word is taken up again when a dearer ladder reaches it in fewer steps.
     """
-    heap: list[tuple[int, int, tuple[str, ...]]] = [(0, 0, (start,))]
-    fewest_steps: dict[str, int] = {}
-    neighbors: dict[str, Sequence[str] | None] = {}
-    unread = {start}
+    heap = [_Way(0, 0, (), start)]
+    queued: dict[str, _Way] = {}
+    fewest_steps: dict[str | Group, int] = {}
+    neighbors: dict[str, Sequence[str]] = {}
+    # In the order that they were queued, which is roughly the order that they are needed in.
+    unread = {start: None}
 
-    def beaten(word: str, steps: int) -> bool:
-        return word in fewest_steps and (max_steps is None or fewest_steps[word] <= steps)
+    def beaten(taken: str | Group, steps: int) -> bool:
+        return taken in fewest_steps and (max_steps is None or fewest_steps[taken] <= steps)
+
+    def onward(links: Sequence[str], steps: int) -> Iterator[str]:
+        """The words that a step might reach in a better way than before."""
+        for group in groups_of(links):
+            if costs.by_landing and isinstance(group, Group):
+                if beaten(group, steps):
+                    continue
+                fewest_steps[group] = steps
+            if max_steps is None:
+                yield from filterfalse(fewest_steps.__contains__, group)
+            else:
+                yield from (after for after in group if fewest_steps.get(after, steps + 1) > steps)
 
     while heap:
         deadline.check()
-        cost, steps, words = heapq.heappop(heap)
-        word = words[-1]
+        cost, steps, before, word = heapq.heappop(heap)
+        words = (*before, word)
         if word == end:
             return cost, words
         if beaten(word, steps) or steps == max_steps:
             continue
         fewest_steps[word] = steps
         if word in unread:
-            # Every word in the queue is read with this one, not each in its turn.
-            level = graph.expand(unread)
-            neighbors.update({waiting: level.get(waiting) for waiting in unread})
-            costs.prepare(set[str]().union(*level.values()))
-            unread = set()
-        for after in neighbors[word] or ():
-            if not beaten(after, steps + 1) and (price := costs.step(word, after)) is not None:
-                heapq.heappush(heap, (cost + price, steps + 1, (*words, after)))
-                if after not in neighbors:
-                    unread.add(after)
+            # Other words in the queue are read with this one, not each in its turn.
+            batch = {word, *islice(unread, _BATCH)}
+            level = graph.expand(batch)
+            costs.prepare(reached(level.values()))
+            for waiting in batch:
+                neighbors[waiting] = level.get(waiting, ())
+                del unread[waiting]
+        links = neighbors.pop(word) if max_steps is None else neighbors[word]
+        steps += 1
+        for after in onward(links, steps):
+            if (price := costs.step(word, after)) is None:
+                continue
+            way, known = (cost + price, steps, words, after), queued.get(after)
+            if known is None:
+                unread[after] = None
+            if known is None or way < known or (max_steps is not None and steps < known.steps):
+                queued[after] = _Way(*way)
+                heapq.heappush(heap, queued[after])
     return None

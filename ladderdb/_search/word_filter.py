@@ -31,6 +31,10 @@ class WordFilter(NamedTuple):
             require_tag(index, rules.within)
         return cls(_avoided(index, rules), _floor(index, rules), rules.within, rules.include_hidden)
 
+    def lasting_part(self) -> tuple[WordFilter, frozenset[str]]:
+        """The filter that is worth caching work for, and the few words that this one bars too."""
+        return self._replace(avoid=frozenset()), self.avoid
+
     def by_name(self, index: Index, length: int, words: AbstractSet[str]) -> AbstractSet[str]:
         """The words that pass every test but the floor, which needs a look at each one's row."""
         if self.avoid:

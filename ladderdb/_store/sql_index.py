@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+import json
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ladderdb._model import spellings
@@ -11,6 +13,7 @@ from ladderdb._model.letters import Letters
 from ladderdb._model.on_demand import OnDemand
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index, Length, T, WordsOfLength
+from ladderdb._search.links import Group, GroupedLinks
 from ladderdb._search.rarity import Ranking, commonness
 from ladderdb._store import statements
 from ladderdb._store.reader import DictionaryKey, Reader
@@ -23,6 +26,9 @@ else:
 
 FIGURES = ("edges", "components", "isolated", "largest_component")
 _BYTES_PER_WORD_IN_A_SET = 100
+# Beyond this many words, a string of its own for each link would cost too much memory.
+_LARGE_LEVEL = 5000
+_NAMES_PATTERNS = itemgetter(2)
 
 
 class _Facts(NamedTuple):
@@ -45,6 +51,10 @@ class SqlIndex(Index):
         self.memory = self._cache.limit
         # What this transaction has used stays at hand even if the cache has no room for it.
         self._held: dict[Hashable, Any] = {}
+        self._is_query = cache is not None
+        self._groups: dict[int, dict[str, Group]] = {}
+        self._texts: dict[str, str] = {}
+        self._deadline = Deadline(None)
         facts = self.remember("facts", 50_000, self._facts)
         self.letters, self.language, self.lengths, self.has_frequencies = facts
 
@@ -74,13 +84,42 @@ class SqlIndex(Index):
         self._cache.forget(is_older)
 
     def stop_at(self, deadline: Deadline) -> None:
+        self._deadline = deadline
         self.reader.stop_at(deadline)
 
     def links(
         self, length: int, words: Collection[str], floor: float | None
     ) -> dict[str, Sequence[str]]:
         rows = self._rows_for(statements.FRONTIER, words, length=length, floor=commonness(floor))
-        return {word: neighbors.split("\n") if neighbors else () for word, neighbors in rows}
+        if len(rows) <= _LARGE_LEVEL and not any(map(_NAMES_PATTERNS, rows)):
+            return {word: neighbors.split("\n") if neighbors else () for word, neighbors, _ in rows}
+        found: dict[str, Sequence[str]] = {}
+        # A write may change the patterns between two reads, and only a query has a cache.
+        groups = self._groups.setdefault(length, {}) if self._is_query else {}
+        while rows:
+            self._deadline.check()
+            found.update(self._shared_links(length, rows[-_LARGE_LEVEL:], groups))
+            del rows[-_LARGE_LEVEL:]
+        return found
+
+    def _shared_links(
+        self, length: int, rows: list[Any], groups: dict[str, Group]
+    ) -> Iterator[tuple[str, Sequence[str]]]:
+        """Links that hold each word's text once, and each crowded pattern's members once."""
+        named = {word: json.loads(patterns) for word, _, patterns in rows if patterns}
+        unread = {it for patterns in named.values() for it in patterns if it not in groups}
+        for pattern, members in self._rows_for(statements.MEMBERS, unread, length=length):
+            groups[pattern] = Group(sorted(self._shared_words(members)))
+        for word, neighbors, _ in rows:
+            if word in named:
+                links = GroupedLinks(list(filter(None, map(groups.get, named[word]))))
+                yield self._texts.setdefault(word, word), links
+            else:
+                yield self._texts.setdefault(word, word), self._shared_words(neighbors)
+
+    def _shared_words(self, packed: str) -> tuple[str, ...]:
+        words = unpack(packed)
+        return tuple(map(self._texts.setdefault, words, words))
 
     def entries(self, length: int, words: Collection[str]) -> dict[str, Entry]:
         rows = self._rows_for(statements.ENTRIES, words, length=length)
@@ -103,6 +142,14 @@ class SqlIndex(Index):
             [frequency for _, frequency, _ in rows],
             [component for _, _, component in rows],
         )
+
+    def only_words(self, length: int) -> Sequence[str]:
+        [(packed,)] = self.rows(statements.ONLY_WORDS_OF_LENGTH, length=length)
+        return sorted(unpack(packed))
+
+    def words_in_range(self, length: int, first: str, beyond: str) -> Sequence[str]:
+        rows = self.rows(statements.WORDS_IN_RANGE, length=length, first=first, beyond=beyond)
+        return [word for (word,) in rows]
 
     def hidden(self, length: int) -> frozenset[str]:
         return self.remember(
@@ -161,9 +208,12 @@ class SqlIndex(Index):
             "ranking", 4 * self.total(), lambda: Ranking(self.rows(statements.FREQUENCY_COUNTS))
         )
 
-    def remember(self, key: Hashable, size: int, build: Callable[[], T]) -> T:
+    def remember(
+        self, key: Hashable, size: int, build: Callable[[], T], wait: Deadline | None = None
+    ) -> T:
         if key not in self._held:
-            self._held[key] = self._cache.get((self.key, key), size, build)
+            check = wait.check if wait else None
+            self._held[key] = self._cache.get((self.key, key), size, build, check)
         value: T = self._held[key]
         return value
 

@@ -21,28 +21,37 @@ Statement = str | ByEngine
 # whatever the planner believes of the table.
 
 # A whole level of the search in one indexed read. A word in a crowded pattern has no copy of
-# its neighbours, so they are joined from the patterns that it names.
+# its neighbours: it names its patterns, whose members are read by the next statement.
 FRONTIER = ByEngine(
     sqlite="""
-        SELECT w.word, coalesce(w.neighbors, (
-            SELECT group_concat(p.members, char(10))
-            FROM json_each(w.patterns) AS named CROSS JOIN ladderdb_patterns AS p
-            WHERE p.dictionary_id = w.dictionary_id AND p.length = w.length
-                AND p.pattern = named.value))
+        SELECT w.word, w.neighbors, w.patterns
         FROM json_each(:words) AS batch CROSS JOIN ladderdb_words AS w
         WHERE w.dictionary_id = :dictionary AND w.length = :length AND w.word = batch.value
             AND coalesce(w.frequency, -9e999) >= :floor
     """,
     postgresql="""
-        SELECT w.word, coalesce(w.neighbors, (
-            SELECT string_agg(p.members, chr(10)) FROM ladderdb_patterns AS p
-            WHERE p.dictionary_id = w.dictionary_id AND p.length = w.length
-                AND p.pattern = ANY(ARRAY(SELECT json_array_elements_text(w.patterns::json)))))
+        SELECT w.word, w.neighbors, w.patterns
         FROM unnest(string_to_array(:words, chr(10))) AS batch (word), LATERAL (
             SELECT * FROM ladderdb_words
             WHERE dictionary_id = :dictionary AND length = :length AND word = batch.word
             OFFSET 0) AS w
         WHERE coalesce(w.frequency, '-Infinity') >= :floor
+    """,
+)
+
+# Here the batch is of patterns.
+MEMBERS = ByEngine(
+    sqlite="""
+        SELECT p.pattern, p.members
+        FROM json_each(:words) AS batch CROSS JOIN ladderdb_patterns AS p
+        WHERE p.dictionary_id = :dictionary AND p.length = :length AND p.pattern = batch.value
+    """,
+    postgresql="""
+        SELECT p.pattern, p.members
+        FROM unnest(string_to_array(:words, chr(10))) AS batch (pattern), LATERAL (
+            SELECT * FROM ladderdb_patterns
+            WHERE dictionary_id = :dictionary AND length = :length AND pattern = batch.pattern
+            OFFSET 0) AS p
     """,
 )
 
@@ -160,6 +169,24 @@ EVERY_TAGGED = """
 WORDS_OF_LENGTH = """
     SELECT word, frequency, component FROM ladderdb_words
     WHERE dictionary_id = :dictionary AND length = :length ORDER BY word
+"""
+
+# As one value, which is several times as quick as a row for each.
+ONLY_WORDS_OF_LENGTH = ByEngine(
+    sqlite="""
+        SELECT group_concat(word, char(10)) FROM ladderdb_words
+        WHERE dictionary_id = :dictionary AND length = :length
+    """,
+    postgresql="""
+        SELECT string_agg(word, chr(10)) FROM ladderdb_words
+        WHERE dictionary_id = :dictionary AND length = :length
+    """,
+)
+
+WORDS_IN_RANGE = """
+    SELECT word FROM ladderdb_words
+    WHERE dictionary_id = :dictionary AND length = :length AND word >= :first AND word < :beyond
+    ORDER BY word
 """
 
 WORDS_FROM = """

@@ -13,12 +13,22 @@ from ladderdb._memory import kernel
 
 import oracle
 
+CROWD_LIMITS = [
+    "ladderdb._memory.adjacency.CROWD",
+    "ladderdb._search.anagrams._CROWD",
+    "ladderdb._store.few_words.CROWD",
+    "ladderdb._store.length_rows.CROWD",
+    "ladderdb._store.rows.CROWD",
+    "ladderdb._store.sql_index._LARGE_LEVEL",
+]
+
 
 @dataclass
 class World:
     words: object
     frequencies: dict
     hidden: set
+    tagged: set
     rng: random.Random
 
     def question(self, moves=None):
@@ -37,6 +47,7 @@ class World:
             avoid=set(rng.sample(listed, rng.choice([0, 0, 4]))) - {start, end},
             top=rng.choice([None, None, None, len(listed) // 2, len(listed), 10**30]),
             min_frequency=rng.choice([None, None, None, -1, 2.5]),
+            within=rng.choice([None, None, None, None, "most"]),
             include_hidden=rng.random() < 0.3,
             max_steps=rng.choice([None, None, None, 0, 2, 4]),
         )
@@ -49,12 +60,17 @@ class World:
 
     def graph(self, rules, *ends):
         usable = oracle.usable(self.frequencies, self.hidden, rules)
+        if rules.within:
+            usable &= self.tagged
         return oracle.graph(usable | set(ends), rules.moves)
 
 
 @pytest.fixture(params=["sql", "snapshot", "compiled"])
 def worlds(request, make, monkeypatch):
-    """Dictionaries that were each loaded in three merges, the last of them in place."""
+    """Dictionaries that were each loaded in three merges, the last of them in place.
+
+    In every other one, even the smallest patterns count as crowded, and most levels as large.
+    """
     if request.param != "sql":
         if request.param == "compiled":
             pytest.importorskip("numba")
@@ -62,20 +78,27 @@ def worlds(request, make, monkeypatch):
         kernel.compiled.cache_clear()
         assert (kernel.compiled() is not None) == (request.param == "compiled")
 
+    def world(seed, size):
+        rng = random.Random(seed)
+        listed = oracle.random_words(rng, size)
+        rng.shuffle(listed)
+        frequencies = oracle.random_frequencies(rng, listed)
+        words = make({word: frequencies[word] for word in listed[: size // 3]})
+        words.load({word: frequencies[word] for word in listed[size // 4 : -4]})
+        words.load({word: frequencies[word] for word in listed[-4:]})
+        hidden = set(rng.sample(listed, 4))
+        words.hide(hidden)
+        tagged = set(rng.sample(listed, len(listed) * 4 // 5))
+        words.tag("most", tagged)
+        asked = words if request.param == "sql" else words.snapshot()
+        return World(asked, frequencies, hidden, tagged, rng)
+
     def each(count, size=90):
         for seed in range(count):
-            rng = random.Random(seed)
-            listed = oracle.random_words(rng, size)
-            rng.shuffle(listed)
-            frequencies = oracle.random_frequencies(rng, listed)
-            words = make({word: frequencies[word] for word in listed[: size // 3]})
-            words.load({word: frequencies[word] for word in listed[size // 4 : -4]})
-            words.load({word: frequencies[word] for word in listed[-4:]})
-            hidden = set(rng.sample(listed, 4))
-            words.hide(hidden)
-            yield World(
-                words if request.param == "sql" else words.snapshot(), frequencies, hidden, rng
-            )
+            with monkeypatch.context() as patch:
+                for limit in CROWD_LIMITS if seed % 2 else ():
+                    patch.setattr(limit, 2)
+                yield world(seed, size)
 
     yield each
     kernel.compiled.cache_clear()
@@ -111,6 +134,24 @@ def test_shortest_ladders_and_neighbors(worlds):
             assert words.distances(start, rules=rules) == distances
     assert len(longest) > 50
     assert max(longest) >= 5
+
+
+def test_a_list_of_pairs_gets_the_answers_that_each_pair_gets_alone(worlds):
+    def outcome(ask, *pair, **options):
+        try:
+            return ask(*pair, **options)
+        except ladderdb.LadderDBError as error:
+            return error
+
+    ladders = 0
+    for world in worlds(2):
+        _, _, rules, _ = world.question(["change"])
+        pairs = [(world.end((n,)).upper(), world.end((n,))) for n in [3, 4] * 60]
+        alone = [outcome(world.words.solve, *pair, rules=rules) for pair in pairs]
+        together = list(world.words.solve_many(pairs, rules=rules))
+        assert list(map(repr, together)) == list(map(repr, alone))
+        ladders += sum(isinstance(it, ladderdb.Ladder) for it in together)
+    assert ladders > 50
 
 
 def test_exact_steps(worlds):

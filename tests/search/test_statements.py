@@ -1,9 +1,11 @@
 """What a search asks of SQLite, and what a fresh process imports to ask it."""
 
 import itertools
+import json
 import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -39,6 +41,14 @@ def frontiers(statements):
     return [statement for statement in statements if "w.neighbors" in statement[0]]
 
 
+def plan_of(folder, sql, parameters):
+    """SQLite's steps for a statement, of which none may scan a table."""
+    with closing(sqlite3.connect(folder / "words.db")) as connection:
+        plan = [row[3] for row in connection.execute(f"EXPLAIN QUERY PLAN {sql}", parameters)]
+    assert all("VIRTUAL TABLE" in step for step in plan if step.startswith("SCAN"))
+    return plan
+
+
 def test_each_level_is_one_statement(words, statements):
     assert words.solve("aaaaa", "ddddd").steps == 5
     # Six levels, of which the two ends share a statement.
@@ -71,12 +81,48 @@ def test_no_search_queries_word_by_word(words, statements, options):
 def test_the_frontier_statement_uses_the_whole_primary_key(words, statements, tmp_path, rules):
     words.solve("aaaaa", "ddddd", rules=rules)
     sql, parameters = frontiers(statements)[-1]
-    connection = sqlite3.connect(tmp_path / "words.db")
-    plan = [row[3] for row in connection.execute(f"EXPLAIN QUERY PLAN {sql}", parameters)]
-    connection.close()
+    plan = plan_of(tmp_path, sql, parameters)
     assert "SEARCH w USING PRIMARY KEY (dictionary_id=? AND length=? AND word=?)" in plan
+
+
+def test_a_query_reads_a_crowded_pattern_once_by_its_key(words, statements, tmp_path):
+    crowd = [chr(0x4E00 + n) for n in range(200)]
+    words.add(crowd)
+    statements.clear()
+    assert len(words.distances(crowd[0])) == 200
+    [read] = [it for it in statements if "p.members" in it[0]]
+    plan = plan_of(tmp_path, *read)
     assert "SEARCH p USING PRIMARY KEY (dictionary_id=? AND length=? AND pattern=?)" in plan
-    assert all("VIRTUAL TABLE" in step for step in plan if step.startswith("SCAN"))
+
+
+def test_exact_steps_read_only_around_the_two_ends(words, statements):
+    assert words.solve("aaaaa", "aaaab", steps=3).steps == 3
+    read = {word for _, it in frontiers(statements) for word in json.loads(it["words"])}
+    # Of the 376 words within three steps of the end.
+    assert len(read) < 40
+
+
+def test_match_reads_only_the_ranges_that_its_pattern_begins_with(words, statements, tmp_path):
+    assert words.match("a[bd]c?a") == [f"a{x}c{y}a" for x in "bd" for y in "abcd"]
+    reads = [it for it in statements if "ladderdb_words" in it[0] and "length" in it[1]]
+    assert sorted(parameters["first"] for _, parameters in reads) == ["abc", "adc"]
+    [step] = plan_of(tmp_path, *reads[0])
+    assert step.endswith("PRIMARY KEY (dictionary_id=? AND length=? AND word>? AND word<?)")
+
+
+def test_the_largest_component_is_found_in_one_length(words, statements, run):
+    words.load([*WORDS, "cat", "cot", "cold", "cord"], replace=True)
+    statements.clear()
+    answer = run("graph components --limit 1 --json --db words.db").json
+    assert (len(answer["components"][0]), answer["truncated"]) == (4**5, True)
+    assert {parameters["length"] for _, parameters in statements if "length" in parameters} == {5}
+
+
+def test_a_few_resizes_read_no_whole_length(words, statements):
+    words.load(map("".join, itertools.product("abcd", repeat=6)))
+    statements.clear()
+    assert len(words.neighbors("abcda", rules=Rules(moves=["resize"]))) == 19
+    assert all("words" in it for sql, it in statements if "length" in it and "_words" in sql)
 
 
 def test_a_frontier_may_outgrow_the_limit_on_parameters(make, statements):

@@ -16,8 +16,7 @@ from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.rules import CHANGE_ONLY, Rules, checked_rules
 from ladderdb._search.bfs import levels_from
-from ladderdb._search.bridges import bridges
-from ladderdb._search.index import Index
+from ladderdb._search.deadline import Deadline
 from ladderdb._search.solver import Solver
 from ladderdb._search.solving import solve
 
@@ -27,9 +26,11 @@ if TYPE_CHECKING:
     from ladderdb._model import results
     from ladderdb._output import exports, files
     from ladderdb._output.files import Destination
+    from ladderdb._search import bridges
 else:
     results = OnDemand("ladderdb._model.results")
     analysis = OnDemand("ladderdb._memory.analysis")
+    bridges = OnDemand("ladderdb._search.bridges")
     exports = OnDemand("ladderdb._output.exports")
     files = OnDemand("ladderdb._output.files")
 
@@ -44,7 +45,13 @@ class GraphQueries(Queryable):
         length = checks.optional_whole_number("length", length, 1)
         with self._reading() as index:
             index.require(length)
-            parts = {n: _figures(index, n) for n in index.lengths if length in (None, n)}
+            deadline = Deadline(None)
+            index.stop_at(deadline)
+            parts = {
+                n: known.figures or analysis.figures(index, n, deadline)
+                for n, known in index.lengths.items()
+                if length in (None, n)
+            }
         return results.Stats(
             words=sum(part.words for part in parts.values()),
             edges=sum(part.edges for part in parts.values()),
@@ -77,10 +84,21 @@ class GraphQueries(Queryable):
         progress: Progress | None = None,
     ) -> list[list[str]]:
         """The groups of words that ladders join, largest first."""
-        with self._graphs(length, rules, progress) as (index, graphs):
-            groups = analysis.components(graphs, checks.limit(limit))
-            shown = index.spellings(word for group in groups for word in group)
-            return [[shown[word] for word in group] for group in groups]
+        groups, _ = self._components(length, limit, rules, progress)
+        return groups
+
+    def _components(
+        self, length: int | None, limit: int | None, rules: Rules | None, progress: Progress | None
+    ) -> tuple[list[list[str]], bool]:
+        """With whether there are more, which is cheaper to learn than which comes next."""
+        length, limit = checks.optional_whole_number("length", length, 1), checks.limit(limit)
+        with self._reading() as index:
+            solver = Solver(index, checked_rules(rules))
+            groups, more = analysis.components(solver, length, limit, progress or silent)
+            if index.letters.fold:
+                shown = index.spellings(word for group in groups for word in group)
+                groups = [[shown[word] for word in group] for group in groups]
+            return groups, more
 
     def isolated(
         self,
@@ -91,8 +109,8 @@ class GraphQueries(Queryable):
         progress: Progress | None = None,
     ) -> list[str]:
         """The words without a neighbour, in order."""
-        with self._graphs(length, rules, progress) as (index, graphs):
-            return index.shown(analysis.isolated(graphs, checks.limit(limit)))
+        with self._graphs(length, rules, progress) as (solver, graphs):
+            return solver.index.shown(analysis.isolated(graphs, checks.limit(limit)))
 
     def hubs(
         self,
@@ -103,9 +121,9 @@ class GraphQueries(Queryable):
         progress: Progress | None = None,
     ) -> list[results.Hub]:
         """The words with the most neighbours, and among equals in order."""
-        with self._graphs(length, rules, progress) as (index, graphs):
+        with self._graphs(length, rules, progress) as (solver, graphs):
             hubs = analysis.hubs(graphs, checks.limit(limit))
-            shown = index.spellings(hub.word for hub in hubs)
+            shown = solver.index.spellings(hub.word for hub in hubs)
             return [replace(hub, word=shown[hub.word]) for hub in hubs]
 
     def distances(self, word: str, *, rules: Rules | None = None) -> dict[str, int]:
@@ -113,12 +131,8 @@ class GraphQueries(Queryable):
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             here = solver.place(word, "start")
-            levels = levels_from(solver.graph(here), here.word, solver.rules.max_steps)
-            return {
-                other: steps
-                for steps, level in enumerate(levels)
-                for other in index.shown(sorted(level))
-            }
+            levels = map(sorted, levels_from(solver.graph(here), here.word, solver.rules.max_steps))
+            return {it: steps for steps, words in enumerate(levels) for it in index.shown(words)}
 
     def bridges(self, start: str, end: str, *, rules: Rules | None = None) -> list[str]:
         """The unlisted strings any one of which would join two words. Empty if they are joined."""
@@ -129,7 +143,7 @@ class GraphQueries(Queryable):
             )
         with self._reading() as index:
             solver = Solver(index, given)
-            return bridges(solver, solver.place(start, "start"), solver.place(end, "end"))
+            return bridges.bridges(solver, solver.place(start, "start"), solver.place(end, "end"))
 
     def export_graph(
         self,
@@ -146,27 +160,19 @@ class GraphQueries(Queryable):
         """
         lines = exports.GRAPH_FORMATS[exports.chosen_format(format, file, exports.GRAPH_FORMATS)]
         self._refuse_own_file(file)
-        with self._graphs(length, rules, progress) as (index, graphs):
-            files.write_lines(file, lines(_spelled(index, graph) for graph in graphs))
+        with self._graphs(length, rules, progress) as (solver, graphs):
+            files.write_lines(file, lines(_spelled(solver, graph) for graph in graphs))
 
     @contextmanager
     def _graphs(
         self, length: int | None, rules: Rules | None, progress: Progress | None
-    ) -> Iterator[tuple[Index, Iterator[PatternGraph]]]:
+    ) -> Iterator[tuple[Solver, Iterator[PatternGraph]]]:
         length = checks.optional_whole_number("length", length, 1)
         with self._reading() as index:
-            yield (
-                index,
-                analysis.graphs(Solver(index, checked_rules(rules)), length, progress or silent),
-            )
+            solver = Solver(index, checked_rules(rules))
+            yield solver, analysis.graphs(solver, length, progress or silent)
 
 
-def _spelled(index: Index, graph: PatternGraph) -> tuple[list[str], Iterator[tuple[str, str]]]:
-    words = index.shown(graph.words)
-    return words, ((words[a], words[b]) for a, b in analysis.edges(graph))
-
-
-def _figures(index: Index, length: int) -> results.Figures:
-    if stored := index.lengths[length].figures:
-        return stored
-    return analysis.figures(index, length)
+def _spelled(solver: Solver, graph: PatternGraph) -> tuple[list[str], Iterator[tuple[str, str]]]:
+    words = solver.index.shown(graph.words)
+    return words, ((words[a], words[b]) for a, b in analysis.edges(graph, solver.deadline))

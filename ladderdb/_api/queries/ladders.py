@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import repeat
 from operator import length_hint
 from typing import TYPE_CHECKING
 
@@ -12,14 +13,19 @@ from ladderdb._model.errors import InvalidInputError, LadderDBError, StorageErro
 from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.on_demand import OnDemand
-from ladderdb._model.rules import COSTS, Rules, checked_rules
+from ladderdb._model.rules import CHANGE_ONLY, COSTS, Rules, checked_rules
 from ladderdb._search.solver import Solver
 from ladderdb._search.solving import solve, why_not
 
 if TYPE_CHECKING:
     from ladderdb._model import results
+    from ladderdb._search import many
 else:
+    many = OnDemand("ladderdb._search.many")
     results = OnDemand("ladderdb._model.results")
+
+# Fewer are not worth handing to other threads.
+_FEW_PAIRS = 100
 
 
 class Ladders(Iterator[Ladder]):
@@ -161,6 +167,8 @@ class LadderQueries(Queryable):
     ) -> Iterator[Ladder | LadderDBError]:
         """Solve each pair, lazily and in order, moving into memory when that pays.
 
+        With the extra `fast`, the pairs of a list are solved on every core.
+
         A pair that fails yields its error in place of a ladder, and the rest go on. All see one
         state of the dictionary. A `timeout` holds for each pair.
         """
@@ -176,13 +184,24 @@ class LadderQueries(Queryable):
     ) -> Iterator[Ladder | LadderDBError]:
         with self._reading(length_hint(pairs)) as index:
             solver = Solver(index, rules)
-            for pair in pairs:
+            # An iterator is read no further than its answers are: it may be waiting for them.
+            listed = isinstance(pairs, Collection) and len(pairs) >= _FEW_PAIRS
+            if listed and rules.moves == CHANGE_ONLY:
+                solved = many.with_ladders(solver, pairs)
+            else:
+                solved = zip(pairs, repeat(None))
+            for pair, words in solved:
                 answer: Ladder | LadderDBError
                 try:
                     if rules.timeout is not None:
                         solver = Solver(index, rules)
-                    start, end = _pair(pair)
-                    answer = solve(solver, solver.place(start, "start"), solver.place(end, "end"))
+                    if words and solver.allows(len(words) - 1):
+                        solver.deadline.check()
+                        answer = solver.ladder(words)
+                    else:
+                        start, end = _pair(pair)
+                        first, last = solver.place(start, "start"), solver.place(end, "end")
+                        answer = solve(solver, first, last)
                 except StorageError:
                     raise
                 except LadderDBError as error:

@@ -8,12 +8,16 @@ from typing import TYPE_CHECKING
 from ladderdb._api.queries.base import Queryable
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.rules import Rules, checked_rules
 from ladderdb._search import lookup
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
     from ladderdb._model.results import Word
+    from ladderdb._search import matching
+else:
+    matching = OnDemand("ladderdb._search.matching")
 
 
 class WordQueries(Queryable):
@@ -51,7 +55,4 @@ class WordQueries(Queryable):
         limit = checks.limit(limit)
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
-            solver.deadline.check()
-            return index.shown(
-                list(islice(lookup.match(index, pattern, solver.word_filter), limit))
-            )
+            return index.shown(list(islice(matching.match(solver, pattern), limit)))

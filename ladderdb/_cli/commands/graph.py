@@ -44,7 +44,8 @@ def _capped(
 def components(context: Context, rules: Rules, length: Length = None, limit: Limit = 0) -> None:
     """List the groups of words that ladders join, a group a line, largest first."""
     words = context.dictionary()
-    found, truncated = _capped(words.components, rules, length, limit)
+    with progress_bar() as progress:
+        found, truncated = words._components(length, limit, rules, progress)
     answer = answers.about(words, components=found, truncated=truncated)
     context.answer(answer, lambda _: one_a_line(map(_group, found), truncated=truncated))
 

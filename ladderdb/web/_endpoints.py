@@ -70,6 +70,7 @@ def _limit(given: Given, default: int) -> int:
 _START = word("The first word.", "cold")
 _END = word("The last word.", "warm")
 _WORD = word("The word.", "cold")
+_RANGE = "^[0-9]{1,9}(-[0-9]{1,9})?$"
 _STEPS = whole("Exactly so many steps, with no word twice.", 0, _limits.STEPS)
 _LENGTH = whole("Only words of so many letters.", 1)
 _LIMIT = whole(f"The most results to give. 0, or more than {_limits.RESULTS}, gives that many.", 0)
@@ -152,17 +153,14 @@ def stats(words: Dictionary, rules: Rules, given: Given) -> Answer:
     "puzzle/new",
     _bodies.Puzzles,
     _COSTLY,
-    steps=text(
-        "The par, or a range of pars.",
-        required=True,
-        pattern="^[0-9]{1,9}(-[0-9]{1,9})?$",
-        examples=["4-6"],
-    ),
-    length=_LENGTH,
+    steps=text("The par, or a range of pars.", required=True, pattern=_RANGE, examples=["4-6"]),
+    length=text("The letters in a word, or a range of such numbers.", pattern=_RANGE),
+    date=text("Give this day's one puzzle.", format="date"),
     count=whole("How many puzzles.", 1, _limits.PUZZLES),
     seed=text("The same seed gives the same puzzles."),
     start=text("Begin with this word."),
     end=text("End on this word."),
+    ends=text("Both ends carry this tag."),
     unique=switch("Only puzzles with one solution."),
     **ALL_RULES,
 )

@@ -140,10 +140,10 @@ def _disagreements(index: SqlIndex, length: int, column: WordsOfLength) -> Itera
         return
     rows = LengthRows(words, length, index.letters)
     graph = rows.graph
-    shared = list(zip(rows.shared, rows.members, strict=True))
+    shared = list(rows.patterns().items())
     if stored("pattern, members", "patterns", "ORDER BY pattern") != shared:
         yield "the patterns disagree with the words"
-    links = list(zip(rows.neighbors, rows.patterns, strict=True))
+    links = list(zip(*rows.links(), strict=True))
     if stored("neighbors, patterns", "words", "ORDER BY word") != links:
         yield "the stored neighbours disagree with the words"
     true_components = zip(graph.roots.tolist(), graph.degrees.tolist(), components, strict=True)

@@ -34,9 +34,7 @@ class FewWords:
         known = writer.index().lengths[length]
         alphabet = {*known.alphabet, *(letter for w in new for letter in writer.letters.split(w))}
         self._recount(words=known.words + len(new), alphabet="\n".join(sorted(alphabet)))
-        writer.insert_words(
-            length, listed, {"component": [ALONE] * len(new), "neighbors": [""] * len(new)}
-        )
+        writer.insert_words(length, listed, [ALONE] * len(new), [""] * len(new))
         index = writer.index()
         neighbors = {word: moves.changes(index, length, word) for word in new}
         members: dict[str, set[str]] = {}
@@ -77,9 +75,7 @@ class FewWords:
         before = self._members(list(patterns))
         writer.delete(schema.patterns, before, length=length)
         shared = {p: "\n".join(words) for p, words in patterns.items() if len(words) > 1}
-        writer.insert(
-            schema.patterns, {"pattern": shared, "members": shared.values()}, length=length
-        )
+        writer.insert_patterns(length, shared)
 
         # The rows of a pattern that stays crowded only name it, so they need no change.
         stale = set(also_relink).union(

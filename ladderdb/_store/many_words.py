@@ -1,15 +1,15 @@
 """Adding and removing many words of one length, writing only the rows that change.
 
 Only a word within one move of a changed word can get a new row, and that row names only words
-within two. So the index of that region is derived twice, without the change and with it, and
-the difference is written. A row at the region's rim is incomplete, but alike in both.
+within two. So the graph of that region is built without the change and with it, and the rows
+next to the changed words are written from the second.
 """
 
 from __future__ import annotations
 
 import random
-from collections.abc import Collection, Sequence
-from itertools import compress
+from collections.abc import Sequence
+from collections.abc import Set as AbstractSet
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,9 +36,35 @@ _WORDS_AND_COMPONENTS = ByEngine(
 )
 
 Numbers = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 
 
-def change(writer: Writer, length: int, new: Listings, gone: Collection[str]) -> None:
+class _Region:
+    """Some of a length's words in order, with each one's number in the whole list."""
+
+    def __init__(self, words: Sequence[str], inside: Mask, length: int, letters: Letters) -> None:
+        numbers = sorted(np.flatnonzero(inside).tolist(), key=words.__getitem__)
+        self.numbers = np.array(numbers, dtype=np.int64)
+        self.rows = LengthRows([words[at] for at in numbers], length, letters)
+        self.graph = self.rows.graph
+
+    def places(self, mask: Mask) -> Numbers:
+        """Where some of the whole list's words stand in this graph."""
+        return np.flatnonzero(mask[self.numbers])
+
+    def patterns_of(self, mask: Mask) -> NDArray[np.int32]:
+        return np.unique(self.graph.patterns.gather(self.places(mask)))
+
+    def beside(self, mask: Mask) -> Numbers:
+        """The numbers of the words that share a pattern with some."""
+        return self.numbers[self.graph.members.gather(self.patterns_of(mask))]
+
+    def links(self, places: Numbers) -> dict[str, tuple[str | None, str | None]]:
+        words = [self.graph.words[at] for at in places.tolist()]
+        return dict(zip(words, zip(*self.rows.links(places), strict=True), strict=True))
+
+
+def change(writer: Writer, length: int, new: Listings, gone: AbstractSet[str]) -> None:
     index = writer.index()
     known = index.lengths[length]
     [(text, numbers)] = index.rows(_WORDS_AND_COMPONENTS, length=length)
@@ -47,42 +73,34 @@ def change(writer: Writer, length: int, new: Listings, gone: Collection[str]) ->
     is_new = np.arange(len(words)) >= len(words) - len(new.words)
     is_gone = np.zeros(len(words), dtype=bool)
     if gone:
-        is_gone = np.fromiter(map(set(gone).__contains__, words), bool, len(words))
+        is_gone = np.fromiter(map(gone.__contains__, words), bool, len(words))
     stored = np.full(len(words), ALONE, dtype=np.int64)
     stored[~is_new] = np.fromstring(numbers, dtype=np.int64, sep=" ")
 
-    region = _region(words, length, writer.letters, is_new | is_gone)
-    was_in, now_in = (
-        sorted(np.flatnonzero(region & ~absent).tolist(), key=words.__getitem__)
-        for absent in (is_new, is_gone)
-    )
-    before, after = (
-        LengthRows([words[at] for at in numbered], length, writer.letters)
-        for numbered in (was_in, now_in)
-    )
-    old_links, links = before.links(), after.links()
-    relinked = {word: it for word, it in links.items() if old_links.get(word, it) != it}
-
-    components = _joined(writer, length, stored, np.array(now_in, dtype=np.int64), after, is_new)
-    cut_off = [at for at in now_in if relinked.get(words[at]) == ("", None)]
-    components[cut_off] = ALONE
+    near = _within_two_moves(words, length, writer.letters, is_new | is_gone)
+    before = _Region(words, near & ~is_new, length, writer.letters)
+    after = _Region(words, near & ~is_gone, length, writer.letters)
+    beside = np.zeros(len(words), dtype=bool)
+    beside[before.beside(is_gone)] = beside[after.beside(is_new)] = True
+    beside &= ~is_new & ~is_gone
+    components = _joined(writer, length, stored, after, is_new)
+    components[after.numbers[beside[after.numbers] & (after.graph.degrees == 0)]] = ALONE
 
     writer.delete(schema.words, gone, length=length)
-    writer.insert_words(
-        length,
-        new,
-        {
-            "component": components[is_new].tolist(),
-            "neighbors": [links[word].neighbors for word in new.words],
-            "patterns": [links[word].patterns for word in new.words],
-        },
-    )
-    writer.update_words(length, {word: it._asdict() for word, it in relinked.items()})
+    links = after.rows.links(after.places(is_new))
+    writer.insert_words(length, new, components[is_new].tolist(), *links)
+    _write_links(writer, length, before, after, beside)
     renumbered = np.flatnonzero((components != stored) & ~is_new & ~is_gone).tolist()
     writer.update_words(
         length, {words[at]: {"component": int(components[at])} for at in renumbered}
     )
-    _write_patterns(writer, length, before, after)
+    shrunk = {
+        pattern: "\n".join(word for word in members.split("\n") if word not in gone)
+        for pattern, members in before.rows.patterns(before.patterns_of(is_gone)).items()
+    }
+    patterns = shrunk | after.rows.patterns(after.patterns_of(is_new))
+    writer.delete(schema.patterns, patterns, length=length)
+    writer.insert_patterns(length, {key: it for key, it in patterns.items() if "\n" in it})
 
     figures: dict[str, int | None] = dict.fromkeys(FIGURES)
     # After a removal one number may cover two components, so they can no longer be counted here.
@@ -94,9 +112,7 @@ def change(writer: Writer, length: int, new: Listings, gone: Collection[str]) ->
     writer.update_length(length, words=size, alphabet=alphabet, **figures)
 
 
-def _region(
-    words: Sequence[str], length: int, letters: Letters, changed: NDArray[np.bool_]
-) -> NDArray[np.bool_]:
+def _within_two_moves(words: Sequence[str], length: int, letters: Letters, changed: Mask) -> Mask:
     """The words within two moves of the changed ones, and a few more whose hashes collide."""
     codes, _ = letter_codes(words, length, letters)
     salt = random.Random(0)
@@ -117,16 +133,9 @@ def _region(
     return region
 
 
-def _joined(
-    writer: Writer,
-    length: int,
-    stored: Numbers,
-    numbered: Numbers,
-    after: LengthRows,
-    is_new: NDArray[np.bool_],
-) -> Numbers:
+def _joined(writer: Writer, length: int, stored: Numbers, after: _Region, is_new: Mask) -> Numbers:
     """Each word's component, once new words have joined some. The largest keeps its number."""
-    roots = after.graph.roots
+    roots, numbered = after.graph.roots, after.numbers
     joining = np.isin(roots, roots[is_new[numbered]]) & (after.graph.degrees > 0)
     members = numbered[joining]
     groups, group_of = np.unique(roots[joining], return_inverse=True)
@@ -153,13 +162,18 @@ def _joined(
     return np.array(survivor, dtype=np.int64)[components]
 
 
-def _write_patterns(writer: Writer, length: int, before: LengthRows, after: LengthRows) -> None:
-    was, now = (dict(zip(it.shared, it.members, strict=True)) for it in (before, after))
-    stale = [pattern for pattern, members in was.items() if now.get(pattern) != members]
-    writer.delete(schema.patterns, stale, length=length)
-    differs = [was.get(pattern) != members for pattern, members in now.items()]
-    columns = {"pattern": compress(now, differs), "members": compress(now.values(), differs)}
-    writer.insert(schema.patterns, columns, length=length)
+def _write_links(
+    writer: Writer, length: int, before: _Region, after: _Region, beside: Mask
+) -> None:
+    # The row of a word in a crowded pattern only names its patterns, so it may stay as it is.
+    places = before.places(beside)
+    crowded = before.links(places[before.rows.crowded[places]])
+    changes = {
+        word: {"neighbors": neighbors, "patterns": patterns}
+        for word, (neighbors, patterns) in after.links(after.places(beside)).items()
+        if crowded.get(word) != (neighbors, patterns)
+    }
+    writer.update_words(length, changes)
 
 
 def _component_figures(components: Numbers) -> dict[str, int]:

@@ -124,15 +124,26 @@ class Writer:
         self.reader.backend.insert_many(self.connection, table, shared, dict(columns))
 
     def delete(self, table: sa.Table, keys: Collection[str], **where: int | str) -> None:
-        if keys:
-            statement = table.delete().where(self._keyed(table, **where))
-            self.connection.execute(statement, [{"key": key} for key in sorted(keys)])
+        self._for_each(table.delete().where(self._keyed(table, **where)), {"key": sorted(keys)})
 
     def update_words(self, length: int, changes: Mapping[str, Mapping[str, object]]) -> None:
         """Set the same columns on many words."""
-        if changes:
-            statement = schema.words.update().where(self._keyed(schema.words, length=length))
-            self.connection.execute(statement, [{"key": w, **new} for w, new in changes.items()])
+        names = next(iter(changes.values()), ())
+        columns = {name: [row[name] for row in changes.values()] for name in names}
+        statement = schema.words.update().where(self._keyed(schema.words, length=length))
+        self._for_each(statement, {"key": list(changes), **columns})
+
+    def _for_each(self, statement: sa.Update | sa.Delete, columns: dict[str, list[Any]]) -> None:
+        """Compiled once, since SQLAlchemy takes longer over a row's parameters than SQLite does."""
+        if not columns["key"]:
+            return
+        compiled = statement.compile(self.connection, column_keys=list(columns))
+        given = {name: repeat(value) for name, value in compiled.params.items()} | columns
+        names = compiled.positiontup or list(given)
+        rows: list[Any] = list(zip(*(given[name] for name in names), strict=False))
+        if not compiled.positional:
+            rows = [dict(zip(names, row, strict=True)) for row in rows]
+        self.connection.exec_driver_sql(str(compiled), rows)
 
     def update_length(self, length: int, **columns: object) -> None:
         mine = self.rows_of(schema.lengths, length=length)
@@ -184,14 +195,33 @@ class Writer:
         return Listings(*zip(*rows, strict=True)) if rows else Listings(())
 
     def insert_words(
-        self, length: int, listed: Listings, index_columns: Mapping[str, Iterable[Any]]
+        self,
+        length: int,
+        listed: Listings,
+        components: Sequence[int],
+        neighbors: Sequence[str | None],
+        patterns: Sequence[str | None] | None = None,
     ) -> None:
-        columns = {"word": listed.words, **index_columns}
+        columns: dict[str, Sequence[Any]] = {
+            "word": listed.words,
+            "component": components,
+            "neighbors": neighbors,
+        }
         # Columns of nulls are left out: binding None is slow in sqlite3.
-        for name, values in (("frequency", listed.frequencies), ("spellings", listed.spellings)):
+        optional = {
+            "frequency": listed.frequencies,
+            "spellings": listed.spellings,
+            "patterns": patterns,
+        }
+        for name, values in optional.items():
             if values and values.count(None) < len(values):
                 columns[name] = values
         self.insert(schema.words, columns, length=length)
+
+    def insert_patterns(self, length: int, members: Mapping[str, str]) -> None:
+        self.insert(
+            schema.patterns, {"pattern": members, "members": members.values()}, length=length
+        )
 
     def set_listings(self, length: int, changes: Mapping[str, Listing]) -> None:
         self.update_words(length, {word: it._asdict() for word, it in changes.items()})
@@ -202,13 +232,8 @@ class Writer:
         if not listed.words:
             return
         rows = length_rows.LengthRows(listed.words, length, self.letters)
-        columns = {"component": rows.graph.components().tolist(), "neighbors": rows.neighbors}
-        if rows.any_crowded:
-            columns["patterns"] = rows.patterns
-        self.insert_words(length, listed, columns)
-        self.insert(
-            schema.patterns, {"pattern": rows.shared, "members": rows.members}, length=length
-        )
+        self.insert_words(length, listed, rows.graph.components().tolist(), *rows.links())
+        self.insert_patterns(length, rows.patterns())
         self.connection.execute(
             schema.lengths.insert().values(
                 dictionary_id=self.key.id,

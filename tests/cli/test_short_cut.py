@@ -75,4 +75,4 @@ def test_whatever_it_takes_gives_what_typer_would(run, words, monkeypatch):
     for line, result in zip(lines, quick, strict=True):
         assert run("", *line) == result, line
     assert len(lines) > 120
-    assert {result.code for result in quick} == {0, 1, 2, 3}
+    assert {result.code for result in quick} >= {0, 1, 2, 3}

@@ -19,14 +19,14 @@ from ladderdb._store.store import BUSY_TIMEOUT, HEAD, Store
 
 if TYPE_CHECKING:
     from ladderdb._model import changes, reports
-    from ladderdb._store import backups, check
-    from ladderdb._writes import naming, reindexing, undoing
+    from ladderdb._store import backups, check, journal
+    from ladderdb._writes import naming, reindexing
 else:
     reports = OnDemand("ladderdb._model.reports")
     changes = OnDemand("ladderdb._model.changes")
     naming = OnDemand("ladderdb._writes.naming")
     reindexing = OnDemand("ladderdb._writes.reindexing")
-    undoing = OnDemand("ladderdb._writes.undoing")
+    journal = OnDemand("ladderdb._store.journal")
     check = OnDemand("ladderdb._store.check")
     backups = OnDemand("ladderdb._store.backups")
 
@@ -164,7 +164,7 @@ class Database:
     def prune(self, *, keep: int) -> changes.PruneReport:
         """Forget all but each dictionary's last `keep` changes. No word changes."""
         keep = checks.whole_number("keep", keep, 0)
-        return changes.PruneReport(forgotten=undoing.prune(self._store, keep))
+        return changes.PruneReport(forgotten=journal.prune(self._store, keep))
 
     def vacuum(self) -> None:
         """Give back the space of dropped and replaced words."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ladderdb._api.edits import Edits
 from ladderdb._api.snapshot import Queries, Snapshot
@@ -32,6 +32,16 @@ else:
     memory = OnDemand("ladderdb._memory.index")
     exports = OnDemand("ladderdb._output.exports")
     files = OnDemand("ladderdb._output.files")
+
+
+class _Unsaid:
+    """A switch that was left out. It is off, unless a language turns it on."""
+
+    def __repr__(self) -> str:
+        return "False"
+
+
+_UNSAID: Any = _Unsaid()
 
 
 class Dictionary(Queries, Edits):
@@ -90,7 +100,7 @@ class Dictionary(Queries, Edits):
         column: str | int | None = None,
         encoding: str | None = None,
         ranked: bool = False,
-        skip_capitalized: bool | None = None,
+        skip_capitalized: bool | None = _UNSAID,
         extract: str | None = None,
         max_length: int | None = None,
         inflect: bool | None = None,
@@ -110,6 +120,8 @@ class Dictionary(Queries, Edits):
         `letters`, `fold` and `language` are stored with the dictionary, and inherited when left
         out. A `language` supplies defaults for the others, and without sources its word list.
         """
+        if skip_capitalized is _UNSAID:
+            skip_capitalized = None
         checks.switches(
             replace=replace,
             dry_run=dry_run,

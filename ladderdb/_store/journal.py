@@ -16,6 +16,7 @@ from ladderdb._model.messages import printable, redacted
 from ladderdb._store import history, schema
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.states import Settings, WordState, marked_words, word_states
+from ladderdb._store.store import Store
 
 
 class Purpose(NamedTuple):
@@ -110,6 +111,28 @@ class Journal:
             schema.dictionaries.update().where(mine).values(last_change=self._number)
         )
         return self._number
+
+    def set_undone(self, number: int, undone: bool) -> None:
+        table = schema.changes
+        mine = (table.c.dictionary_id == self._before.key.id) & (table.c.number == number)
+        self._connection.execute(table.update().where(mine).values(undone=undone))
+
+
+def prune(store: Store, keep: int) -> int:
+    """Forget all but each dictionary's last changes, and count those forgotten."""
+    store.open()
+    with store.write() as connection:
+
+        def forget(table: sa.Table, dictionary: int, up_to: int) -> int:
+            old = (table.c.dictionary_id == dictionary) & (table.c.number <= up_to)
+            return connection.execute(table.delete().where(old)).rowcount
+
+        forgotten = 0
+        newest = sa.select(schema.dictionaries.c.id, schema.dictionaries.c.last_change)
+        for dictionary, last in connection.execute(newest).all():
+            forget(schema.changed_words, dictionary, max(0, last - keep))
+            forgotten += forget(schema.changes, dictionary, max(0, last - keep))
+    return forgotten
 
 
 def _effect(before: WordState, after: WordState) -> str:

@@ -1,18 +1,16 @@
-"""Taking a change back, and forgetting old ones."""
+"""Taking a change back."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-import sqlalchemy as sa
-
 from ladderdb._model import spellings
 from ladderdb._model.changes import UndoReport
 from ladderdb._model.errors import InvalidInputError, NotFoundError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import quoted
-from ladderdb._store import history, incremental, schema, states
+from ladderdb._store import history, incremental, states
 from ladderdb._store.history import Record
 from ladderdb._store.journal import Purpose
 from ladderdb._store.sql_index import SqlIndex
@@ -69,8 +67,7 @@ def _mark_undone(writer: Writer, records: Mapping[int, Record], number: int | No
     """Undoing an undo puts what that took back in force again, and so on down the line."""
     undone = True
     while number is not None and number in records:
-        mine = writer.rows_of(schema.changes, number=number)
-        writer.connection.execute(schema.changes.update().where(mine).values(undone=undone))
+        writer.journal.set_undone(number, undone)
         number, undone = records[number].change.undid, not undone
 
 
@@ -203,18 +200,3 @@ def _restore(writer: Writer, length: int, wanted: Mapping[str, WordState]) -> No
     for (mark, on), words in marks.items():
         writer.mark(words, mark, on=on)
     writer.journal.finish_length(writer.index(), length)
-
-
-def prune(store: Store, keep: int) -> int:
-    """Forget all but each dictionary's last changes, and count those forgotten."""
-    store.open()
-    dictionaries, forgotten = schema.dictionaries, 0
-    with store.write() as connection:
-        for number, last in connection.execute(
-            sa.select(dictionaries.c.id, dictionaries.c.last_change)
-        ).all():
-            for table in (schema.changed_words, schema.changes):
-                old = (table.c.dictionary_id == number) & (table.c.number <= max(0, last - keep))
-                deleted = connection.execute(table.delete().where(old)).rowcount
-            forgotten += deleted
-    return forgotten

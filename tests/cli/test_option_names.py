@@ -12,7 +12,8 @@ from ladderdb import Rules
 
 from support import ROOT
 
-FLAG = re.compile(r"(?<![\w-])--[a-z]")
+# Not a CSS variable, as in `var(--box)` or `--box: 9mm`.
+FLAG = re.compile(r"(?<![\w-])(?<!var\()--[a-z][a-z-]*+(?!:)")
 PACKAGE = ROOT / "ladderdb"
 
 

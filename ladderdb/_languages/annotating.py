@@ -56,11 +56,11 @@ def _tag_dictionary_forms(words: WordList, chunks: dict[int, Chunk], language: L
             f"`{BASE}`, and a puzzle's ends may be inflected.",
         )
         return
-    misread = set(language.profile.misread.split())
+    not_base = {*language.profile.misread.split(), *language.profile.inflected.split()}
     tagged = words.tags.setdefault(BASE, set())
     for chunk in chunks.values():
         shown = _shown_spellings(chunk, words.letters)
-        forms = lemmas.dictionary_forms(list(shown.values())) - misread
+        forms = lemmas.dictionary_forms(list(shown.values())) - not_base
         tagged.update(word for word, spelling in shown.items() if spelling in forms)
 
 

@@ -41,6 +41,8 @@ class Profile:
     not_words_described: str = ""
     # Words that owe their frequency to a name, an abbreviation or another language.
     misread: str = ""
+    # Words that simplemma takes for dictionary forms, but readers take for inflected ones.
+    inflected: str = ""
 
     # Stems to hide with all their forms, single forms to hide, and forms that are to stay.
     hidden: str = ""

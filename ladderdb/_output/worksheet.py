@@ -18,9 +18,11 @@ from ladderdb._search.index import Index
 
 _UNTITLED = "Word ladders"
 _PAGE_WIDTH = 180
-_GAP = 8
+_GAP = 6
 _BOX = 10
-_CLUE_WIDTH = 36
+_CLUE_WIDTH = 34
+# A clue of more characters would make its row much taller, so its ladder gets the whole width.
+_SHORT_CLUE = 60
 # A longer ladder goes on in another column, so that it fits under the heading of the first page.
 _MOST_ROWS = 17
 _COLUMN_HEIGHT = 195
@@ -42,9 +44,9 @@ h1, h2 {{ margin: 0 0 2mm; font-size: 18pt }}
 header p {{ margin: 0 0 3mm }}
 .name {{ display: flex; gap: 2mm; width: 90mm; margin-bottom: 6mm }}
 .name::after {{ content: ""; flex: 1; border-bottom: .2mm solid }}
-main {{ margin-inline-end: -{_GAP}mm; font-size: 0 }}
+main {{ font-size: 0 }}
 figure {{ display: inline-block; vertical-align: top; break-inside: avoid;
-  margin: 0; margin-inline-end: {_GAP}mm; padding-bottom: 7mm; font-size: 10pt }}
+  margin: 0; padding-inline-end: {_GAP}mm; padding-bottom: 7mm; font-size: 10pt }}
 figcaption {{ margin-bottom: 1.5mm }}
 .columns {{ display: flex; gap: {_GAP}mm; align-items: start }}
 .column {{ flex: 1; min-width: 0 }}
@@ -110,21 +112,21 @@ def _ladder(number: int, puzzle: Puzzle, letters: Letters, clues: Mapping[str, s
     ]
     columns = math.ceil(math.sqrt(len(rows) / _MOST_ROWS))
     height = math.ceil(len(rows) / columns)
-    room = (_PAGE_WIDTH + _GAP) / columns - _GAP
+    room = _PAGE_WIDTH / columns - _GAP
     clue_width = min(_CLUE_WIDTH, room / 2) if any(its_clues) else 0
     longest = max(map(len, words))
     box = min(_BOX, (room - clue_width) / longest, _COLUMN_HEIGHT / _ROW_PITCH / height)
     # As many as fit side by side share the width evenly, so that they line up down the page.
     needed = columns * (max(longest * box, 3 * _BOX) + clue_width + _GAP)
-    abreast = max(1, int((_PAGE_WIDTH + _GAP) / needed))
-    width = math.floor((_PAGE_WIDTH + _GAP) / abreast - _GAP - 0.5)
+    abreast = 1 if max(map(len, its_clues)) > _SHORT_CLUE else max(1, int(_PAGE_WIDTH / needed))
+    width = _PAGE_WIDTH / abreast - 0.1
     facts = ", ".join(filter(None, [counted(puzzle.steps, "step"), puzzle.date]))
     body = "".join(
         f'<div class="column">\n{"".join(rows[at : at + height])}</div>'
         for at in range(0, len(rows), height)
     )
     return (
-        f'<figure style="width: {width}mm; --box: {box:.2f}mm">\n'
+        f'<figure style="width: {width:.1f}mm; --box: {box:.2f}mm">\n'
         f'<figcaption><bdi dir="ltr" lang="en"><b>{number}.</b> {facts}</bdi></figcaption>\n'
         f'<div class="columns" dir="{_direction(puzzle.start)}">{body}</div></figure>\n'
     )

@@ -40,7 +40,11 @@ def read(source: Clues | None) -> list[tuple[str, str]]:
         return []
     if isinstance(source, str | os.PathLike):
         name = quoted(os.fsdecode(source), 500)
-        return list(_rows(_lines(source, name), name))
+        if rows := list(_rows(_lines(source, name), name)):
+            return rows
+        raise InvalidInputError(
+            f"{name} has no clues. Put a word, a comma and its clue on each line."
+        )
     if isinstance(source, Mapping) and all(
         isinstance(it, str) for it in (*source, *source.values())
     ):
@@ -75,7 +79,7 @@ def _lines(path: str | os.PathLike[str], name: str) -> list[str]:
     return text.lstrip("\ufeff").removesuffix("\x1a").split("\n")
 
 
-def _layout(lines: Sequence[str], name: str) -> _Layout:
+def _layout(lines: Sequence[str]) -> _Layout:
     declared = syntax.SEPARATOR_LINE.fullmatch(lines[0])
     for at, line in enumerate(lines[: syntax.LAST_HEADER_ROW]):
         for delimiter in declared[1] if declared else syntax.DELIMITERS:
@@ -87,13 +91,12 @@ def _layout(lines: Sequence[str], name: str) -> _Layout:
     if declared:
         return _Layout(declared[1], above=1)
     # The word comes first and has no delimiter in it, where a clue may well have.
-    if first := next(filter(None, map(_DELIMITER.search, lines)), None):
-        return _Layout(first[0])
-    raise InvalidInputError(f"{name} has no clues. Put a word, a comma and its clue on each line.")
+    first = next(filter(None, map(_DELIMITER.search, lines)), None)
+    return _Layout(first[0] if first else ",")
 
 
 def _rows(lines: Sequence[str], name: str) -> Iterator[tuple[str, str]]:
-    layout = _layout(lines, name)
+    layout = _layout(lines)
     number = layout.above
 
     def numbered() -> Iterator[str]:

@@ -8,13 +8,14 @@ some classes would be empty, so then the best pairs simply take turns.
 from __future__ import annotations
 
 import datetime
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from ladderdb._model.rules import changed
-from ladderdb._puzzles.eligible import EligiblePairs, length_groups
+from ladderdb._puzzles.eligible import EligiblePairs, choices_of_ends, length_groups
 from ladderdb._puzzles.hashing import hashed, mixed
 from ladderdb._puzzles.preferred import preferred_pairs
 from ladderdb._puzzles.request import Pair, Request, either_way
@@ -38,8 +39,8 @@ class _Choice(NamedTuple):
 def daily_pair(solver: Solver, request: Request, day: datetime.date) -> Pair | None:
     request = request._replace(seed=_series(solver, request))
     if _has_plenty(solver, request):
-        for lengths in length_groups(solver, request):
-            if pair := _from_class(EligiblePairs(solver, request, lengths), request, day):
+        for eligible in _groups(solver, request):
+            if pair := _from_class(eligible, request, day):
                 return pair
     pairs = solver.index.remember(
         ("daily pairs", request), 200 * CYCLE, lambda: _taking_turns(solver, request)
@@ -62,13 +63,19 @@ def _series(solver: Solver, request: Request) -> str:
     return str(hashed(request.seed, *(f"{name}={it}" for name, it in sorted(given.items()) if it)))
 
 
+def _groups(solver: Solver, request: Request) -> Iterator[EligiblePairs]:
+    """Only the best choice of ends. Where those are few, taking turns makes the most of them."""
+    ends = choices_of_ends(solver, request)[0]
+    for lengths in length_groups(solver, request):
+        yield EligiblePairs(solver, request, lengths, ends)
+
+
 def _has_plenty(solver: Solver, request: Request) -> bool:
     def count() -> bool:
         # Unless an end is given, a pair is met from both of its ends.
         times = 1 if request.start or request.end else 2
         wanted = (_PLENTY + len(request.excluded)) * times
-        for lengths in length_groups(solver, request):
-            eligible = EligiblePairs(solver, request, lengths)
+        for eligible in _groups(solver, request):
             for batch in eligible.batches(eligible.anchors):
                 wanted -= int(np.bitwise_count(batch.solvable).sum())
                 if wanted <= 0:
@@ -86,7 +93,7 @@ def _taking_turns(solver: Solver, request: Request) -> list[Pair]:
 def _from_class(eligible: EligiblePairs, request: Request, day: datetime.date) -> Pair | None:
     anchors, hashes = eligible.anchors, eligible.hashes
     shuffled = mixed(hashes[anchors] + np.uint64(hashed(request.seed, day)))
-    anchors = anchors[np.lexsort((shuffled, eligible.vocabulary.end_flaws[anchors]))]
+    anchors = anchors[np.lexsort((shuffled, eligible.vocabulary.inflected[anchors]))]
     # The par is drawn first, or the longest would win nearly always.
     pars = request.steps.most - request.steps.least + 1
     drawn = request.steps.least + hashed(request.seed, day, "steps") % pars

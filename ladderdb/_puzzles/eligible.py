@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,9 @@ _FAVOURITE_LENGTHS = ((4, 5), (3, 6))
 # From this many steps, it pays to measure first whether a length has any ladder so long.
 _LONG = 12
 _BYTES_PER_WORD = 250
+
+# Which words may be ends: the familiar dictionary forms, all familiar words, or any allowed word.
+Ends = Literal["base", "familiar", "any"]
 
 
 def resolved(solver: Solver, request: Request) -> Request:
@@ -72,7 +75,13 @@ def length_groups(solver: Solver, request: Request) -> list[Sequence[int]]:
     else:
         others = sorted(index.lengths.keys() - chain(*_FAVOURITE_LENGTHS))
         groups = [*_FAVOURITE_LENGTHS, *([length] for length in others)]
-    return [group for group in groups if any(map(index.size, group))]
+    return [listed for group in groups if (listed := list(filter(index.size, group)))]
+
+
+def choices_of_ends(solver: Solver, request: Request) -> list[Ends]:
+    """Dictionary forms are used up first, where a dictionary tells them."""
+    prefers_base = request.ends is None and quality.BASE in solver.index.tag_names()
+    return ["base", "familiar"] if prefers_base else ["familiar"]
 
 
 class Batch(NamedTuple):
@@ -99,19 +108,18 @@ class Partners(NamedTuple):
 
 
 class EligiblePairs:
-    """The pairs whose anchor has one of some lengths. Words go by their number in `graph`.
-
-    With `any_words`, an end need not be familiar.
-    """
+    """The pairs whose anchor has one of some lengths. Words go by their number in `graph`."""
 
     def __init__(
-        self, solver: Solver, request: Request, lengths: Sequence[int], *, any_words: bool = False
+        self, solver: Solver, request: Request, lengths: Sequence[int], ends: Ends
     ) -> None:
         self._request, self._deadline = request, solver.deadline
         self.graph, words = _graph_and_vocabulary(solver, request, lengths)
-        if any_words:
-            ends = words.allowed if request.ends is None else words.ends
-            words = words._replace(familiar=words.allowed, ends=ends)
+        if ends == "any":
+            any_end = words.allowed if request.ends is None else words.ends
+            words = words._replace(familiar=words.allowed, ends=any_end)
+        elif ends == "base":
+            words = words._replace(ends=words.ends & ~words.inflected)
         self.vocabulary = words
         self._ends = words.ends
         if request.start and request.end:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from ladderdb._puzzles.distance_levels import Numbers
-from ladderdb._puzzles.eligible import EligiblePairs, Partners, length_groups
+from ladderdb._puzzles.eligible import EligiblePairs, Partners, choices_of_ends, length_groups
 from ladderdb._puzzles.hashing import hashed
 from ladderdb._puzzles.request import Pair, Request, either_way
 from ladderdb._search.solver import Solver
@@ -30,8 +31,8 @@ class _Ranked(NamedTuple):
 def preferred_pairs(solver: Solver, request: Request) -> Iterator[Pair]:
     """Each pair once, in one direction only."""
     seen = set(request.excluded)
-    for lengths in length_groups(solver, request):
-        eligible = EligiblePairs(solver, request, lengths)
+    for ends, lengths in product(choices_of_ends(solver, request), length_groups(solver, request)):
+        eligible = EligiblePairs(solver, request, lengths, ends)
         for anchor, partner in _in_turns(eligible, request):
             solver.deadline.check()
             pair = eligible.pair(anchor, partner)
@@ -44,7 +45,7 @@ def _in_turns(eligible: EligiblePairs, request: Request) -> Iterator[tuple[int, 
     """Each anchor's best pair, then each one's second best, and so on."""
     anchors = eligible.anchors
     anchors = anchors[
-        np.lexsort((eligible.hashes[anchors], eligible.vocabulary.end_flaws[anchors]))
+        np.lexsort((eligible.hashes[anchors], eligible.vocabulary.inflected[anchors]))
     ]
     ranked: list[_Ranked] = []
     passed_over = []

@@ -23,24 +23,17 @@ _MOST_FAMILIAR = 1000
 _FEW_WORDS = 50
 _ENDING_SHARE = 0.03
 
-# Each flaw outweighs all the lesser ones together.
-_LOOK_ALIKE = 1
-_RARE_WORDS_NEEDED = 2
-_NOT_A_DICTIONARY_FORM = 4
-# Without the tag an inflection is only a guess, and weighs less.
-_LIKELY_INFLECTED = 1
-
 
 class Vocabulary(NamedTuple):
     """The words that a solution may use, those it had best use, and those that may be ends.
 
-    `end_flaws` holds what it costs a puzzle to have each word as an end.
+    `inflected` are those that lack the tag of dictionary forms or, without it, look inflected.
     """
 
     allowed: Mask
     familiar: Mask
     ends: Mask
-    end_flaws: Numbers
+    inflected: Mask
 
 
 def vocabulary(
@@ -70,10 +63,10 @@ def vocabulary(
         ends = among(frozenset(exempt.by_name(index, length, index.tagged(ends_tag, length))))
         familiar = familiar | (allowed & ends)
     if ends_tag is None and BASE in index.tag_names():
-        end_flaws = np.where(among(index.tagged(BASE, length)), 0, _NOT_A_DICTIONARY_FORM)
+        inflected = ~among(index.tagged(BASE, length))
     else:
-        end_flaws = np.where(among(_inflected(index, length, listed)), _LIKELY_INFLECTED, 0)
-    return Vocabulary(allowed, familiar, ends, end_flaws)
+        inflected = among(_inflected(index, length, listed))
+    return Vocabulary(allowed, familiar, ends, inflected)
 
 
 def _common(listed: WordsOfLength) -> set[str]:
@@ -112,9 +105,10 @@ def flaws(
     graph: MoveGraph, words: Vocabulary, anchor: int, partners: Numbers, steps: Numbers, easy: Mask
 ) -> Numbers:
     """How poor a puzzle each of `partners` makes with `anchor`. 0 is best."""
-    found: Numbers = np.maximum(words.end_flaws[partners], words.end_flaws[anchor])
-    found += np.where(easy, 0, _RARE_WORDS_NEEDED)
-    found += np.where(_look_alike(graph, anchor, partners, steps), _LOOK_ALIKE, 0)
+    # Needing a rare word is as bad as both of the others.
+    found = np.where(easy, 0, 2)
+    found += words.inflected[partners] | words.inflected[anchor]
+    found += _look_alike(graph, anchor, partners, steps)
     return found
 
 

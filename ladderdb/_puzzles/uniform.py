@@ -76,7 +76,7 @@ def uniform_pairs(solver: Solver, request: Request, count: int, progress: Progre
     draws = {par: _Draw(share, len(request.excluded)) for par, share in shares.items()}
     lengths = sorted(chain.from_iterable(length_groups(solver, request)))
     groups = [lengths] if lengths and "resize" in solver.rules.moves else [[n] for n in lengths]
-    parts = [EligiblePairs(solver, request, group, any_words=True) for group in groups]
+    parts = [EligiblePairs(solver, request, group, "any") for group in groups]
     total, done = sum(len(part.anchors) for part in parts), 0
     for low, high in _growing_ranges(total, max(_FIRST_ANCHORS, count)):
         for number, part in enumerate(parts):

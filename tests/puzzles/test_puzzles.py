@@ -1,7 +1,9 @@
 """Setting puzzles, hints, verdicts and audits."""
 
+import dataclasses
 import datetime
 import itertools
+import json
 import random
 from pathlib import Path
 
@@ -119,6 +121,60 @@ def test_a_seed_gives_the_same_puzzles_everywhere(make, ranked):
     assert pairs(found) == [("fdbe", "aadd"), ("cfee", "deea")]
 
 
+def test_ends_may_have_a_range_of_lengths(make):
+    words = make("ab ac bc cat cot cog bold cold cord")
+    assert {len(it.start) for it in words.puzzles(steps=2, count=2, length="2-3")} == {2, 3}
+    no_puzzle(words, steps=2, count=3, length=(3, 10**8))
+    with pytest.raises(ladderdb.InvalidInputError, match="length"):
+        words.puzzles(steps=2, length="3-4", start="ab")
+
+
+def test_a_tag_for_the_ends_replaces_the_cut_by_frequency(make, ranked):
+    words, rarest = make(ranked), sorted(ranked, key=ranked.get)[:12]
+    words.tag("theme", rarest)
+    words.hide(rarest[:1])
+    found = words.puzzles(steps=(2, 5), count=20, ends="theme")
+    assert set(itertools.chain(*pairs(found))) <= set(rarest[1:])
+    with pytest.raises(ladderdb.NotFoundError, match="theme"):
+        words.puzzles(steps=3, ends="thyme")
+
+
+def test_dictionary_forms_come_first_as_ends(make, ranked):
+    words, base = make(list(ranked)), list(ranked)[::2]
+    words.tag("base", base)
+    for found in (
+        words.puzzles(steps=3, count=400, seed=1),
+        words.puzzles(steps=3, date="2027-01-01"),
+    ):
+        assert set(itertools.chain(*pairs(found))) <= set(base)
+    words.untag("base", base[1:])
+    assert len(words.puzzles(steps=3, count=20)) == 20
+
+
+def test_par_within_a_tag_holds_against_the_whole_dictionary(make):
+    words = make(SHORT_CUT)
+    words.tag("kids", ["cat", "cap", "cop", "top", "tot"])
+    # Of the six pairs, cat and tot make none: `tat` joins them in fewer steps than the tag does.
+    found = words.puzzles(steps=(2, 9), count=5, rules=Rules(within="kids"))
+    assert {"cat", "tot"} not in map(set, pairs(found))
+    assert all("tat" not in it.solution for it in found)
+    assert "Only 5 of" in no_puzzle(words, steps=(2, 9), count=6, rules=Rules(within="kids"))
+
+
+def test_puzzles_are_shown_as_a_folded_dictionary_spells_them(make):
+    words = make("père mère mare", fold="accents")
+    [puzzle] = words.puzzles(steps=2, start="PERE")
+    assert (puzzle.start, puzzle.solution) == ("père", ("père", "mère", "mare"))
+    no_puzzle(words, steps=2, exclude=[puzzle])
+
+
+def test_the_search_for_pairs_stops_when_its_time_is_up(make, ranked):
+    words = make(ranked)
+    for wish in ({}, {"uniform": True}, {"date": "2027-01-01"}):
+        with pytest.raises(ladderdb.GaveUpError):
+            words.puzzles(steps=3, rules=Rules(timeout=0), **wish)
+
+
 def test_difficulty_rises_with_steps_detours_rarity_and_scarcity(make):
     def difficulty(words, start, end):
         return words.puzzles(steps=(1, 9), start=start, end=end)[0].difficulty
@@ -189,6 +245,16 @@ def test_audit_reports_what_an_edit_did(make, added, removed, hidden, now, reaso
     words.hide(hidden.split())
     changes = [(it.was, it.now, it.reason) for it in words.audit(published)]
     assert changes == ([(4, now, reason)] if reason else [])
+
+
+def test_audit_takes_puzzles_that_went_through_json(make):
+    words = make("cat cot cog")
+    saved = json.loads(json.dumps(dataclasses.asdict(words.puzzles(steps=2)[0])))
+    assert words.audit([ladderdb.Puzzle(**saved)]) == []
+    words.remove(["cot"])
+    assert [it.reason for it in words.audit([ladderdb.Puzzle(**saved)])] == ["no_ladder"]
+    with pytest.raises(ladderdb.InvalidInputError):
+        words.audit([ladderdb.Puzzle(**saved | {"rules": "classic"})])
 
 
 def test_a_game_from_the_command_line(cli, make):

@@ -20,6 +20,7 @@ WIDE = [f"{a}{b}{c}{d}iii" for a in "ab" for b in "ab" for c in "ab" for d in "a
 def path(tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "words.db"
     load(path, words=ranked(WORDS))
+    load(path, "accents", "ab éb éd cd")
     load(path, "chain", "cat cot dot dog dig big bit")
     load(path, "diamonds", diamonds(60))
     load(path, "french", "père mère mare mari cœur chœur", fold="accents,œ=oe")

@@ -130,6 +130,16 @@ def test_alphabet_hops_are_not_offered_in_hindi(page, visit, expect):
     expect(page.get_by_role("alert")).to_contain_text("only on the letters a to z")
 
 
+def test_what_only_the_server_can_refuse_is_put_in_the_forms_words(page, visit, expect):
+    visit(dict="accents", start="ab", end="cd", cost="alphabet")
+    expect(page.get_by_role("alert")).to_contain_text("changes a letter outside a to z")
+    visit(start="a" * 256, end="warm")
+    expect(page.get_by_role("alert")).to_contain_text("a word has at most 255 letters")
+    relabel = "async (text) => (await import('./static/rules.js')).relabelled(text)"
+    said = page.evaluate(relabel, "Lower steps=9 or max_steps, in 3 steps.")
+    assert said == "Lower “Exact steps” or “Most steps”, in 3 steps."
+
+
 def test_a_bad_number_in_the_folded_form_is_reported(page, visit, expect):
     visit()
     open_rules(page)

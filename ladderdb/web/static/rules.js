@@ -47,6 +47,11 @@ export function label(name) {
   return `“${LABELS[name]}”`;
 }
 
+/** A message of the server's, with the labels of the form where it names a parameter. */
+export function relabelled(message) {
+  return message.replace(/\b([a-z_]+)=\w+|\b[a-z]+_[a-z]+\b/g, (found, name = found) => (Object.hasOwn(LABELS, name) ? label(name) : found));
+}
+
 /** A rule as the form shows it, such as "Most steps: 3". */
 export function inWords(name, values) {
   if (name === "include_hidden") return LABELS[name];

@@ -6,7 +6,7 @@ import { button, form, h, named, once, show, wordInput } from "./dom.js";
 import { sameWord } from "./letters.js";
 import { clearing, noLadder } from "./no-ladder.js";
 import { notice, panel, suggestions, unknownWord } from "./panel.js";
-import { canHop, inWords, LABELS, problem, rulesIn } from "./rules.js";
+import { canHop, inWords, LABELS, problem, relabelled, rulesIn } from "./rules.js";
 import { rulesForm } from "./rules-form.js";
 import { welcome } from "./welcome.js";
 
@@ -72,9 +72,11 @@ export function solve(dictionary, go) {
       return noLadder(error, { asked, dictionary, amend, more });
     }
     if (error.code !== "invalid_input") return null;
-    // `problem` has let through only what takes a search, or the server's limits on words, to find.
-    if (asked.cost?.includes("alphabet")) return unworkable({ names: ["cost"], text: "Every ladder changes a letter outside a to z." });
-    return notice("That cannot be a word", h("p", {}, "It is too long, or holds a character that no word may have."));
+    // `problem` has let through only what takes a search, or the server's own limits, to find.
+    if (error.message.startsWith("cost=alphabet")) {
+      return unworkable({ names: ["cost"], text: "Every ladder changes a letter outside a to z." });
+    }
+    return notice("That cannot be asked", h("p", {}, relabelled(error.message)));
   }
 
   function unworkable({ names, text }) {

@@ -10,8 +10,11 @@ from page.browsing import MARKUP, NOON
 from support import need
 from web_server import WORDS, diamonds, load, ranked, serving
 
+# The first is the same engine without the rest of the browser, at half the cost.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
 QUIET += " --disable-component-update --disable-sync"
+QUIET += " --disable-software-rasterizer --in-process-gpu"
 # Each of the 24 orders of changing four letters is a ladder, and six words stand side by side.
 WIDE = [f"{a}{b}{c}{d}iii" for a in "ab" for b in "ab" for c in "ab" for d in "ab"]
 
@@ -53,7 +56,7 @@ def playwright():
 @pytest.fixture(scope="package")
 def context(playwright):
     """One for all tests, since a new one costs a process."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     need(chromium, "Chromium is not on the PATH (Debian: chromium)")
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=chromium, args=QUIET.split())

@@ -36,7 +36,7 @@ export function play(dictionary, go) {
   async function build(asked) {
     if (asked.date > today()) return notYet(asked.date);
     const id = asked.date ? `${asked.date} ${asked.steps}` : `seed ${asked.seed} ${asked.steps}`;
-    const puzzle = await puzzleFor(id, { seed: asked.seed ?? asked.date, steps: asked.steps });
+    const puzzle = await puzzleFor(id, asked);
     const [fewest, most] = asked.steps.split("-").map(Number);
     const isOtherSize = puzzle.steps < fewest || puzzle.steps > most;
     const name = `Word ladder, ${asked.date ? inWords(asked.date) : "random"} (${SIZES.get(asked.steps)})`;

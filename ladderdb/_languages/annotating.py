@@ -8,9 +8,11 @@ import numpy as np
 
 from ladderdb._languages import corpus
 from ladderdb._languages.catalog import Language
+from ladderdb._languages.entries import NAME
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
+from ladderdb._model.reports import Skipped
 from ladderdb._wordlists import WordList
 from ladderdb._wordlists.wordlist import Chunk
 
@@ -19,9 +21,12 @@ BASE = "base"
 _RARE = 2.0
 
 
-def annotate(words: WordList, language: Language, progress: Progress) -> None:
+def annotate(words: WordList, language: Language, names: set[str], progress: Progress) -> None:
+    """`names` are spellings to leave out."""
     progress(f"Looking up {language.name} words", 0, None)
     chunks = {length: _chunk(*words.take(length)) for length in words.lengths()}
+    if names:
+        chunks = _without_names(words, chunks, names)
     # One after the other, as either table can take hundreds of megabytes.
     if not words.with_frequency:
         _add_frequencies(words, chunks, language)
@@ -30,6 +35,29 @@ def annotate(words: WordList, language: Language, progress: Progress) -> None:
     words.entries = words.kept = words.with_frequency = 0
     for length, chunk in chunks.items():
         words.hold(length, chunk)
+
+
+def _without_names(words: WordList, chunks: dict[int, Chunk], names: set[str]) -> dict[int, Chunk]:
+    kept, dropped = {}, []
+    for length, chunk in chunks.items():
+        spellings = _spellings(chunk)
+        dropped += [spelling for spelling in spellings if spelling in names]
+        if places := [at for at, spelling in enumerate(spellings) if spelling not in names]:
+            frequencies = None if chunk.frequencies is None else chunk.frequencies[places].tolist()
+            kept[length] = _chunk([spellings[at] for at in places], frequencies)
+    if dropped:
+        source = ", ".join(source.name for source in words.sources)
+        words.skips += (
+            Skipped(
+                reason=NAME,
+                count=len(dropped),
+                example=dropped[0],
+                source=source,
+                line=None,
+                flag=None,
+            ),
+        )
+    return kept
 
 
 def _add_frequencies(words: WordList, chunks: dict[int, Chunk], language: Language) -> None:

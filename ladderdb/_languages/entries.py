@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 
-from ladderdb._hunspell import Affixes, Entry
-from ladderdb._languages import hiding
+from ladderdb._hunspell import Affixes, Entry, inflect
+from ladderdb._languages import hiding, system
 from ladderdb._languages.profile import Profile
+from ladderdb._model.letters import MAX_LETTERS, Letters
 
 NAME = "a name or an acronym"
 NOT_A_WORD = "an abbreviation, a symbol or part of a phrase"
@@ -56,3 +58,17 @@ class EntryChooser:
         inner = (entry.stem for entry in entries if affixes.only_in_compound in entry.flags)
         nouns = {*map(str.title, inner), *self._profile.nouns.split()}
         return nouns - set(self._profile.names.split())
+
+
+def names(profile: Profile, dictionary: Path | None, letters: Letters) -> set[str]:
+    """The spellings that are names and nothing else, for lists whose capitals do not tell."""
+    if dictionary is None:
+        return set(map(letters.spell, profile.names.split()))
+    entries, affixes = system.parsed(dictionary)
+    chosen = EntryChooser(profile, keep_names=False)(entries, affixes, lambda *skipped: None)
+    capitalized = [entry for entry in set(entries) - set(chosen) if entry.stem[:1].isupper()]
+    found, words = (
+        set(map(letters.spell, inflect(some, affixes, letters, MAX_LETTERS)))
+        for some in (capitalized, chosen)
+    )
+    return found - words

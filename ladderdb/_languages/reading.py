@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ladderdb._languages import corpus, hiding
 from ladderdb._languages.catalog import Language
-from ladderdb._languages.entries import NAME, EntryChooser
+from ladderdb._languages.entries import NAME, EntryChooser, names
 from ladderdb._model.errors import NotFoundError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option
@@ -44,14 +44,14 @@ def read(
         options = replace(options, max_length=profile.max_length)
     words = _wordlists.read(sources or [_system_dictionary(language)], options, settle, progress)
     words.language = language.code
-    cure = option("skip_capitalized", False)
-    words.skips = tuple(replace(it, flag=cure) if it.reason == NAME else it for it in words.skips)
+    known_names: set[str] = set()
     if profile.capitalized_nouns and not keep_names:
         # The report would otherwise advise skipping them, and with them every noun.
         capitalized, words.capitalized = words.capitalized, 0
         if capitalized and not chooser.dictionaries_read:
+            known_names = names(profile, language.dictionary(), words.letters)
             words.notes += (
-                f"Names were kept, as in a plain {language.name} list they look like nouns.",
+                f"{language.name} names look like nouns, so only well-known ones were left out.",
             )
     if profile.has_hidden_words:
         forms = chooser.hidden_forms or language.hidden_forms()
@@ -61,7 +61,9 @@ def read(
             f"There is no list of {language.name} words to hide, so puzzles may use any. "
             "`ladderdb hide --file FILE` takes your own.",
         )
-    annotating.annotate(words, language, progress)
+    annotating.annotate(words, language, known_names, progress)
+    cure = option("skip_capitalized", False)
+    words.skips = tuple(replace(it, flag=cure) if it.reason == NAME else it for it in words.skips)
     return words
 
 

@@ -88,6 +88,15 @@ def test_german_nouns_stay_and_names_go(install):
     assert (words.language, words.capitalized) == ("de_CH", 0)
 
 
+def test_a_plain_german_list_loses_the_names_that_the_dictionary_knows(install):
+    install("de_DE", f"{GERMAN}Gut\n")
+    found, words = read("de", {"Haus": 3, "Peter": 2, "Gut": 1, "Zebra": 4})
+    assert found == {"haus": 3, "gut": 1, "zebra": 4}
+    assert [(skip.example, skip.flag) for skip in words.skips] == [
+        ("peter", "skip_capitalized=False")
+    ]
+
+
 def test_another_language_loads_and_is_told_what_it_lacks(install):
     install("eu_ES", "2\netxe/S\ncasa\n")
     found, words = read("eu")

@@ -10,9 +10,9 @@ from ladderdb._model.messages import counted, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._model.results import Puzzle
 from ladderdb._puzzles.audit import solution_fault
-from ladderdb._puzzles.generator import puzzle_of
 from ladderdb._puzzles.play import at_par
 from ladderdb._puzzles.puzzle_file import PuzzleFile, day_of, named, one_set_of_rules
+from ladderdb._puzzles.solutions import puzzles_of
 from ladderdb._search.index import Index
 from ladderdb._search.lookup import find
 from ladderdb._search.solver import Solver
@@ -72,7 +72,7 @@ def _checked(solver: Solver, every_word: Solver, puzzle: Puzzle, *, unique: bool
     solution = tuple(map(index.letters.word, puzzle.solution)) or solver.best(*ends)
     if solution is None or len(solution) != puzzle.steps + 1:
         raise InvalidInputError("each ladder that makes par uses a word that the rules bar.")
-    fresh = puzzle_of(solver, solution, count)
+    [fresh] = puzzles_of(solver, [solution], [count])
     difficulty = finite_number("its difficulty", puzzle.difficulty or fresh.difficulty)
     day = day_of(puzzle)
     return replace(fresh, difficulty=difficulty, date=day.isoformat() if day else None)

@@ -7,7 +7,7 @@ cliques and back, which costs the same for 64 sources as for one.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,13 @@ SOURCES = 64
 BIT = np.uint64(1) << np.arange(SOURCES, dtype=np.uint64)
 
 
+class Wave(NamedTuple):
+    """The sources that reach each word at one distance, and those that so reach each clique."""
+
+    words: Bits
+    cliques: Bits
+
+
 class Level(NamedTuple):
     """For each word, the sources that it is `steps` from.
 
@@ -36,32 +43,36 @@ class Level(NamedTuple):
     easy: Bits
 
 
+def waves(graph: MoveGraph, sources: Numbers) -> Iterator[Wave]:
+    """From 0 steps on, until nothing new is reached."""
+    words = np.zeros(len(graph.words), dtype=np.uint64)
+    words[sources] = BIT[: len(sources)]
+    unseen = ~words
+    while words.any():
+        cliques = _any(graph.members, words)
+        yield Wave(words, cliques)
+        words = _any(graph.cliques, cliques) & unseen
+        unseen ^= words
+
+
 def distance_levels(
     graph: MoveGraph, sources: Numbers, allowed: Mask, familiar: Mask, *, unique: bool
 ) -> Iterator[Level]:
-    """From 0 steps on. With `unique`, a word with several shortest ladders is not solvable."""
-    reached = np.zeros(len(graph.words), dtype=np.uint64)
-    reached[sources] = BIT[: len(sources)]
-    unseen, several = ~reached, np.zeros_like(reached)
+    """From 1 step on. With `unique`, a word with several shortest ladders is not solvable."""
     all_allowed, all_familiar = allowed.all(), np.array_equal(allowed, familiar)
-    solvable = easy = reached
-    for steps in count():
-        yield Level(steps, reached, solvable & ~several if unique else solvable, easy)
-        in_cliques = _any(graph.members, reached)
-        following = _any(graph.cliques, in_cliques) & unseen
-        if not following.any():
-            return
-        if unique:
-            crowded = _any(graph.members, several) | _twice(graph.members, reached)
-            several = (_any(graph.cliques, crowded) | _twice(graph.cliques, in_cliques)) & following
-        reached = following
-        unseen ^= reached
+    solvable = easy = several = np.zeros(len(graph.words), dtype=np.uint64)
+    for steps, (before, wave) in enumerate(pairwise(waves(graph, sources)), 1):
+        reached = wave.words
         # The source itself is exempt from the rules.
-        if steps == 0:
+        if steps == 1:
             solvable = easy = reached
-            continue
-        solvable = reached if all_allowed else _onward(graph, solvable, allowed) & reached
-        easy = solvable if all_familiar else _onward(graph, easy, familiar) & reached
+        else:
+            solvable = reached if all_allowed else _onward(graph, solvable, allowed) & reached
+            easy = solvable if all_familiar else _onward(graph, easy, familiar) & reached
+        if unique:
+            forks = _any(graph.members, several) | _twice(graph.members, before.words)
+            several = (_any(graph.cliques, forks) | _twice(graph.cliques, before.cliques)) & reached
+        yield Level(steps, reached, solvable & ~several if unique else solvable, easy)
 
 
 def _onward(graph: MoveGraph, bits: Bits, through: Mask) -> Bits:

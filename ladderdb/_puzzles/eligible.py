@@ -114,7 +114,7 @@ class EligiblePairs:
         self, solver: Solver, request: Request, lengths: Sequence[int], ends: Ends
     ) -> None:
         self._request, self._deadline = request, solver.deadline
-        self.graph, words = _graph_and_vocabulary(solver, request, lengths)
+        self.graph, words = graph_and_vocabulary(solver, request, lengths)
         if ends == "any":
             any_end = words.allowed if request.ends is None else words.ends
             words = words._replace(familiar=words.allowed, ends=any_end)
@@ -187,13 +187,13 @@ class EligiblePairs:
         else:
             # With a whole component in view, a word `d` steps from an anchor is at most
             # `d + farthest` from any end. Where that is too few, it needs no search of its own.
-            for distance, (ends, reached) in enumerate(near):
+            for distance, (ends, reached) in enumerate(near, 1):
                 short = np.bitwise_or.reduce(BIT[distance + farthest < wanted.least])
                 self._too_near[ends[(reached & short) != 0]] = True
         return Batch(anchors, *map(np.concatenate, zip(*rows, strict=True))) if rows else None
 
 
-def _graph_and_vocabulary(
+def graph_and_vocabulary(
     solver: Solver, request: Request, lengths: Sequence[int]
 ) -> tuple[MoveGraph, quality.Vocabulary]:
     index, word_filter, moves = solver.index, solver.word_filter, solver.rules.moves

@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Sequence
 from dataclasses import replace
 
 from ladderdb._model.errors import NoLadderError
 from ladderdb._model.messages import option
-from ladderdb._model.progress import Progress, silent
+from ladderdb._model.progress import Progress
 from ladderdb._model.results import Puzzle
 from ladderdb._puzzles.daily import daily_pair
 from ladderdb._puzzles.eligible import resolved
 from ladderdb._puzzles.play import at_par, par
 from ladderdb._puzzles.preferred import preferred_pairs
-from ladderdb._puzzles.quality import difficulty
-from ladderdb._puzzles.request import Pair, Request
+from ladderdb._puzzles.request import Request
+from ladderdb._puzzles.solutions import solved
 from ladderdb._puzzles.uniform import uniform_pairs
-from ladderdb._search.batches import frequencies
-from ladderdb._search.lookup import find
 from ladderdb._search.solver import Solver
 
 
@@ -30,7 +27,7 @@ def best_puzzles(solver: Solver, request: Request, count: int, progress: Progres
         pairs.append(pair)
         progress("Choosing puzzles", len(pairs), count)
         if len(pairs) == count:
-            return solved(solver, pairs, progress)
+            return solved(solver, request, pairs, progress)
     if not pairs:
         raise no_puzzle(solver, request)
     raise no_puzzle(solver, request, f"Only {len(pairs):,} of the {count:,} puzzles exist")
@@ -39,8 +36,9 @@ def best_puzzles(solver: Solver, request: Request, count: int, progress: Progres
 def uniform_puzzles(
     solver: Solver, request: Request, count: int, progress: Progress
 ) -> list[Puzzle]:
-    pairs = uniform_pairs(solver, resolved(solver, request), count, progress)
-    return solved(solver, pairs, progress)
+    request = resolved(solver, request)
+    pairs = uniform_pairs(solver, request, count, progress)
+    return solved(solver, request, pairs, progress)
 
 
 def daily_puzzle(solver: Solver, request: Request, day: datetime.date) -> Puzzle:
@@ -48,42 +46,8 @@ def daily_puzzle(solver: Solver, request: Request, day: datetime.date) -> Puzzle
     pair = daily_pair(solver, request, day)
     if pair is None:
         raise no_puzzle(solver, request)
-    [puzzle] = solved(solver, [pair])
+    [puzzle] = solved(solver, request, [pair])
     return replace(puzzle, date=day.isoformat())
-
-
-def solved(solver: Solver, pairs: list[Pair], progress: Progress = silent) -> list[Puzzle]:
-    """The puzzle of each eligible pair."""
-    solver = solver.under(replace(solver.rules, timeout=None))
-    index, every_word = solver.index, at_par(solver)
-    puzzles = []
-    for start, end in pairs:
-        ends = find(index, start), find(index, end)
-        solution, every_way = solver.best(*ends), every_word.shortest(*ends)
-        assert solution is not None
-        assert every_way is not None
-        puzzles.append(puzzle_of(solver, solution, every_way.count()))
-        progress("Solving them", len(puzzles), len(pairs))
-    return puzzles
-
-
-def puzzle_of(solver: Solver, solution: Sequence[str], count: int) -> Puzzle:
-    """`solution` is normalized, and one of `count` ladders that make par."""
-    index, steps, rarity = solver.index, len(solution) - 1, 0.0
-    if index.has_frequencies:
-        inner = frequencies(index, solution[1:-1]).values()
-        rarity = max(map(index.ranking().rarity, inner), default=0.0)
-    start, end = index.letters.split(solution[0]), index.letters.split(solution[-1])
-    shown = solver.shown(solution)
-    return Puzzle(
-        start=shown[0],
-        end=shown[-1],
-        steps=steps,
-        solution=shown,
-        count=count,
-        difficulty=difficulty(start, end, steps, rarity, count),
-        rules=solver.rules,
-    )
 
 
 def no_puzzle(solver: Solver, request: Request, said: str = "No puzzle fits") -> NoLadderError:

@@ -11,11 +11,11 @@ from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
 from ladderdb._model.results import Puzzle, PuzzleChange, Schedule
 from ladderdb._puzzles.audit import change_to
-from ladderdb._puzzles.generator import puzzle_of
 from ladderdb._puzzles.play import at_par
 from ladderdb._puzzles.puzzle_file import PuzzleFile, day_of, entry_of, naming, one_set_of_rules
 from ladderdb._puzzles.request import Request, Span, checked_request
 from ladderdb._puzzles.schedule import SPACING, Calendar, Supply, Traits, harm
+from ladderdb._puzzles.solutions import puzzles_of
 from ladderdb._search.index import Index
 from ladderdb._search.lookup import find
 from ladderdb._search.solver import Solver
@@ -125,4 +125,5 @@ def _with_new_solution(
     solutions = [best, *islice(offered, _MOST_SOLUTIONS)]
     solution = min(solutions, key=lambda it: harm(calendar.clashes(runs(it), day)))
     calendar.choose(runs(solution), day)
-    return replace(puzzle_of(solver, solution, every_way.count()), date=puzzle.date)
+    [mended] = puzzles_of(solver, [solution], [every_way.count()])
+    return replace(mended, date=puzzle.date)

@@ -13,10 +13,11 @@ from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
 from ladderdb._model.results import Puzzle, Schedule
 from ladderdb._puzzles.eligible import resolved
-from ladderdb._puzzles.generator import no_puzzle, solved
+from ladderdb._puzzles.generator import no_puzzle
 from ladderdb._puzzles.preferred import preferred_pairs
 from ladderdb._puzzles.puzzle_file import document_of, settings_of
 from ladderdb._puzzles.request import Request, Span, either_way
+from ladderdb._puzzles.solutions import solved
 from ladderdb._search.solver import Solver
 
 # Each rule, and the days within which a repeat breaks it. The last is the first to give way.
@@ -132,7 +133,7 @@ class Supply:
 
     def _find_another(self) -> bool:
         if pair := next(self._pairs, None):
-            [puzzle] = solved(self._solver, [pair])
+            [puzzle] = solved(self._solver, self._request, [pair])
             self._waiting.append(_Candidate(puzzle, self._calendar.traits(puzzle)))
         return pair is not None
 

@@ -76,10 +76,14 @@ def _typeable(
 
 def _hintable(solver: Solver, ends: set[str]) -> list[str]:
     """The words that the rules allow and that lead to an end. Only these need a rank."""
-    search = BreadthFirst(solver.graph(*(solver.place(end, "listed") for end in ends)), ends)
-    while search.frontier:
-        search.advance()
-    return solver.word_filter.allowed(solver.index, search.seen)
+    reached: set[str] = set()
+    # A graph without resizing keeps to the length of its ends.
+    for group in solver.index.by_length(ends).values():
+        search = BreadthFirst(solver.graph(*(solver.place(end, "listed") for end in group)), group)
+        while search.frontier:
+            search.advance()
+        reached |= search.seen
+    return solver.word_filter.allowed(solver.index, reached)
 
 
 def _ranks(words: Sequence[str], frequencies: Mapping[str, float | None]) -> dict[str, int]:

@@ -15,6 +15,7 @@ CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
 QUIET += " --disable-component-update --disable-sync"
 QUIET += " --disable-software-rasterizer --in-process-gpu"
+MOVE = "url => { history.pushState(null, '', url); dispatchEvent(new Event('popstate')); }"
 # Each of the 24 orders of changing four letters is a ladder, and six words stand side by side.
 WIDE = [f"{a}{b}{c}{d}iii" for a in "ab" for b in "ab" for c in "ab" for d in "ab"]
 
@@ -89,4 +90,13 @@ def page(context):
 
 @pytest.fixture
 def visit(page, server):
-    return lambda **address: page.goto(f"{server.url}/?{urlencode(address, doseq=True)}")
+    """The first visit loads the page. Later ones move within it, as Back does, which costs less."""
+
+    def visit(**address):
+        url = f"{server.url}/?{urlencode(address, doseq=True)}"
+        if page.url.startswith(server.url):
+            page.evaluate(MOVE, url)
+        else:
+            page.goto(url)
+
+    return visit

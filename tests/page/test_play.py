@@ -117,6 +117,7 @@ def test_a_streak_counts_days_in_a_row_played_on_their_day(page, visit, daily, e
     for today, day, streak in [(14, 14, 1), (15, 15, 2), (17, 16, 0), (17, 17, 1)]:
         days_later(page, today - 14)
         visit(view="play", dict="chain", date=f"2030-03-{day}")
+        expect(page.locator(".score")).to_contain_text("0 steps")
         enter(page, *daily(f"2030-03-{day}")[1:])
         expect(page.locator(".streak")).to_contain_text(f"Streak: {streak} day")
 

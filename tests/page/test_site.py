@@ -143,7 +143,7 @@ JUDGE = """async ({ ladders, hints }) => {
 @pytest.mark.parametrize(
     ("alphabet", "settings", "rules"),
     [
-        ("a b c d e", {}, {"top": 40}),
+        ("a b c d e", {}, {"top": 120}),
         ("e é o œ n ñ", {"fold": "accents,œ=oe,ñ=ñ"}, {"moves": ("change", "resize")}),
         ("c h ch l ll á", {"letters": "ch,ll", "fold": "accents"}, {"moves": EVERY_MOVE}),
         ("क का क् ष 𐐨 ｚ", {}, {"moves": ("change", "anagram"), "within": "some"}),
@@ -152,15 +152,16 @@ JUDGE = """async ({ ladders, hints }) => {
 )
 def test_the_judge_agrees_with_verify_and_hint(page, make, folder, url, alphabet, settings, rules):
     chance = random.Random(alphabet)
-    sizes = (2, 3, 4) if "resize" in rules.get("moves", ()) else (3,)
-    spelled = ["".join(it) for n in sizes for it in itertools.product(alphabet.split(), repeat=n)]
-    listed = chance.sample(spelled, min(len(spelled) // 2, 250))
+    sizes = (2, 3, 4) if "resize" in rules.get("moves", ()) else (3, 4)
+    spelled = [[*map("".join, itertools.product(alphabet.split(), repeat=n))] for n in sizes]
+    listed = [word for each in spelled for word in chance.sample(each, min(len(each) // 2, 150))]
     # Few frequencies, so that ties are many.
     words = make({word: chance.choice([None, 1, 2, 2.5, 9]) for word in listed}, **settings)
     words.hide(chance.sample(listed, 8))
     words.tag("some", chance.sample(listed, len(listed) * 2 // 3))
-    rules = Rules(avoid=listed[:3], **rules)
-    puzzles = words.puzzles(steps="2-3", count=4, seed=1, rules=rules)
+    rules = Rules(avoid=chance.sample(listed, 10), **rules)
+    wishes = {"steps": "2-3", "count": 2, "seed": 1, "rules": rules}
+    puzzles = [puzzle for length in (3, 4) for puzzle in words.puzzles(length=length, **wishes)]
     export(words, puzzles, folder)
 
     def retyped(word):
@@ -171,7 +172,8 @@ def test_the_judge_agrees_with_verify_and_hint(page, make, folder, url, alphabet
         ladder = [chance.choice(puzzles).start]
         for _ in range(chance.randint(1, 5)):
             near = words.neighbors(ladder[-1], rules=Rules(moves=EVERY_MOVE, include_hidden=True))
-            ladder.append(chance.choice(near if near and chance.random() < 0.8 else spelled))
+            choices = near if near and chance.random() < 0.8 else chance.choice(spelled)
+            ladder.append(chance.choice(choices))
         return [*map(retyped, ladder)]
 
     def hint(here, end):

@@ -74,9 +74,8 @@ def test_a_leg_without_a_ladder_is_named_and_its_rule_is_in_sight(page, visit, e
     expect(rungs(page)).to_have_text(["cat", "cot", "dot", "dog"])
 
 
-@pytest.mark.parametrize(
-    ("rules", "said", "cure"),
-    [
+def test_a_rule_in_the_way_is_named_by_its_label(page, visit, expect):
+    for rules, said, cure in [
         (
             {"steps": 3},
             "exactly 3 steps, as “Exact steps” asks. The shortest has 4.",
@@ -91,14 +90,12 @@ def test_a_leg_without_a_ladder_is_named_and_its_rule_is_in_sight(page, visit, e
         ({"steps": 1001}, "“Exact steps” can be 1,000 at most.", "Exact steps"),
         ({"via": "cord," * 11}, "“By way of” takes 10 words at most.", "By way of"),
         ({"within": "adults"}, "no tag “adults”", "Only words tagged"),
-    ],
-)
-def test_a_rule_in_the_way_is_named_by_its_label(page, visit, expect, rules, said, cure):
-    visit(start="cold", end="warm", **rules)
-    expect(page.get_by_role("alert")).to_contain_text(said)
-    expect(page.get_by_role("alert")).not_to_contain_text(re.compile("--|_"))
-    press(page, f"Clear “{cure}”")
-    expect(rungs(page)).to_have_count(5)
+    ]:
+        visit(start="cold", end="warm", **rules)
+        expect(page.get_by_role("alert")).to_contain_text(said)
+        expect(page.get_by_role("alert")).not_to_contain_text(re.compile("--|_"))
+        press(page, f"Clear “{cure}”")
+        expect(rungs(page)).to_have_count(5)
 
 
 def test_a_hidden_word_in_the_way_is_explained(page, visit, expect):

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import textwrap
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -14,8 +15,14 @@ import ladderdb
 
 from support import ROOT, commands
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+CONTRIBUTING = ROOT / "CONTRIBUTING.md"
+MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*MANUAL, CONTRIBUTING]
+FENCED = re.compile(r"^ *```.*?^ *```", re.MULTILINE | re.DOTALL)
+
+
+def prose(page):
+    return FENCED.sub("", page.read_text(encoding="utf-8"))
 
 
 def examples(page):
@@ -60,9 +67,33 @@ def test_docstring_examples():
     assert (result.failed, result.attempted) == (0, 3)
 
 
+def undocumented(wanted, text):
+    """Only what is in backticks counts: a command at their start, and a flag on its own or after
+    a command. So neither the word "list" nor another program's flag will do.
+    """
+    spans = [span.removeprefix("ladderdb ") for span in re.findall(r"`([^`]+)`", text)]
+    shown = {it for it in wanted if any(f"{span} ".startswith(f"{it} ") for span in spans)}
+    ours = [span for span in spans if span.startswith(("-", *(f"{it} " for it in wanted)))]
+    shown.update(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", " ".join(ours)))
+    return sorted({*wanted, *chain.from_iterable(wanted.values())} - shown)
+
+
 def test_every_command_and_flag_is_in_the_manual():
-    wanted = {*commands(), *(flag for flags in commands().values() for flag in flags)}
-    assert [it for it in sorted(wanted) if not re.search(rf"[ `\[]{it}(?![\w-])", MANUAL)] == []
+    assert undocumented(commands(), "\n".join(map(prose, MANUAL))) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "missing"),
+    [
+        ("`ladderdb list` and `--all`", []),
+        ("`list [--all]`", []),
+        ("Load a list with `--all`.", ["list"]),
+        ("`list[str]`, `word list`, `listed`, `--all`", ["list"]),
+        ("`list` takes --all and `--allow`, unlike `git add --all`", ["--all"]),
+    ],
+)
+def test_a_command_or_flag_that_is_left_out_is_noticed(text, missing):
+    assert undocumented({"list": ["--all"]}, text) == missing
 
 
 def test_every_public_name_is_in_the_python_page():
@@ -72,7 +103,20 @@ def test_every_public_name_is_in_the_python_page():
     assert [name for name in wanted if not re.search(rf"(`|\.|\[|## ){name}\b", page)] == []
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), (path, anchor)
+
+
+def test_the_files_that_contributors_are_sent_to_exist():
+    paths = re.findall(r"\b(?:ladderdb|tests|docs|scripts)/[\w/.-]*\w", prose(CONTRIBUTING))
+    assert len(paths) > 20
+    assert [path for path in paths if not (ROOT / path).exists()] == []

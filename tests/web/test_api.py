@@ -98,6 +98,7 @@ def command_for(asked):
         ("puzzle/hint?current=cord&end=warm", 200),
         ("puzzle/verify?word=cat&word=cot&word=dot", 200),
         ("puzzle/verify?word=cat&word=dog", 200),
+        ("puzzle/verify?word=cat,cot,dot", 200),
         ("graph/longest?length=4&avoid=bold", 200),
     ],
 )
@@ -158,6 +159,13 @@ def test_a_tag_narrows_the_search_and_a_missing_one_lists_those_there_are(server
     assert ladder["words"] == ["cold", "wold", "word", "worm", "warm"]
     error = server.ask("match?pattern=c???&within=hard").json()["error"]
     assert (error["code"], error["tags"]) == ("not_found", ["easy"])
+
+
+@pytest.mark.parametrize(
+    ("answer", "valid"), [("&word=cat,cot,dot", True), ("&word=cat", False), ("", False)]
+)
+def test_an_answer_is_judged_against_its_puzzle(server, answer, valid):
+    assert server.ask(f"puzzle/verify?start=cat&end=dot{answer}").json()["valid"] is valid
 
 
 def test_a_missing_dictionary_lists_those_there_are(server):

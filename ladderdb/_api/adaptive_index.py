@@ -113,6 +113,9 @@ class AdaptiveIndex(Index):
         length_index = self._length_index(length)
         return length_index.adjacency.words if length_index else self._source.only_words(length)
 
+    def packed_words(self, length: int) -> str:
+        return self._source.packed_words(length)
+
     def words_in_range(self, length: int, first: str, beyond: str) -> Sequence[str]:
         return self._source.words_in_range(length, first, beyond)
 

@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
 
 from ladderdb._api.queries.games import GameQueries
 from ladderdb._api.queries.graphs import GraphQueries
 from ladderdb._api.queries.ladders import LadderQueries
 from ladderdb._api.queries.words import WordQueries
+from ladderdb._model.ladder import Ladder
+from ladderdb._model.on_demand import OnDemand
+from ladderdb._model.rules import Rules
 from ladderdb._search.index import Index
+
+if TYPE_CHECKING:
+    from ladderdb._search import quick
+else:
+    quick = OnDemand("ladderdb._search.quick")
 
 
 class Queries(LadderQueries, WordQueries, GameQueries, GraphQueries):
@@ -19,15 +28,27 @@ class Snapshot(Queries):
     """The queries of a `Dictionary`, with the same answers, from memory.
 
     Get one from `Dictionary.snapshot`. It never changes, outlives its database, and may be
-    shared between threads.
+    shared between threads or pickled for other processes.
     """
 
     def __init__(self, index: Index) -> None:
         self.name = index.name
-        self._held = nullcontext(index)
+        self._index = index
+        self._last_solver: quick.QuickSolver | None = None
+
+    def __reduce__(self) -> tuple[type[Snapshot], tuple[Index]]:
+        return Snapshot, (self._index,)
 
     def _reading(self, expected: int | None = None) -> AbstractContextManager[Index]:
-        return self._held
+        return nullcontext(self._index)
+
+    def _solve_quickly(self, start: str, end: str, rules: Rules) -> Ladder | None:
+        if rules.timeout is not None:
+            return None
+        solver = self._last_solver
+        if solver is None or (solver.rules is not rules and solver.rules != rules):
+            solver = self._last_solver = quick.QuickSolver(self._index, rules)
+        return solver.solve(start, end)
 
     def __repr__(self) -> str:
         return f"<Snapshot of {self.name!r}>"

@@ -5,7 +5,8 @@ from __future__ import annotations
 from array import array
 from collections.abc import Collection, Sequence
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice, starmap
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,13 @@ from numpy.typing import NDArray
 from ladderdb._memory import kernel
 from ladderdb._memory.adjacency import Adjacency
 from ladderdb._memory.pattern_graph import PatternGraph
-from ladderdb._search.index import Entry, Index, WordsOfLength
+from ladderdb._search.index import ALONE, Entry, Index, WordsOfLength
 from ladderdb._search.links import Level, narrowed, reached
 from ladderdb._search.shortest_dag import ShortestDag
 from ladderdb._search.word_filter import WordFilter
 
 _NONE = -np.inf
+_NODE = np.dtype(np.uint32)
 # The kernel cannot be interrupted, so one call is given no more pairs than could cross so many
 # links in all: a fraction of a second's work.
 _LINKS_PER_CALL = 200_000_000
@@ -108,33 +110,34 @@ class CompiledSearch:
             compiled, adjacency.starts, adjacency.links, frequencies, choose, barred
         )
 
-    def _found(self, start: str, end: str, whole: bool) -> list[int]:
+    def _joinable(self, start: str, end: str) -> tuple[int, int] | None:
+        """The nodes of two different listed words that a ladder might join."""
         numbers = self._adjacency.numbers
-        return self._kernel(np.array((numbers[start], numbers[end]), np.uint32), whole)
-
-    def best(self, start: str, end: str) -> tuple[str, ...] | None:
-        words = self._adjacency.words
-        return tuple([words[at] for at in self._found(start, end, False)[1:]]) or None
+        a, b = numbers.get(start), numbers.get(end)
+        if a is None or b is None or a == b:
+            return None
+        return (a, b) if self._components[a] == self._components[b] != ALONE else None
 
     def shortest(self, start: str, end: str) -> ShortestDag | None:
-        size, *nodes = self._found(start, end, True)
+        if not (ends := self._joinable(start, end)):
+            return None
+        size, *nodes = self._kernel(np.array(ends, _NODE), True)
         return _FoundLadders(self._adjacency, start, end, size - 1, nodes[size:]) if size else None
 
+    def best(self, start: str, end: str) -> tuple[str, ...] | None:
+        if not (ends := self._joinable(start, end)):
+            return None
+        size, *nodes = self._kernel(np.array(ends, _NODE), False)
+        return itemgetter(*nodes)(self._adjacency.words) if size else None
+
     def best_of_each(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, ...] | None]:
-        number, components = self._adjacency.numbers.get, self._components
-        asked: list[int] = []
-        ends: list[int] = []
-        for at, (start, end) in enumerate(pairs):
-            a, b = number(start), number(end)
-            if a is not None and b is not None and a != b and components[a] == components[b]:
-                asked.append(at)
-                ends += a, b
-        found = iter(self._kernel(np.array(ends, np.uint32), False))
-        spell = self._adjacency.words.__getitem__
-        ladders: list[tuple[str, ...] | None] = [None] * len(pairs)
-        for at in asked:
-            ladders[at] = tuple(map(spell, islice(found, next(found)))) or None
-        return ladders
+        each = list(starmap(self._joinable, pairs))
+        asked = np.fromiter(chain.from_iterable(filter(None, each)), _NODE)
+        found, words = iter(self._kernel(asked, False)), self._adjacency.words
+        return [
+            itemgetter(*islice(found, size))(words) if ends and (size := next(found)) else None
+            for ends in each
+        ]
 
 
 class _FoundLadders(ShortestDag):

@@ -55,6 +55,11 @@ def _meet(
             if node < words:
                 depths[node] = depth
                 marks[node] |= _EXPANDED
+                # Only to fetch each word's links from memory, side by side and not in turn.
+                queue[np.uint64(top)] = links[starts[node]]
+        for at in range(first, last):
+            node = queue[np.uint64(at)]
+            if node < words:
                 top = _append_unseen(starts, links, marks, side, node, queue, top)
         at = last
         while at < top:
@@ -162,8 +167,10 @@ def search(
 ) -> list[int]:
     """For each start and end in `ends`, a count and then so many nodes: none if no ladder.
 
-    They are the words of the best ladder, which is the commonest with `choose` and else the first.
-    With `whole`, the nodes on any shortest ladder follow, to the end of the list.
+    Each end must have a link, and the two must differ.
+
+    The nodes are the words of the best ladder, which is the commonest with `choose` and else
+    the first. With `whole`, the nodes on any shortest ladder follow, to the end of the list.
     """
     words, nodes = len(frequencies), len(barred)
     queue, depths = np.empty(2 * nodes + 2, np.uint32), np.empty(nodes, np.int32)

@@ -3,58 +3,71 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from ladderdb._model.letters import Letters
+from ladderdb._model.on_demand import OnDemand
+from ladderdb._search.batches import batched, worth_hashing
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Index
 from ladderdb._search.links import Group, GroupedLinks, Level
 
+if TYPE_CHECKING:
+    from ladderdb._search import hashed_words
+else:
+    hashed_words = OnDemand("ladderdb._search.hashed_words")
+
 # A string of nine DNA letters has thousands of anagrams, which it must share and not copy.
 _CROWD = 32
+_WORDS_AT_ONCE = 10_000
 _BYTES_PER_WORD = 300
 
 
 def anagrams(index: Index, length: int, words: Collection[str], deadline: Deadline) -> Level:
     """The listed words with the same letters as each of `words`."""
+    size = _BYTES_PER_WORD * index.size(length)
     groups = index.remember(
-        ("anagrams", length),
-        _BYTES_PER_WORD * index.size(length),
-        lambda: _Anagrams(index.only_words(length), index.letters),
-        deadline,
+        ("anagrams", length), size, lambda: _Anagrams(index, length, deadline), deadline
     )
-    found = {}
-    for word in words:
-        deadline.check()
-        found[word] = groups.of(word)
+    found: dict[str, Sequence[str]] = {}
+    for batch in batched(list(words), _WORDS_AT_ONCE, deadline):
+        found.update(groups.of(batch, deadline))
     return found
 
 
 class _Anagrams:
-    """The words of one length, by their letters.
+    """The words of one length by their sorted letters. A large length is grouped only as asked."""
 
-    Sorting the letters of every word is slow, and adding up its bytes is quick. Anagrams have
-    the same sum, so only the words with a sum that is asked for are ever sorted.
-    """
+    def __init__(self, index: Index, length: int, deadline: Deadline) -> None:
+        self._letters, self._length = index.letters, length
+        self._groups: dict[str, Sequence[str]] = {}
+        self._hashed = None
+        if packed := worth_hashing(index, length):
+            self._hashed = hashed_words.HashedWords(packed, length, hashed_words.in_any_order)
+        else:
+            self._group(index.only_words(length), deadline)
 
-    def __init__(self, words: Sequence[str], letters: Letters) -> None:
-        self._split = letters.split
-        self._by_sum = defaultdict[int, list[str]](list)
-        for word, total in zip(words, map(sum, map(str.encode, words)), strict=True):
-            self._by_sum[total].append(word)
-        self._by_letters: dict[int, dict[str, Sequence[str]]] = {}
-
-    def of(self, word: str) -> Sequence[str]:
-        total = sum(word.encode())
-        if total not in self._by_letters:
-            groups = defaultdict[str, list[str]](list)
-            for other in self._by_sum.get(total, ()):
-                groups[self._letters(other)].append(other)
-            self._by_letters[total] = {
-                letters: GroupedLinks([Group(group)]) if len(group) > _CROWD else group
-                for letters, group in groups.items()
+    def of(self, words: Sequence[str], deadline: Deadline) -> Level:
+        keys = {word: self._key(word) for word in words}
+        if self._hashed:
+            new = {
+                key: word
+                for word, key in keys.items()
+                if key not in self._groups and len(word) == self._length
             }
-        return self._by_letters[total].get(self._letters(word), ())
+            if new:
+                codes = hashed_words.codes_of("\n".join(new.values()), self._length)
+                matches = self._hashed.matching(hashed_words.in_any_order(codes)[:, None])
+                self._group({word for _, word in matches}, deadline)
+        return {word: self._groups.get(key, ()) for word, key in keys.items()}
 
-    def _letters(self, word: str) -> str:
-        return "\n".join(sorted(self._split(word)))
+    def _group(self, words: Iterable[str], deadline: Deadline) -> None:
+        groups = defaultdict[str, list[str]](list)
+        for batch in batched(sorted(words), _WORDS_AT_ONCE, deadline):
+            for word in batch:
+                groups[self._key(word)].append(word)
+        for key, group in groups.items():
+            self._groups[key] = GroupedLinks([Group(group)]) if len(group) > _CROWD else group
+
+    def _key(self, word: str) -> str:
+        return "\n".join(sorted(self._letters.split(word)))

@@ -9,6 +9,17 @@ from itertools import compress
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import ALONE, Index, WordsOfLength
 
+# For a length of fewer words, importing NumPy takes longer than it saves.
+LARGE_LENGTH = 50_000
+
+
+def worth_hashing(index: Index, length: int) -> str | None:
+    """The words of a large length, a line each, if each of their letters is one character."""
+    if index.size(length) < LARGE_LENGTH:
+        return None
+    packed = index.packed_words(length)
+    return packed if len(packed) + 1 == index.size(length) * (length + 1) else None
+
 
 def batched(words: Sequence[str], size: int, deadline: Deadline) -> Iterator[Sequence[str]]:
     """So many words at a time, with a look at the clock before each batch."""

@@ -58,19 +58,20 @@ class WordsOfLength(NamedTuple):
 class MemorySearch(Protocol):
     """A quicker way than `bfs` to the same ladders of changes, under one word filter.
 
-    It reads nothing more from its index, and any thread may use it.
+    It reads nothing more from its index, and any thread may use it. It finds ladders only
+    between two different listed words.
     """
 
     pairs_per_call: int
 
     def shortest(self, start: str, end: str) -> ShortestDag | None:
-        """All the shortest ladders between two different listed words."""
+        """All the shortest ladders."""
 
     def best(self, start: str, end: str) -> tuple[str, ...] | None:
         """Of those, the one with the commonest words."""
 
     def best_of_each(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, ...] | None]:
-        """The same for any pairs, with `None` for those that are not such words."""
+        """The same for each of at most `pairs_per_call` pairs."""
 
 
 class Index(ABC):
@@ -105,6 +106,10 @@ class Index(ABC):
     @abstractmethod
     def only_words(self, length: int) -> Sequence[str]:
         """The same words, which are quicker to read without the rest of their rows."""
+
+    def packed_words(self, length: int) -> str:
+        """The same again, as a line each in any order."""
+        return "\n".join(self.only_words(length))
 
     def words_in_range(self, length: int, first: str, beyond: str) -> Sequence[str]:
         """The words from `first` up to but not including `beyond`, in order."""

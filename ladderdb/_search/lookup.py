@@ -71,7 +71,7 @@ def suggest(index: Index, word: str) -> list[str]:
     }
     near = [
         *moves.changes(index, length, word),
-        *resizes.resizes(index, length, [word], Deadline(None)).get(word, ()),
+        *resizes.Resizes(index, Deadline(None)).of(length, [word]).get(word, ()),
     ]
     likeliest.update(other for other in near if _unaccented(other) == _unaccented(word))
     listed = frequencies(index, likeliest.union(near) - {word})

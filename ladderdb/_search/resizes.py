@@ -8,82 +8,120 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from ladderdb._search.batches import batched
+from ladderdb._model.on_demand import OnDemand
+from ladderdb._search.batches import LARGE_LENGTH, batched, worth_hashing
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Index
 from ladderdb._search.links import Level
 from ladderdb._search.moves import around, move_between
 
-_TRIES_AT_ONCE = 100_000
-# Looking up one string costs about as much as reading so many words of a whole length.
-_WORDS_READ_PER_TRY = 6
-_BYTES_PER_WORD = 130
+if TYPE_CHECKING:
+    from ladderdb._search import hashed_words
+else:
+    hashed_words = OnDemand("ladderdb._search.hashed_words")
 
-# Words, each with the strings that it might be next to.
-_Tries = list[tuple[str, list[str]]]
+_TRIES_AT_ONCE = 200_000
+# A length is read whole once a query has looked up a string for so many of its words. That is
+# a little before it has paid, since the next level of a search is larger than all before it.
+_WORDS_PER_LOOKUP = 12
+# So many tries in memory cost as much as taking one letter out of one word.
+_STRINGS_PER_REMOVAL, _HASHES_PER_REMOVAL = 2, 30
+_BYTES_IN_A_SET, _BYTES_HASHED = 130, 60
 
-
-def resizes(index: Index, length: int, words: Collection[str], deadline: Deadline) -> Level:
-    """The listed words one letter shorter or longer than each of `words`."""
-    split = index.letters.split
-    found = defaultdict[str, set[str]](set)
-    for find in (_shorter, _longer):
-        for word, other in find(index, length, list(words), deadline):
-            # A new neighbour can form a sequence with a letter, and shift all the others.
-            if not index.letters.sequences or move_between(split(word), split(other)):
-                found[word].add(other)
-    return {word: list(others) for word, others in found.items()}
+_Pairs = Iterator[tuple[str, str]]
 
 
-def _shorter(
-    index: Index, length: int, words: Sequence[str], deadline: Deadline
-) -> Iterator[tuple[str, str]]:
-    if not index.size(length - 1):
-        return
-    split = index.letters.split
-    for batch in batched(words, _TRIES_AT_ONCE // length, deadline):
-        tries = [(word, [a + b for a, b in around(split(word))]) for word in batch]
-        yield from _listed(index, length - 1, tries, deadline)
+class Resizes:
+    """Finds them for one query."""
 
+    def __init__(self, index: Index, deadline: Deadline) -> None:
+        self._index, self._deadline, self._split = index, deadline, index.letters.split
+        self._lookups = Counter[int]()
 
-def _longer(
-    index: Index, length: int, words: Sequence[str], deadline: Deadline
-) -> Iterator[tuple[str, str]]:
-    size, split = index.size(length + 1), index.letters.split
-    if not size:
-        return
-    alphabet = index.lengths[length + 1].alphabet
-    if len(words) * len(alphabet) > 2 * size:
-        wanted = set(words)
-        for batch in batched(index.only_words(length + 1), _TRIES_AT_ONCE // length, deadline):
+    def of(self, length: int, words: Collection[str]) -> Level:
+        """The listed words one letter shorter or longer than each of `words`."""
+        split, found = self._split, defaultdict[str, set[str]](set)
+        for target in self._index.lengths.keys() & (length - 1, length + 1):
+            for word, other in self._into(target, length, list(words)):
+                # A new neighbour can form a sequence with a letter, and shift all the others.
+                if not self._index.letters.sequences or move_between(split(word), split(other)):
+                    found[word].add(other)
+        return {word: list(others) for word, others in found.items()}
+
+    def _into(self, target: int, length: int, words: Sequence[str]) -> _Pairs:
+        size, alphabet = self._index.size(target), self._index.lengths[target].alphabet
+        tries_each = length
+        if target > length:
+            per_removal = _HASHES_PER_REMOVAL if size >= LARGE_LENGTH else _STRINGS_PER_REMOVAL
+            if len(words) * len(alphabet) > per_removal * size:
+                yield from self._by_removals(target, set(words))
+                return
+            tries_each = target * len(alphabet)
+        self._lookups[target] += len(words) * tries_each
+        whole = self._lookups[target] * _WORDS_PER_LOOKUP > size
+        hashed = self._hashed(target) if whole else None
+        for batch in batched(words, _TRIES_AT_ONCE // (tries_each + 1) + 1, self._deadline):
+            if hashed and sum(map(len, batch)) == len(batch) * length:
+                yield from _by_hashes(hashed, batch, length, alphabet if target > length else None)
+            else:
+                yield from self._by_strings(target, batch, target > length, whole)
+
+    def _by_removals(self, target: int, wanted: set[str]) -> _Pairs:
+        longer = self._index.only_words(target)
+        for batch in batched(longer, _TRIES_AT_ONCE // target, self._deadline):
             for other in batch:
-                for a, b in around(split(other)):
-                    if a + b in wanted:
-                        yield a + b, other
-        return
+                for before, after in around(self._split(other)):
+                    if before + after in wanted:
+                        yield before + after, other
 
-    def insertions(word: str) -> list[str]:
-        # Joining and splitting make the strings twice as fast as adding them up one by one.
-        each_gap = [a + f"{b}\n{a}".join(alphabet) + b for a, b in around(split(word), 0)]
-        return "\n".join(each_gap).split("\n")
+    def _by_strings(self, target: int, words: Sequence[str], insert: bool, whole: bool) -> _Pairs:
+        index, alphabet = self._index, self._index.lengths[target].alphabet
+        tries: dict[str, list[str]] = {}
+        for word in words:
+            if insert:
+                # Joining and splitting make them twice as fast as adding them up one by one.
+                gaps = around(self._split(word), 0)
+                each_gap = [a + f"{b}\n{a}".join(alphabet) + b for a, b in gaps]
+                tries[word] = "\n".join(each_gap).split("\n")
+            else:
+                tries[word] = [before + after for before, after in around(self._split(word))]
+        if whole:
+            size = _BYTES_IN_A_SET * index.size(target)
+            listed = index.remember(
+                ("set", target), size, lambda: frozenset(index.only_words(target)), self._deadline
+            )
+        else:
+            listed = frozenset(index.entries(target, set[str]().union(*tries.values())))
+        return ((word, it) for word, its in tries.items() for it in listed.intersection(its))
 
-    for batch in batched(words, _TRIES_AT_ONCE // (length * len(alphabet)) + 1, deadline):
-        yield from _listed(index, length + 1, [(it, insertions(it)) for it in batch], deadline)
+    def _hashed(self, length: int) -> hashed_words.HashedWords | None:
+        def build() -> list[hashed_words.HashedWords]:
+            """A list, so that having none is remembered too."""
+            if packed := worth_hashing(self._index, length):
+                return [hashed_words.HashedWords(packed, length, hashed_words.in_order)]
+            return []
 
-
-def _listed(index: Index, length: int, tries: _Tries, deadline: Deadline) -> list[tuple[str, str]]:
-    """The length is read whole once as much has been spent on looking up strings in it."""
-    size = index.size(length)
-    spent = index.remember("tries", 1000, Counter[int])
-    spent[length] += _WORDS_READ_PER_TRY * sum(len(strings) for _, strings in tries)
-    if spent[length] > size:
-        listed = index.remember(
-            ("set", length),
-            _BYTES_PER_WORD * size,
-            lambda: frozenset(index.only_words(length)),
-            deadline,
+        if (words := self._index.size(length)) < LARGE_LENGTH:
+            return None
+        kept = self._index.remember(
+            ("hashed", length), _BYTES_HASHED * words, build, self._deadline
         )
+        return kept[0] if kept else None
+
+
+def _by_hashes(
+    hashed: hashed_words.HashedWords,
+    words: Sequence[str],
+    length: int,
+    inserted: Sequence[str] | None,
+) -> _Pairs:
+    codes = hashed_words.codes_of("\n".join(words), length)
+    if inserted is None:
+        tries = hashed_words.after_removals(codes)
     else:
-        listed = frozenset(index.entries(length, {it for _, strings in tries for it in strings}))
-    return [(word, other) for word, strings in tries for other in listed.intersection(strings)]
+        tries = hashed_words.after_insertions(codes, inserted)
+    for row, other in hashed.matching(tries):
+        if move_between(words[row], other):
+            yield words[row], other

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from collections.abc import Set as AbstractSet
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from ladderdb._model.on_demand import OnDemand
@@ -42,7 +43,11 @@ class RuledGraph:
     ) -> None:
         self._index = index
         self._moves = allowed_moves
-        self._unstored_moves = [name for name in allowed_moves if name != "change"]
+        self._unstored_moves: list[Callable[[int, Collection[str]], Level]] = []
+        if "resize" in allowed_moves:
+            self._unstored_moves.append(resizes.Resizes(index, deadline).of)
+        if "anagram" in allowed_moves:
+            self._unstored_moves.append(partial(anagrams.anagrams, index, deadline=deadline))
         self._word_filter = word_filter
         self._deadline = deadline
         self._length = ends[0].length if ends and "resize" not in allowed_moves else None
@@ -71,9 +76,8 @@ class RuledGraph:
         return found
 
     def _add_unstored_moves(self, length: int, found: dict[str, Sequence[str]]) -> None:
-        for name in self._unstored_moves:
-            find = resizes.resizes if name == "resize" else anagrams.anagrams
-            for word, more in find(self._index, length, list(found), self._deadline).items():
+        for find in self._unstored_moves:
+            for word, more in find(length, list(found)).items():
                 found[word] = joined(found[word], more)
 
     def _link_ends(self, ends: set[End]) -> None:

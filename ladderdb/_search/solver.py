@@ -75,7 +75,7 @@ class Solver:
             return None
         if search := self._memory_search(start, end):
             found = search.shortest(start.word, end.word)
-            return found if found and self.allows(found.steps) else None
+            return found if found and self._allows(found.steps) else None
         return self._through_links(start, end)
 
     def _through_links(self, start: End, end: End) -> ShortestDag | None:
@@ -87,7 +87,7 @@ class Solver:
             return self.index.memory_search(start.length, self.word_filter)
         return None
 
-    def allows(self, steps: int) -> bool:
+    def _allows(self, steps: int) -> bool:
         return self.rules.max_steps is None or steps <= self.rules.max_steps
 
     def _plainly_apart(self, start: End, end: End) -> bool:
@@ -112,7 +112,7 @@ class Solver:
             return None
         if search := self._memory_search(start, end):
             words = search.best(start.word, end.word)
-            return words if words and self.allows(len(words) - 1) else None
+            return words if words and self._allows(len(words) - 1) else None
         ladders = self._through_links(start, end)
         length = None if "resize" in self.rules.moves else start.length
         return None if ladders is None else self.best_of(ladders, length)
@@ -141,7 +141,7 @@ class Solver:
     def exactly(self, start: End, end: End, steps: int) -> Iterator[tuple[str, ...]]:
         """The ladders of exactly `steps` steps. Iterating reads nothing more."""
         ladders = self.shortest(start, end)
-        if ladders is None or ladders.steps > steps or not self.allows(steps):
+        if ladders is None or ladders.steps > steps or not self._allows(steps):
             return iter(())
         if ladders.steps == steps:
             return self.every(ladders)
@@ -165,17 +165,15 @@ class Solver:
         self._spellings.update(self.index.spellings(set(words) - self._spellings.keys()))
         return tuple(map(self._spellings.__getitem__, words))
 
-    def ladder(self, words: tuple[str, ...], *ends: End) -> Ladder:
-        """`ends` may be left out if they are listed."""
+    def ladder(self, words: tuple[str, ...], start: End, end: End) -> Ladder:
         if self.rules.moves == CHANGE_ONLY:
             moves = ("change",) * (len(words) - 1)
         else:
             letters = map(self.index.letters.split, words)
             moves = tuple(str(move_between(a, b)) for a, b in pairwise(letters))
         unlisted: tuple[str, ...] = ()
-        for end in ends:
-            if not end.entry and end.word not in unlisted:
-                unlisted += (end.word,)
+        if not (start.entry and end.entry):
+            unlisted = tuple(dict.fromkeys(e.word for e in (start, end) if not e.entry))
         return Ladder(words=self.shown(words), moves=moves, cost=len(moves), unlisted=unlisted)
 
 

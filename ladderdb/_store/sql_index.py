@@ -144,8 +144,11 @@ class SqlIndex(Index):
         )
 
     def only_words(self, length: int) -> Sequence[str]:
-        [(packed,)] = self.rows(statements.ONLY_WORDS_OF_LENGTH, length=length)
-        return sorted(unpack(packed))
+        return sorted(unpack(self.packed_words(length)))
+
+    def packed_words(self, length: int) -> str:
+        [(packed,)] = self.rows(statements.PACKED_WORDS, length=length)
+        return packed or ""
 
     def words_in_range(self, length: int, first: str, beyond: str) -> Sequence[str]:
         rows = self.rows(statements.WORDS_IN_RANGE, length=length, first=first, beyond=beyond)

@@ -172,7 +172,7 @@ WORDS_OF_LENGTH = """
 """
 
 # As one value, which is several times as quick as a row for each.
-ONLY_WORDS_OF_LENGTH = ByEngine(
+PACKED_WORDS = ByEngine(
     sqlite="""
         SELECT group_concat(word, char(10)) FROM ladderdb_words
         WHERE dictionary_id = :dictionary AND length = :length

@@ -13,9 +13,11 @@ from ladderdb._memory import kernel
 
 import oracle
 
-CROWD_LIMITS = [
+SIZE_LIMITS = [
     "ladderdb._memory.adjacency.CROWD",
     "ladderdb._search.anagrams._CROWD",
+    "ladderdb._search.batches.LARGE_LENGTH",
+    "ladderdb._search.resizes.LARGE_LENGTH",
     "ladderdb._store.few_words.CROWD",
     "ladderdb._store.length_rows.CROWD",
     "ladderdb._store.rows.CROWD",
@@ -69,7 +71,7 @@ class World:
 def worlds(request, make, monkeypatch):
     """Dictionaries that were each loaded in three merges, the last of them in place.
 
-    In every other one, even the smallest patterns count as crowded, and most levels as large.
+    In every other one, even small patterns count as crowded, and levels and lengths as large.
     """
     if request.param != "sql":
         if request.param == "compiled":
@@ -96,7 +98,7 @@ def worlds(request, make, monkeypatch):
     def each(count, size=90):
         for seed in range(count):
             with monkeypatch.context() as patch:
-                for limit in CROWD_LIMITS if seed % 2 else ():
+                for limit in SIZE_LIMITS if seed % 2 else ():
                     patch.setattr(limit, 2)
                 yield world(seed, size)
 

@@ -1,8 +1,11 @@
 """Snapshots and batches. `test_oracle.py` holds snapshots to the same answers as SQL."""
 
 import json
+import multiprocessing
+import pickle
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -44,6 +47,46 @@ def test_a_snapshot_outlives_edits_and_its_database(make, db):
         }
 
 
+def test_a_snapshot_and_its_answers_can_be_pickled(make):
+    frozen = make(WORDS | {"a" + chr(0x4E00 + n): 1 for n in range(70)}).snapshot()
+    for ask in (
+        lambda it: [it.solve("cat", "dog", rules=Rules(top=5)), it.solve_graph("cat", "dog")],
+        lambda it: [it.stats(), it.lookup("cat"), it.hubs(), it.distances("a一")],
+        lambda it: [it.puzzles(steps=3, seed=1), it.hint("cat", "dog"), it.verify(["cat"])],
+        lambda it: it.neighbors("cat", rules=Rules(moves=["resize", "anagram"])),
+    ):
+        answer = ask(frozen)
+        assert pickle.loads(pickle.dumps(answer)) == answer
+        assert ask(pickle.loads(pickle.dumps(frozen))) == answer
+
+
+def test_a_process_pool_gives_back_ladders_and_errors(make, monkeypatch):
+    frozen = make(WORDS).snapshot()
+    monkeypatch.setenv("LADDERDB_FAST", "0")
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert str(pool.submit(frozen.solve, "cat", "dog").result()) == "cat cot cog dog"
+        for pair in (("cat", "dgo"), ("cat", "cats"), ("cat", "")):
+            there, [here] = pool.submit(frozen.solve, *pair).exception(), frozen.solve_many([pair])
+            assert (type(there), str(there), vars(there)) == (type(here), str(here), vars(here))
+
+
+def test_a_damaged_cache_of_the_compiled_search_is_made_anew(tmp_path, monkeypatch):
+    pytest.importorskip("numba")
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    # The search takes seconds to compile, so a small function of the same type stands in for it.
+    Path("small.py").write_text("def search(a, b, c, d, e, f, g):\n    return [len(a)]\n")
+    script = (
+        "import small, sys; from ladderdb._memory import kernel, two_ended; "
+        "two_ended.search = small.search; print(len(kernel.compiled().signatures))"
+    )
+    command = [sys.executable, "-c", script]
+    subprocess.run(command, check=True)
+    [index] = tmp_path.glob("cache/**/*.nbi")
+    index.write_bytes(b"")
+    assert subprocess.run(command, capture_output=True, text=True).stdout == "1\n"
+    assert index.stat().st_size > 0
+
+
 def test_a_narrowed_snapshot_refuses_what_it_cannot_know(make):
     frozen = make(WORDS).snapshot(lengths=[3])
     assert frozen.neighbors("cot", rules=Rules(top=3)) == ["cat"]
@@ -63,6 +106,33 @@ def test_solve_many_yields_each_error_in_its_place(make):
     pairs = [("cat", "dog"), ("cat", "emu"), ("cat", "dgo"), ("cat",), "ab", ("cot", "cat")]
     answers = [getattr(it, "code", None) or it.steps for it in make(WORDS).solve_many(pairs)]
     assert answers == [3, "no_ladder", "unknown_word", "invalid_input", "invalid_input", 1]
+
+
+def test_a_timeout_holds_for_each_pair_of_a_long_list(make):
+    words, pairs = make(WORDS), [("cat", "dog")] * 1600
+    assert {it.code for it in words.solve_many(pairs, rules=Rules(timeout=0))} == {"timeout"}
+    assert {it.steps for it in words.solve_many(pairs, rules=Rules(timeout=60))} == {3}
+
+
+def test_a_long_list_keeps_its_order(make):
+    pairs = [(a, b) for a in WORDS for b in WORDS if a != b and len(a) == len(b)] * 150
+    answers = make([*WORDS, "eat", "eau", "eon", "emt"]).solve_many(pairs)
+    assert [(it.start, it.end) for it in answers] == pairs
+
+
+def test_pairs_from_an_iterator_are_read_only_as_they_are_answered(make):
+    pairs = iter([("cat", "dog")] * 500)
+    assert next(make(WORDS).snapshot().solve_many(pairs)).steps == 3
+    assert len(list(pairs)) == 499
+
+
+def test_batch_prints_for_each_pair_what_solve_prints(cli, make, db):
+    make(["a{", "a}", "b}", "a\\", 'b"', "bé"], allow='{}"\\')
+    db.rename("default", "{0} \\ud800")
+    pairs = [("a{", "b}"), ("b}", "a{"), ("a\\", "a{"), ("b}", "bé"), ("c}", "a{"), ("a\\", 'b"')]
+    options = "--dict", "{0} \\ud800"
+    printed = cli("batch -", *options, stdin="".join(f"{a} {b}\n" for a, b in pairs).encode())
+    assert printed.out == "".join(cli("solve --json", *pair, *options).out for pair in pairs)
 
 
 def test_bad_arguments_raise_at_the_call(make):

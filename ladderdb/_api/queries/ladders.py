@@ -13,7 +13,7 @@ from ladderdb._model.errors import InvalidInputError, LadderDBError, StorageErro
 from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.on_demand import OnDemand
-from ladderdb._model.rules import CHANGE_ONLY, COSTS, Rules, checked_rules
+from ladderdb._model.rules import COSTS, Rules, checked_rules
 from ladderdb._search.solver import Solver
 from ladderdb._search.solving import solve, why_not
 
@@ -26,6 +26,7 @@ else:
 
 # Fewer are not worth handing to other threads.
 _FEW_PAIRS = 100
+_NO_STOPS = ()
 
 
 class Ladders(Iterator[Ladder]):
@@ -57,7 +58,7 @@ class LadderQueries(Queryable):
         end: str,
         *,
         rules: Rules | None = None,
-        via: Iterable[str] = (),
+        via: Iterable[str] = _NO_STOPS,
         cost: str = "steps",
         steps: int | None = None,
     ) -> Ladder:
@@ -75,6 +76,9 @@ class LadderQueries(Queryable):
             UnknownWordError: A word that the rules require is not listed.
             NoLadderError: There is none; its `reason` says why.
         """
+        plain = via is _NO_STOPS and cost == "steps" and steps is None
+        if plain and (ladder := self._solve_quickly(start, end, checked_rules(rules))):
+            return ladder
         stops = checks.in_order("via", via)
         checks.choice("cost", cost, COSTS)
         steps = checks.optional_whole_number("steps", steps, 0)
@@ -94,6 +98,10 @@ class LadderQueries(Queryable):
             elif words := next(solver.exactly(first, last, steps), None):
                 return solver.ladder(words, first, last)
             raise why_not(solver, first, last, steps)
+
+    def _solve_quickly(self, start: str, end: str, rules: Rules) -> Ladder | None:
+        """A snapshot has a short way to the usual answers."""
+        return None
 
     def solve_all(
         self, start: str, end: str, *, rules: Rules | None = None, steps: int | None = None
@@ -180,24 +188,23 @@ class LadderQueries(Queryable):
         return self._solve_each(pairs, checked)
 
     def _solve_each(
-        self, pairs: Iterable[Sequence[str]], rules: Rules
+        self, pairs: Iterable[Sequence[str]], rules: Rules, expected: int = 0
     ) -> Iterator[Ladder | LadderDBError]:
-        with self._reading(length_hint(pairs)) as index:
+        with self._reading(max(expected, length_hint(pairs))) as index:
             solver = Solver(index, rules)
             # An iterator is read no further than its answers are: it may be waiting for them.
-            listed = isinstance(pairs, Collection) and len(pairs) >= _FEW_PAIRS
-            if listed and rules.moves == CHANGE_ONLY:
-                solved = many.with_ladders(solver, pairs)
+            if isinstance(pairs, Collection) and len(pairs) >= _FEW_PAIRS:
+                solved = many.with_ladders(index, rules, pairs)
             else:
                 solved = zip(pairs, repeat(None))
-            for pair, words in solved:
+            for pair, ladder in solved:
                 answer: Ladder | LadderDBError
                 try:
                     if rules.timeout is not None:
                         solver = Solver(index, rules)
-                    if words and solver.allows(len(words) - 1):
+                    if ladder:
                         solver.deadline.check()
-                        answer = solver.ladder(words)
+                        answer = ladder
                     else:
                         start, end = _pair(pair)
                         first, last = solver.place(start, "start"), solver.place(end, "end")

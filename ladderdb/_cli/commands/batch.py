@@ -10,6 +10,7 @@ from typing import Annotated, cast
 from typer import Argument
 
 from ladderdb._api import answers
+from ladderdb._cli.batch_lines import LadderLines
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import command, new_app
 from ladderdb._cli.pairs import chunks
@@ -33,6 +34,7 @@ def batch(
     """Solve many pairs. Prints a JSON object a pair, in order; a bad line gets an error object."""
     words = context.dictionary()
     context.catalog().refuse_own_file(sys.stdin if file == "-" else file)
+    ladder_lines = LadderLines(words)
     pairs = failed = 0
     source = nullcontext(cast(BufferedReader, sys.stdin.buffer)) if file == "-" else opened(file)
     with source as stream, progress_bar(shown=not interactive()) as progress:
@@ -42,14 +44,16 @@ def batch(
         # Whatever has arrived is answered and flushed before more is waited for, and no
         # transaction stays open meanwhile, so a program can keep this running and talk to it.
         for chunk_size, numbered in chunks(stream):
-            solved = words.solve_many([pair for _, pair in numbered], rules=rules)
+            # The rest of a file counts too towards what is worth moving into memory.
+            expected = len(numbered) * (size - done) // chunk_size if size and chunk_size else 0
+            solved = words._solve_each([pair for _, pair in numbered], rules, expected)
             lines = []
             for at, ((line, _), answer) in enumerate(zip(numbered, solved, strict=True), 1):
                 if isinstance(answer, LadderDBError):
                     failed += 1
                     lines.append(to_json({**answers.error(answer), "line": line}) + "\n")
                 else:
-                    lines.append(to_json(answers.ladder(words, answer)) + "\n")
+                    lines.append(ladder_lines.line(answer))
                 if at % _LINES_PER_WRITE == 0 or at == len(numbered):
                     sys.stdout.write("".join(lines))
                     sys.stdout.flush()

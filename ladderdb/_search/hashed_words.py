@@ -1,0 +1,101 @@
+"""Finding words of a large length by a hash of their letters, without making a string of each.
+
+A match is only a candidate: callers confirm it on the letters.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Codes = NDArray[np.uint32]
+Hashes = NDArray[np.uint64]
+
+_ROWS_AT_ONCE = 10_000
+_HALF = np.uint64(32)
+
+
+class HashedWords:
+    """`packed` has a word a line, each of `length` characters."""
+
+    def __init__(self, packed: str, length: int, hash_rows: Callable[[Codes], Hashes]) -> None:
+        self._packed, self._length = packed, length
+        step = _ROWS_AT_ONCE * (length + 1)
+        parts = (packed[at : at + step - 1] for at in range(0, len(packed), step))
+        hashes = np.concatenate([hash_rows(codes_of(part, length)) for part in parts])
+        # Sorting half of each hash with its line's number is far quicker than an argsort.
+        keys = np.sort(hashes >> _HALF << _HALF | np.arange(len(hashes), dtype=np.uint64))
+        self._hashes, self._lines = (keys >> _HALF).astype(np.uint32), keys.astype(np.uint32)
+        # Most hashes that are asked for are absent, which their first bits show without a search.
+        bits = len(keys).bit_length() + 3
+        self._shift = np.uint64(64 - bits)
+        self._taken = np.zeros(1 << bits, dtype=bool)
+        self._taken[(keys >> self._shift).view(np.int64)] = True
+
+    def matching(self, hashes: Hashes) -> Iterator[tuple[int, str]]:
+        """Each word that has one of `hashes`, after the number of the row that the hash is in."""
+        rows, columns = np.nonzero(self._taken[(hashes >> self._shift).view(np.int64)])
+        wanted = (hashes[rows, columns] >> _HALF).astype(np.uint32)
+        firsts = np.searchsorted(self._hashes, wanted)
+        found = self._hashes.take(firsts, mode="clip") == wanted
+        rows, firsts = rows[found], firsts[found]
+        lasts = np.searchsorted(self._hashes, wanted[found], side="right")
+        for row, first, last in zip(rows.tolist(), firsts.tolist(), lasts.tolist(), strict=True):
+            for line in self._lines[first:last].tolist():
+                begins = line * (self._length + 1)
+                yield row, self._packed[begins : begins + self._length]
+
+
+def codes_of(packed: str, length: int) -> Codes:
+    """A row of code points for each line."""
+    codes = np.frombuffer(f"{packed}\n".encode("utf-32-le"), dtype="<u4")
+    return codes.reshape(-1, length + 1)[:, :length]
+
+
+def in_any_order(codes: Codes) -> Hashes:
+    """The same for words with the same letters."""
+    mixed = codes * np.uint64(0x9E3779B97F4A7C15)
+    mixed ^= mixed >> np.uint64(32)
+    mixed *= mixed
+    hashes: Hashes = mixed.sum(axis=1)
+    return hashes
+
+
+def in_order(codes: Codes) -> Hashes:
+    hashes: Hashes = codes @ _weights(codes.shape[1])
+    return hashes
+
+
+def after_removals(codes: Codes) -> Hashes:
+    """For each word, what `in_order` would give without its first letter, its second, and so on."""
+    weights = _weights(codes.shape[1] - 1)
+    return _sums_before(codes[:, :-1] * weights) + _sums_from(codes[:, 1:] * weights)
+
+
+def after_insertions(codes: Codes, alphabet: Sequence[str]) -> Hashes:
+    """For each word, what `in_order` would give with each letter put into each gap."""
+    weights = _weights(codes.shape[1] + 1)
+    around = _sums_before(codes * weights[:-1]) + _sums_from(codes * weights[1:])
+    letters = np.array([ord(letter) for letter in alphabet if len(letter) == 1], np.uint64)
+    hashes: Hashes = around[:, :, None] + np.outer(weights, letters)
+    return hashes.reshape(len(codes), -1)
+
+
+def _sums_before(terms: Hashes) -> Hashes:
+    """For each gap in each row, the sum of the terms before it."""
+    sums = np.zeros((len(terms), terms.shape[1] + 1), np.uint64)
+    np.cumsum(terms, axis=1, out=sums[:, 1:])
+    return sums
+
+
+def _sums_from(terms: Hashes) -> Hashes:
+    sums = _sums_before(terms)
+    return sums[:, -1:] - sums
+
+
+def _weights(length: int) -> Hashes:
+    salt = random.Random(0)
+    return np.array([salt.getrandbits(64) | 1 for _ in range(length)], np.uint64)

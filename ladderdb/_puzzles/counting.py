@@ -18,7 +18,7 @@ from ladderdb._puzzles.move_graph import MoveGraph
 from ladderdb._search.deadline import Deadline
 
 # Counts are floats, which cannot overflow, and are exact below this.
-EXACT = 2**53
+_EXACT = 2**53
 # Pairs walk in groups so small that they could not cross more links than this between them.
 _MOST_LINKS = 3_000_000
 
@@ -33,8 +33,8 @@ class _Walk(NamedTuple):
 
 def ladder_counts(
     graph: MoveGraph, ladders: Sequence[Sequence[str]], deadline: Deadline
-) -> list[int]:
-    """For each shortest ladder, how many there are between its ends."""
+) -> list[int | None]:
+    """For each shortest ladder, how many there are between its ends: `None` if too many to tell."""
     number = {word: at for at, word in enumerate(graph.words)}
     starts, ends, steps = np.array(
         [(number[it[0]], number[it[-1]], len(it) - 1) for it in ladders]
@@ -53,7 +53,7 @@ def ladder_counts(
             some = pairs[at : at + together]
             bits = BIT[source_of[some] - first]
             counts[some] = _counts(graph, levels, bits, ends[some], steps[some])
-    return [int(count) for count in np.minimum(counts, EXACT).tolist()]
+    return [int(count) if count < _EXACT else None for count in counts.tolist()]
 
 
 def _counts(

@@ -5,67 +5,72 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, repeat
+from itertools import chain
 
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.results import Puzzle
 from ladderdb._model.rules import CHANGE_ONLY
-from ladderdb._puzzles.counting import EXACT, ladder_counts
+from ladderdb._puzzles.counting import ladder_counts
 from ladderdb._puzzles.eligible import graph_and_vocabulary
 from ladderdb._puzzles.play import at_par
 from ladderdb._puzzles.quality import difficulty
 from ladderdb._puzzles.request import Pair, Request
 from ladderdb._search.batches import frequencies
 from ladderdb._search.lookup import find
-from ladderdb._search.many import Words, with_ladders
 from ladderdb._search.solver import Solver
 
 # From this many pairs on, it pays to solve and to count them together.
 _MANY = 200
+
+Words = tuple[str, ...]
 
 
 def solved(
     solver: Solver, request: Request, pairs: Sequence[Pair], progress: Progress = silent
 ) -> list[Puzzle]:
     """The puzzle of each pair, which must be eligible under `request`."""
-    solutions = []
-    for solution in _solutions(solver, pairs):
-        solutions.append(solution)
-        progress("Solving them", len(solutions), len(pairs))
-    progress("Counting their solutions", 0, None)
-    return puzzles_of(solver, solutions, _counts(solver, request, solutions))
+    by_length = defaultdict[int, list[Pair]](list)
+    for pair in pairs:
+        by_length[len(solver.index.letters.split(pair[0]))].append(pair)
+    found: dict[Pair, Puzzle] = {}
+    for length, some in by_length.items():
+        progress("Solving them", len(found), len(pairs))
+        solutions = list(_solutions(solver, length, some))
+        counts = list(_counts(solver, request, length, solutions))
+        found.update(zip(some, puzzles_of(solver, solutions, counts), strict=True))
+    return [found[pair] for pair in pairs]
 
 
-def _solutions(solver: Solver, pairs: Sequence[Pair]) -> Iterator[Words]:
-    found: Iterable[tuple[Pair, Words | None]] = zip(pairs, repeat(None))
-    if len(pairs) >= _MANY and solver.rules.moves == CHANGE_ONLY:
-        found = with_ladders(solver, pairs)
-    for (start, end), words in found:
+def _solutions(solver: Solver, length: int, pairs: Sequence[Pair]) -> Iterator[Words]:
+    index = solver.index
+    many_changes = len(pairs) >= _MANY and solver.rules.moves == CHANGE_ONLY
+    search = index.memory_search(length, solver.word_filter) if many_changes else None
+    for at in range(0, len(pairs), size := search.pairs_per_call if search else 1):
         solver.deadline.check()
-        words = words or solver.best(find(solver.index, start), find(solver.index, end))
-        assert words is not None
-        yield words
+        if search:
+            ladders = search.best_of_each(pairs[at : at + size])
+        else:
+            start, end = pairs[at]
+            ladders = [solver.best(find(index, start), find(index, end))]
+        for words in ladders:
+            assert words is not None
+            yield words
 
 
-def _counts(solver: Solver, request: Request, solutions: Sequence[Words]) -> list[int]:
+def _counts(
+    solver: Solver, request: Request, length: int, solutions: Sequence[Words]
+) -> Iterator[int]:
     index, every_word = solver.index, at_par(solver)
-    counts = [EXACT] * len(solutions)
-    by_length = defaultdict[int, list[int]](list)
-    for at, solution in enumerate(solutions):
-        by_length[len(index.letters.split(solution[0]))].append(at)
-    for length, places in by_length.items():
-        if len(places) >= _MANY:
-            graph, _ = graph_and_vocabulary(solver, request, [length])
-            found = ladder_counts(graph, [solutions[at] for at in places], solver.deadline)
-            for at, count in zip(places, found, strict=True):
-                counts[at] = count
-    # What is left has too few pairs, or too many ladders for a float.
-    for at, solution in enumerate(solutions):
-        if counts[at] == EXACT:
+    counts: Iterable[int | None] = [None] * len(solutions)
+    if len(solutions) >= _MANY:
+        graph, _ = graph_and_vocabulary(solver, request, [length])
+        counts = ladder_counts(graph, solutions, solver.deadline)
+    for solution, count in zip(solutions, counts, strict=True):
+        if count is None:
             every_way = every_word.shortest(find(index, solution[0]), find(index, solution[-1]))
             assert every_way is not None
-            counts[at] = every_way.count()
-    return counts
+            count = every_way.count()
+        yield count
 
 
 def puzzles_of(solver: Solver, solutions: Sequence[Words], counts: Sequence[int]) -> list[Puzzle]:

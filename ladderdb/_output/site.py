@@ -44,6 +44,7 @@ _FILES = (
     "wording.js",
 )
 _OWN_FOLDER = "ladderdb"
+_CONTENTS = "contents.bin"
 _OWN_MARK = b'<meta name="generator" content="ladderdb">'
 _UNTITLED = "Word ladders"
 
@@ -64,14 +65,14 @@ def write_site(
         raise InvalidInputError("A site needs a folder. Name one to write it in.")
     files = {name: (_STATIC / name).read_bytes() for name in _FILES}
     files["NOTICES.txt"] = _notices(index, notices)
-    files["contents.bin"] = site_contents(index, puzzles, clues)
+    files[_CONTENTS] = site_contents(index, puzzles, clues)
     template = (_STATIC / "site" / "index.html").read_text(encoding="utf-8")
     page = template.replace("{title}", html.escape(title or _UNTITLED))
 
     top = Path(folder)
     try:
         _refuse_others_files(top)
-        (top / _OWN_FOLDER / "site").mkdir(parents=True, exist_ok=True)
+        # The page first: it is what marks the folder as a site, if the rest is cut short.
         _write(top / "index.html", page.encode(errors="replace"))
         for name, content in files.items():
             _write(top / _OWN_FOLDER / name, content)
@@ -91,14 +92,20 @@ def _notices(index: Index, notices: Sequence[str]) -> bytes:
 def _refuse_others_files(top: Path) -> None:
     if top.exists() and not top.is_dir():
         raise InvalidInputError(f"{printable(str(top))} is a file. Name a folder for the site.")
-    page = top / "index.html"
-    if page.exists() and _OWN_MARK not in page.read_bytes():
+    page, own_folder = top / "index.html", top / _OWN_FOLDER
+    if page.exists():
+        in_the_way = None if _OWN_MARK in page.read_bytes() else page
+    else:
+        is_others = own_folder.exists() and not (own_folder / _CONTENTS).exists()
+        in_the_way = own_folder if is_others else None
+    if in_the_way:
         raise InvalidInputError(
-            f"{printable(str(page))} was not written by ladderdb, and the site would replace it. "
-            "Move it away, or name another folder."
+            f"{printable(str(in_the_way))} is not part of an exported site, and the site would "
+            "write over it. Move it away, or name another folder."
         )
 
 
 def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as temporary:
         Path(temporary).write_bytes(content)

@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 import ladderdb
-from ladderdb._output.site import write_site
 
 from page.browsing import static_host
 from page.marionette import firefox
@@ -25,8 +24,7 @@ def solution(request, browser, path, server, tmp_path):
     with ladderdb.Database(path) as db:
         words = db.dictionary("chain")
         [puzzle] = words.puzzles(steps="4-6", seed="x")
-        with words._reading() as index:
-            write_site(index, [puzzle], tmp_path, title=None, clues={}, notices=[])
+        words.export_puzzles([puzzle], tmp_path, format="site")
     with static_host(tmp_path) as site:
         served = f"{server.url}/?view=play&dict=chain&seed=x"
         browser.send("Navigate", url=site if request.param == "site" else served)

@@ -21,7 +21,6 @@ from page.browsing import (
     rungs,
     static_host,
 )
-from support import ROOT
 
 CHAIN = ["cat", "cot", "dot", "dog", "dig", "big"]
 EVERY_MOVE = ("change", "resize", "anagram")
@@ -213,7 +212,12 @@ def test_exporting_again_replaces_only_the_sites_own_files(make, folder):
 def test_someone_elses_page_or_file_is_not_replaced(make, tmp_path):
     words = make(CHAIN)
     (tmp_path / "index.html").write_text("My home page")
-    for target, said in [(tmp_path, "not written by"), (tmp_path / "index.html", "is a file")]:
+    (tmp_path / "checkout" / "ladderdb").mkdir(parents=True)
+    for target, said in [
+        (tmp_path, "index.html is not part of an exported site"),
+        (tmp_path / "checkout", "ladderdb is not part of an exported site"),
+        (tmp_path / "index.html", "is a file"),
+    ]:
         with pytest.raises(InvalidInputError, match=said):
             export(words, pairs(words, ("cat", "dot")), target)
     assert (tmp_path / "index.html").read_text() == "My home page"
@@ -225,6 +229,6 @@ def test_a_site_with_the_whole_built_in_list_is_under_300_kb(folder):
         words = db.dictionary()
         # Adding and removing letters needs every length.
         [puzzle] = words.puzzles(steps=3, start="cold", seed=1, rules=Rules(moves=EVERY_MOVE))
-        notice = (ROOT / "ladderdb" / "_data" / "SCOWL-COPYRIGHT.txt").read_text(encoding="utf-8")
-        export(words, [puzzle], folder, notices=[notice])
+        words.export_puzzles([puzzle], folder, format="site")
+    assert "SCOWL" in (folder / "ladderdb" / "NOTICES.txt").read_text(encoding="utf-8")
     assert sum(map(len, files(folder).values())) < 300_000

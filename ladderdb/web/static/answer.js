@@ -21,7 +21,8 @@ export async function answer(question, dictionary, avoid) {
   // A ladder by way of a word can pass through one of its own ends.
   const stops = [question.start, question.end, ...(question.via ?? [])];
   const isStop = (word) => stops.some((stop) => sameWord(stop, word, dictionary));
-  const avoidable = (row, word) => (isStop(word) ? row : button(row, once(() => avoid(word)), { "aria-label": `Avoid ${word}` }));
+  const avoidable = (row, word) =>
+    isStop(word) ? row : button(row, once(() => avoid(word)), { "aria-label": `Avoid ${word}` });
   const size = `${counted(found.steps, "step")}, ${counted(found.words.length, "word")}`;
   const best = h(
     "section",

@@ -77,7 +77,8 @@ export function explore(dictionary, go) {
     const typed = shown.word || sample;
     // What could never be a word is not in the dictionary either.
     const explain = (error) =>
-      ["unknown_word", "invalid_input"].includes(error.code) && unknownWord({ word: typed, suggestions: [], ...error }, visit);
+      ["unknown_word", "invalid_input"].includes(error.code) &&
+      unknownWord({ word: typed, suggestions: [], ...error }, visit);
     panels.around.fill(() => neighbors(typed), { explain });
   }
 
@@ -97,12 +98,14 @@ export function explore(dictionary, go) {
   const look = () => go({ ...shown, word: word.value.trim() });
   const lookUp = form({ class: "actions" }, look, word, h("button", {}, "Look"));
   const cards = [card("By length", null, shape), card("Neighbours", lookUp, around), card("Longest ladder", length, longest)];
-  const element = h("div", { class: "explore" }, h("h1", {}, h("bdi", {}, dictionary.name)), totals, h("div", { class: "cards" }, cards));
+  const title = h("h1", {}, h("bdi", {}, dictionary.name));
+  const element = h("div", { class: "explore" }, title, totals, h("div", { class: "cards" }, cards));
   return { element, update, carried: () => ({ word: word.value.trim() }) };
 }
 
 function card(title, control, content) {
-  return h("section", { class: "card", "aria-label": title }, h("div", { class: "card-head" }, h("h2", {}, title), control), content);
+  const head = h("div", { class: "card-head" }, h("h2", {}, title), control);
+  return h("section", { class: "card", "aria-label": title }, head, content);
 }
 
 function unjoined() {

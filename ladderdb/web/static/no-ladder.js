@@ -6,7 +6,8 @@ import { split } from "./letters.js";
 import { notice } from "./panel.js";
 import { LABELS, label } from "./rules.js";
 
-const HIDDEN = "Hidden words, such as slurs and obscenities, are in the dictionary but are not offered unless you allow them.";
+const HIDDEN =
+  "Hidden words, such as slurs and obscenities, are in the dictionary but are not offered unless you allow them.";
 
 /** A button that takes a rule away. */
 export function clearing(name, amend) {
@@ -49,8 +50,8 @@ export async function noLadder(error, { asked, dictionary, amend, more }) {
   }
   if (blocked.includes("include_hidden")) cure(LABELS.include_hidden, { include_hidden: "true" });
   if (asked.via) {
-    const via = named(asked.via.join(", "));
-    reasons.push([`${label("via")} asks for a ladder from `, named(asked.start), " to ", named(asked.end), " through ", via, "."]);
+    const route = [named(asked.start), " to ", named(asked.end), " through ", named(asked.via.join(", "))];
+    reasons.push([`${label("via")} asks for a ladder from `, route, "."]);
     cures.unshift(clearing("via", amend));
   }
   const title = ["No ladder from ", named(from), " to ", named(to)];

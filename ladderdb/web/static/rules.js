@@ -27,7 +27,11 @@ export const EXCLUSIVE = ["via", "cost", "steps"];
 
 // These mirror ladderdb/web/_limits.py.
 const MOST_WORDS = { via: 10, avoid: 200 };
-const RANGES = { steps: { least: 0, most: 1000 }, max_steps: { least: 0, most: 999_999_999 }, top: { least: 1, most: 999_999_999 } };
+const RANGES = {
+  steps: { least: 0, most: 1000 },
+  max_steps: { least: 0, most: 999_999_999 },
+  top: { least: 1, most: 999_999_999 },
+};
 
 const LISTS = ["move", "via"];
 const DEFAULTS = { move: "change", cost: "steps", unlisted: "start", include_hidden: "false" };
@@ -49,7 +53,9 @@ export function label(name) {
 
 /** A message of the server's, with the labels of the form where it names a parameter. */
 export function relabelled(message) {
-  return message.replace(/\b([a-z_]+)=\w+|\b[a-z]+_[a-z]+\b/g, (found, name = found) => (Object.hasOwn(LABELS, name) ? label(name) : found));
+  // Without its value, a name such as `steps` cannot be told from the English word.
+  const parameter = /\b([a-z_]+)=\w+|\b[a-z]+_[a-z]+\b/g;
+  return message.replace(parameter, (found, name = found) => (Object.hasOwn(LABELS, name) ? label(name) : found));
 }
 
 /** A rule as the form shows it, such as "Most steps: 3". */

@@ -80,7 +80,8 @@ export function solve(dictionary, go) {
   }
 
   function unworkable({ names, text }) {
-    return notice("These rules cannot work", h("p", {}, text), h("div", { class: "actions" }, names.map((name) => clearing(name, amend))));
+    const cures = names.map((name) => clearing(name, amend));
+    return notice("These rules cannot work", h("p", {}, text), h("div", { class: "actions" }, cures));
   }
 
   async function welcomed() {

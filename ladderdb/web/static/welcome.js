@@ -19,7 +19,8 @@ async function examples(dictionary) {
 /** Gives the `element`, and the `sample` ladder in it, if there is one. */
 export async function welcome(dictionary, choose) {
   const pairs = await examples(dictionary).catch(() => []);
-  const example = ({ start, end }) => button([named(start), " to ", named(end)], once(() => choose({ start, end })), { class: "chip" });
+  const example = ({ start, end }) =>
+    button([named(start), " to ", named(end)], once(() => choose({ start, end })), { class: "chip" });
   const sample = pairs.length > 0 && (await ask(dictionary, "solve", { start: pairs[0].start, end: pairs[0].end }));
   const element = h(
     "div",

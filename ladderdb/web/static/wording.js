@@ -13,7 +13,8 @@ function anyOf(moves, part) {
 }
 
 export function task({ start, end }, moves) {
-  return ["From ", named(start), " to ", named(end), ". ", h("span", { class: "how" }, `At each step, ${anyOf(moves, "order")}.`)];
+  const how = h("span", { class: "how" }, `At each step, ${anyOf(moves, "order")}.`);
+  return ["From ", named(start), " to ", named(end), ". ", how];
 }
 
 export function prompt(here, end) {

@@ -21,7 +21,8 @@ export function archive(title, { days, levels }, gameOf) {
   const months = new Map();
   for (const puzzle of days.toReversed()) {
     const month = inWords(puzzle.date, { month: "long", year: "numeric" });
-    months.set(month, [...(months.get(month) ?? []), link(puzzle, inWords(puzzle.date, { weekday: "short", day: "numeric" }))]);
+    const day = inWords(puzzle.date, { weekday: "short", day: "numeric" });
+    months.set(month, [...(months.get(month) ?? []), link(puzzle, day)]);
   }
   return h(
     "div",

@@ -26,7 +26,8 @@ async function load() {
   judge = siteJudge(site);
   days = site.puzzles.filter(({ date }) => date).map((puzzle) => ({ ...puzzle, id: `date=${puzzle.date}` }));
   days.sort((one, other) => one.date.localeCompare(other.date));
-  levels = site.puzzles.filter(({ date }) => !date).map((puzzle, at) => ({ ...puzzle, level: at + 1, id: `level=${at + 1}` }));
+  const undated = site.puzzles.filter(({ date }) => !date);
+  levels = undated.map((puzzle, at) => ({ ...puzzle, level: at + 1, id: `level=${at + 1}` }));
   if (!days.length) tabs.archive.textContent = "Levels";
 }
 

@@ -12,6 +12,14 @@ MARKUP = '"><img src=x>/'
 NOON = datetime.datetime(2030, 3, 14, 12, tzinfo=datetime.UTC)
 TODAY = "2030-03-14"
 PHONE = {"width": 390, "height": 720}
+# Each half of the word in turn takes two new letters, in either order, 60 times: 2**60 ladders.
+_PAIRS = [(chr(0x4E00 + at), chr(0x4E01 + at)) for at in range(30)]
+DIAMONDS = [
+    word
+    for old, new in _PAIRS
+    for half in (old + old, old + new, new + old, new + new)
+    for word in (half + old + old, new + new + half)
+]
 
 
 def rungs(page):

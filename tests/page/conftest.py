@@ -6,9 +6,9 @@ import pytest
 
 import ladderdb
 
-from page.browsing import MARKUP, NOON
+from page.browsing import DIAMONDS, MARKUP, NOON
 from support import need
-from web_server import WORDS, diamonds, load, ranked, serving
+from web_server import WORDS, load, ranked, serving
 
 # The first is the same engine without the rest of the browser, at half the cost.
 CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
@@ -26,7 +26,7 @@ def path(tmp_path_factory):
     load(path, words=ranked(WORDS))
     load(path, "accents", "ab éb éd cd")
     load(path, "chain", "cat cot dot dog dig big bit")
-    load(path, "diamonds", diamonds(60))
+    load(path, "diamonds", DIAMONDS)
     load(path, "french", "père mère mare mari cœur chœur", fold="accents,œ=oe")
     load(path, "hebrew", "שלום חלום חלון חלוק", fold="ם=מ,ן=נ")
     load(path, "hidden", "cat cot cog dog")

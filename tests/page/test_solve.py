@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from page.browsing import button, press, rungs
+from page.browsing import DIAMONDS, button, press, rungs
 
 COLD_TO_WARM = ["cold", "cord", "word", "ward", "warm"]
 
@@ -60,7 +60,7 @@ def test_rules_change_the_ladder(page, visit, expect):
 
 
 def test_a_count_past_two_to_the_53_is_exact(page, visit, expect):
-    visit(dict="diamonds", start="a" * 120, end="b" * 120)
+    visit(dict="diamonds", start=DIAMONDS[0], end=DIAMONDS[-1])
     expect(page.locator("h2").last).to_have_text(f"{2**60:,} shortest ladders")
 
 

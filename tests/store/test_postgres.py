@@ -167,10 +167,9 @@ def test_a_load_analyzes_and_the_frontier_is_read_by_primary_key(db, make, postg
         reader.rows = explained
         for floor in (None, 1.0):
             assert len(index.links(4, crowd + spread[:500], floor)) == 570
-    assert len(plans) == 2
-    for plan in plans:
-        assert "Index Scan using pk_ladderdb_words" in plan
-        assert "pk_ladderdb_patterns" in plan
+    # The crowded pattern is read once.
+    for plan, table in zip(plans, ["words", "patterns", "words"], strict=True):
+        assert f"Index Scan using pk_ladderdb_{table}" in plan
         assert "Seq Scan" not in plan
 
 

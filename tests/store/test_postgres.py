@@ -205,10 +205,10 @@ def test_an_applications_own_tables_and_migrations_are_left_alone(cli, postgres,
 def test_a_query_that_waits_for_a_lock_gives_up_and_the_next_pair_is_answered(make, location):
     import psycopg
 
-    pairs = [("cat", "dog"), ("cat", "dog")]
+    pairs = iter([("cat", "dog"), ("cat", "dog")])
     answers = make(WORDS).solve_many(pairs, rules=ladderdb.Rules(timeout=0.5))
     with psycopg.connect(location) as admin:
-        admin.execute("LOCK TABLE ladderdb_patterns")
+        admin.execute("LOCK TABLE ladderdb_words")
         assert isinstance(next(answers), ladderdb.GaveUpError)
     assert next(answers).steps == 3
 

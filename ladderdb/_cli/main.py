@@ -62,8 +62,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(arguments: list[str]) -> int:
     try:
-        call = short_cut.recognized(arguments)
-        return call.run() if call else app.run(arguments)
+        run = short_cut.recognized(arguments)
+        return run() if run else app.run(arguments)
     except LadderDBError as error:
         terminal.fail(error, as_json=_wants_json(arguments))
         return terminal.EXIT_CODES[error.code]

@@ -6,8 +6,7 @@ is left to Typer, whose commands call the same functions.
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ladderdb._cli import everyday
@@ -18,44 +17,47 @@ from ladderdb._model.rules import RULES, Rule, rules_from
 _TEXT = Rule("tag", "")
 _WHERE = {"db": _TEXT, "dict": _TEXT, "json": Rule("switch", "")}
 
-# Each command's function, and the options that it takes here besides those of `_WHERE`.
-_COMMANDS: dict[tuple[str, ...], tuple[Callable[..., int | None], dict[str, Rule]]] = {
-    ("solve",): (everyday.solve, {**RULES}),
-    ("count",): (everyday.count, {**RULES}),
-    ("neighbors",): (everyday.neighbors, {**RULES}),
-    ("lookup",): (everyday.lookup, {}),
-    ("puzzle", "hint"): (everyday.hint, {**RULES}),
-    ("puzzle", "verify"): (everyday.verify, {**RULES, "start": _TEXT, "end": _TEXT}),
+
+class _Command(NamedTuple):
+    """`words` is how many it takes, or `None` for any. `options` are those besides `_WHERE`."""
+
+    function: Callable[..., int | None]
+    words: int | None
+    options: Mapping[str, Rule]
+
+
+_COMMANDS = {
+    "solve": _Command(everyday.solve, 2, RULES),
+    "count": _Command(everyday.count, 2, RULES),
+    "neighbors": _Command(everyday.neighbors, 1, RULES),
+    "lookup": _Command(everyday.lookup, 1, {}),
+    "puzzle hint": _Command(everyday.hint, 2, RULES),
+    "puzzle verify": _Command(everyday.verify, None, {**RULES, "start": _TEXT, "end": _TEXT}),
 }
 
 
-class Call(NamedTuple):
-    function: Callable[..., int | None]
-    context: Context
-    arguments: list[Any]
-    options: dict[str, Any]
-
-    def run(self) -> int:
-        with self.context:
-            return self.function(self.context, *self.arguments, **self.options) or 0
-
-
-def recognized(arguments: Sequence[str]) -> Call | None:
-    name = tuple(arguments[: 2 if arguments[:1] == ["puzzle"] else 1])
-    if name not in _COMMANDS:
+def recognized(arguments: list[str]) -> Callable[[], int] | None:
+    """What runs the command line and gives its exit code, if it is plainly right."""
+    name = next((it for it in _COMMANDS if arguments[: len(it.split())] == it.split()), None)
+    if name is None:
         return None
-    function, takes = _COMMANDS[name]
+    command = _COMMANDS[name]
     try:
-        words, options = _parsed(arguments[len(name) :], _WHERE | takes)
-        # One query needs no cache, nor the time to import one.
-        where = options.pop("db", None), options.pop("dict", None), options.pop("json", False)
-        context = Context(*where, cache_mb=0)
-        rules = {rule: options.pop(rule) for rule in RULES if rule in options}
-        given = [rules_from(rules), *words] if takes else words
-        inspect.signature(function).bind(context, *given, **options)
-    except (KeyError, TypeError, ValueError):
+        words, options = _parsed(arguments[len(name.split()) :], {**_WHERE, **command.options})
+        rules = rules_from({rule: options.pop(rule) for rule in RULES if rule in options})
+    except (KeyError, ValueError):
         return None
-    return Call(function, context, given, options)
+    if command.words not in (None, len(words)):
+        return None
+
+    def run() -> int:
+        where = options.pop("db", None), options.pop("dict", None), options.pop("json", False)
+        given = [rules, *words] if command.options else words
+        # One query needs no cache, nor the time to import one.
+        with Context(*where, cache_mb=0) as context:
+            return command.function(context, *given, **options) or 0
+
+    return run
 
 
 def _parsed(arguments: Sequence[str], takes: dict[str, Rule]) -> tuple[list[Any], dict[str, Any]]:

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.folding import checked_rules, folding
 from ladderdb._model.messages import option, quoted
+from ladderdb._model.on_demand import OnDemand
+
+if TYPE_CHECKING:
+    from ladderdb._model import folding
+else:
+    folding = OnDemand("ladderdb._model.folding")
 
 MAX_LETTERS = 255
 # A letter may carry any number of marks, and PostgreSQL caps an index row at 2,704 bytes.
@@ -41,7 +46,7 @@ class Letters(NamedTuple):
 
     def folded(self, spelling: str) -> str:
         """The second half of `normalize`, in which several spellings can become one word."""
-        return folding(self.fold)(spelling) if self.fold else spelling
+        return folding.folding(self.fold)(spelling) if self.fold else spelling
 
     def spell(self, text: str) -> str:
         """The first half of `normalize`: one case, one apostrophe and one Unicode form."""
@@ -171,7 +176,7 @@ def _checked_fold(fold: object, casing: Letters) -> str:
         raise InvalidInputError(
             f"{option('fold')} takes rules such as accents,œ=oe; not {quoted(fold)}."
         )
-    return checked_rules(fold, casing.spell)
+    return folding.checked_rules(fold, casing.spell)
 
 
 def _checked_allow(allow: object, casing: Letters) -> str:

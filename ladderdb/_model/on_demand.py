@@ -18,6 +18,9 @@ from typing import Any
 class OnDemand:
     """Stands for a module. Unlike `importlib.util.LazyLoader`, threads may share one."""
 
+    # What the import system asks of whatever it finds in `sys.modules`.
+    __spec__ = None
+
     def __init__(self, module: str) -> None:
         self._module = module
 

@@ -21,6 +21,7 @@ Numbers = NDArray[np.intp]
 
 SOURCES = 64
 BIT = np.uint64(1) << np.arange(SOURCES, dtype=np.uint64)
+_LISTS_AT_ONCE = 32_768
 
 
 class Wave(NamedTuple):
@@ -81,8 +82,9 @@ def _onward(graph: MoveGraph, bits: Bits, through: Mask) -> Bits:
 
 def _any(lists: Lists, bits: Bits) -> Bits:
     """For each list, the bits that any of its items has."""
-    found: Bits = np.bitwise_or.reduceat(bits.take(lists.items), lists.starts[:-1])
-    return found
+    return np.concatenate(
+        [np.bitwise_or.reduceat(bits.take(part.items), part.starts[:-1]) for part in _parts(lists)]
+    )
 
 
 def _twice(lists: Lists, bits: Bits) -> Bits:
@@ -90,9 +92,17 @@ def _twice(lists: Lists, bits: Bits) -> Bits:
 
     Along a list, a running XOR clears a bit at the second item that has it.
     """
-    items, firsts = bits.take(lists.items), lists.starts[:-1]
-    running = np.bitwise_xor.accumulate(items)
-    running ^= np.repeat(running[firsts] ^ items[firsts], lists.sizes())
-    items &= np.invert(running, out=running)
-    found: Bits = np.bitwise_or.reduceat(items, firsts)
-    return found
+    found = []
+    for part in _parts(lists):
+        items, firsts = bits.take(part.items), part.starts[:-1]
+        running = np.bitwise_xor.accumulate(items)
+        running ^= np.repeat(running[firsts] ^ items[firsts], part.sizes())
+        found.append(np.bitwise_or.reduceat(items & ~running, firsts))
+    return np.concatenate(found)
+
+
+def _parts(lists: Lists) -> Iterator[Lists]:
+    """A few lists at a time, since each item takes 16 bytes while it is worked on."""
+    for first in range(0, len(lists.starts) - 1, _LISTS_AT_ONCE):
+        starts = lists.starts[first : first + _LISTS_AT_ONCE + 1]
+        yield Lists(starts - starts[0], lists.items[starts[0] : starts[-1]])

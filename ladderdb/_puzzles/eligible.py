@@ -6,7 +6,7 @@ A search starts from an *anchor*, and finds its *partners*: the words that make 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -21,7 +21,7 @@ from ladderdb._puzzles.hashing import word_hashes
 from ladderdb._puzzles.move_graph import Mask, MoveGraph
 from ladderdb._puzzles.play import at_par
 from ladderdb._puzzles.request import Pair, Request, Span
-from ladderdb._search.batches import in_large_components
+from ladderdb._search.index import ALONE, WordsOfLength
 from ladderdb._search.solver import Solver
 from ladderdb._search.word_filter import require_tag
 
@@ -70,8 +70,13 @@ def length_groups(solver: Solver, request: Request) -> list[Sequence[int]]:
         groups = []
     elif given := request.start or request.end:
         groups = [[len(index.letters.split(given))]]
-    elif request.length:
-        groups = [sorted(filter(request.length.holds, index.lengths))]
+    elif request.length or request.uniform:
+        lengths = [
+            n for n in sorted(index.lengths) if not request.length or request.length.holds(n)
+        ]
+        # A uniform draw has no order to keep, and a graph of one length is quicker to search.
+        apart = request.uniform and "resize" not in solver.rules.moves
+        groups = [[length] for length in lengths] if apart else [lengths]
     else:
         others = sorted(index.lengths.keys() - chain(*_FAVOURITE_LENGTHS))
         groups = [*_FAVOURITE_LENGTHS, *([length] for length in others)]
@@ -177,9 +182,9 @@ class EligiblePairs:
             self._deadline.check()
             ends = np.flatnonzero((level.reached != 0) & self._ends)
             farthest[(np.bitwise_or.reduce(level.reached[ends]) & BIT) != 0] = level.steps
-            if level.steps < wanted.least:
+            if 2 * level.steps < wanted.least:
                 near.append((ends, level.reached[ends]))
-            elif len(ends := ends[level.solvable[ends] != 0]):
+            if level.steps >= wanted.least and len(ends := ends[level.solvable[ends] != 0]):
                 steps = np.full(len(ends), level.steps)
                 rows.append((ends, steps, level.solvable[ends], level.easy[ends]))
             if level.steps == wanted.most:
@@ -207,13 +212,33 @@ def graph_and_vocabulary(
         parts = []
         for length in needed:
             solver.deadline.check()
-            words: Sequence[str] = ()
-            if spanning < _LONG or analysis.spans(at_par(solver), length, spanning):
-                words = in_large_components(index, length, spanning).words
-            by_length[length] = words = [word for word in words if word not in word_filter.avoid]
-            parts.append(quality.vocabulary(index, word_filter, length, words, request.ends))
+            listed = _listed(solver, length, spanning)
+            kept = _in_play(listed, spanning, word_filter.avoid)
+            by_length[length] = list(compress(listed.words, kept))
+            judged = quality.vocabulary(index, word_filter, length, listed, request.ends)
+            parts.append([column[kept] for column in judged])
         vocabulary = quality.Vocabulary(*map(np.concatenate, zip(*parts, strict=True)))
         return MoveGraph(solver, by_length), vocabulary
 
     key = "puzzle graph", tuple(needed), tuple(moves), spanning, word_filter, request.ends
     return index.remember(key, _BYTES_PER_WORD * sum(map(index.size, needed)), build)
+
+
+def _listed(solver: Solver, length: int, spanning: int) -> WordsOfLength:
+    """The words of a length, or none if no two of them are `spanning` changes apart."""
+    figures = solver.index.lengths[length].figures
+    if (figures and figures.largest_component <= spanning) or (
+        spanning >= _LONG and not analysis.spans(at_par(solver), length, spanning)
+    ):
+        return WordsOfLength((), (), ())
+    return solver.index.words_of_length(length)
+
+
+def _in_play(listed: WordsOfLength, spanning: int, avoid: frozenset[str]) -> Mask:
+    """The words that may be typed, in components that can hold a ladder of `spanning` changes."""
+    kept = ~np.fromiter(map(avoid.__contains__, listed.words), bool)
+    if spanning:
+        components = np.array(listed.components, dtype=np.intp)
+        _, places, sizes = np.unique(components, return_inverse=True, return_counts=True)
+        kept &= (sizes[places] > spanning) & (components != ALONE)
+    return kept

@@ -36,7 +36,7 @@ def best_puzzles(solver: Solver, request: Request, count: int, progress: Progres
 def uniform_puzzles(
     solver: Solver, request: Request, count: int, progress: Progress
 ) -> list[Puzzle]:
-    request = resolved(solver, request)
+    request = resolved(solver, request._replace(uniform=True))
     pairs = uniform_pairs(solver, request, count, progress)
     return solved(solver, request, pairs, progress)
 

@@ -25,8 +25,8 @@ def hashed(*parts: object) -> int:
 
 def word_hashes(seed: str, words: Iterable[str]) -> Hashes:
     """`hashed(seed, word)` for each word."""
-    digests = b"".join(_digest(f"{seed}\n{word}") for word in words)
-    return np.frombuffer(digests, dtype=">u8").astype(np.uint64)
+    digests = np.fromiter((_digest(f"{seed}\n{word}") for word in words), "S8")
+    return digests.view(">u8").astype(np.uint64)
 
 
 def mixed(hashes: Hashes) -> Hashes:

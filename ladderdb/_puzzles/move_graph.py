@@ -9,8 +9,7 @@ from itertools import chain, count
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._memory.grouping import Lists
-from ladderdb._memory.pattern_graph import PatternGraph
+from ladderdb._memory.grouping import Lists, letter_codes, shared_patterns
 from ladderdb._search.moves import around, move_between
 from ladderdb._search.solver import Solver
 
@@ -34,7 +33,7 @@ class MoveGraph:
             first = len(self.words)
             self.words += words
             if words and "change" in solver.rules.moves:
-                patterns = PatternGraph(words, length, self._letters).members
+                patterns, _ = shared_patterns(letter_codes(words, length, self._letters)[0])
                 cliques.append(Lists(patterns.starts, patterns.items + first))
             if "anagram" in solver.rules.moves:
                 cliques.append(_as_lists(self._anagrams(words, first)))
@@ -56,6 +55,12 @@ class MoveGraph:
             self.members.owners()[np.argsort(self.members.items, kind="stable")],
         )
         self.lengths = np.repeat(list(by_length), [len(words) for words in by_length.values()])
+        # Each word's place in the order of the alphabet, which its number is within one length.
+        self.alphabetical = np.arange(len(self.words))
+        if "resize" in solver.rules.moves:
+            self.alphabetical = np.argsort(
+                sorted(range(len(self.words)), key=self.words.__getitem__)
+            )
         self.spellings = self._numbered_letters()
 
     def _anagrams(self, words: Sequence[str], first: int) -> Iterator[list[int]]:
@@ -77,9 +82,8 @@ class MoveGraph:
     def _numbered_letters(self) -> Lists:
         numbers = defaultdict[str, int](count().__next__)
         letters = chain.from_iterable(map(self._letters.split, self.words))
-        return Lists.of_sizes(
-            self.lengths, np.fromiter(map(numbers.__getitem__, letters), np.int32)
-        )
+        numbered = np.fromiter(map(numbers.__getitem__, letters), np.int32, self.lengths.sum())
+        return Lists.of_sizes(self.lengths, numbered)
 
 
 def _as_lists(groups: Iterable[list[int]]) -> Lists:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ladderdb._puzzles.distance_levels import Numbers
 from ladderdb._puzzles.move_graph import Mask, MoveGraph
@@ -34,25 +35,25 @@ class Vocabulary(NamedTuple):
     familiar: Mask
     ends: Mask
     inflected: Mask
+    commonness: NDArray[np.float64]
 
 
 def vocabulary(
     index: Index,
     word_filter: WordFilter,
     length: int,
-    words: Sequence[str],
+    listed: WordsOfLength,
     ends_tag: str | None,
 ) -> Vocabulary:
-    """Judge some of the words of one length.
+    """Judge the words of one length.
 
     Cuts are taken among words that have neighbours, so that adding or removing an isolated
     word cannot change a puzzle.
     """
 
     def among(chosen: set[str] | frozenset[str]) -> Mask:
-        return np.fromiter(map(chosen.__contains__, words), bool, len(words))
+        return np.fromiter(map(chosen.__contains__, listed.words), bool)
 
-    listed = index.words_of_length(length) if words else WordsOfLength((), (), ())
     allowed = among(set(word_filter.allowed_in(index, length, listed)))
     ends = familiar = allowed
     # A setter who gives a floor of frequency or a tag has said what players know.
@@ -66,7 +67,8 @@ def vocabulary(
         inflected = ~among(index.tagged(BASE, length))
     else:
         inflected = among(_inflected(index, length, listed))
-    return Vocabulary(allowed, familiar, ends, inflected)
+    frequencies = np.fromiter(map(commonness, listed.frequencies), float)
+    return Vocabulary(allowed, familiar, ends, inflected, frequencies)
 
 
 def _common(listed: WordsOfLength) -> set[str]:

@@ -49,6 +49,7 @@ class Request(NamedTuple):
     end: str | None = None
     ends: str | None = None
     unique: bool = False
+    uniform: bool = False
     excluded: frozenset[Pair] = frozenset()
 
     def without(self, pairs: Iterable[Pair], letters: Letters) -> Request:

@@ -6,12 +6,14 @@ import datetime
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
 from ladderdb._model.results import Puzzle, Schedule
+from ladderdb._puzzles.distance_levels import SOURCES
 from ladderdb._puzzles.eligible import resolved
 from ladderdb._puzzles.generator import no_puzzle
 from ladderdb._puzzles.preferred import preferred_pairs
@@ -124,18 +126,17 @@ class Supply:
 
     def _unused(self) -> Iterator[_Candidate]:
         at = 0
-        while at < _MOST_TRIED and (at < len(self._waiting) or self._find_another()):
+        while at < _MOST_TRIED and (at < len(self._waiting) or self._find_more()):
             if self._calendar.has_pair(self._waiting[at].traits):
                 self._used.append(self._waiting.pop(at))
             else:
                 yield self._waiting[at]
                 at += 1
 
-    def _find_another(self) -> bool:
-        if pair := next(self._pairs, None):
-            [puzzle] = solved(self._solver, self._request, [pair])
-            self._waiting.append(_Candidate(puzzle, self._calendar.traits(puzzle)))
-        return pair is not None
+    def _find_more(self) -> bool:
+        puzzles = solved(self._solver, self._request, list(islice(self._pairs, SOURCES)))
+        self._waiting += (_Candidate(puzzle, self._calendar.traits(puzzle)) for puzzle in puzzles)
+        return bool(puzzles)
 
 
 def day_text(day: int | None) -> str | None:

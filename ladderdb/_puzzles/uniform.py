@@ -8,7 +8,7 @@ random share of the words, which grows until the pairs drawn seldom have an anch
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, zip_longest
+from itertools import zip_longest
 
 import numpy as np
 
@@ -74,8 +74,7 @@ def uniform_pairs(solver: Solver, request: Request, count: int, progress: Progre
     """The pars take turns, so that any first part of the list is balanced too."""
     shares = _shares(solver, request, count)
     draws = {par: _Draw(share, len(request.excluded)) for par, share in shares.items()}
-    lengths = sorted(chain.from_iterable(length_groups(solver, request)))
-    groups = [lengths] if lengths and "resize" in solver.rules.moves else [[n] for n in lengths]
+    groups = length_groups(solver, request)
     parts = [EligiblePairs(solver, request, group, "any") for group in groups]
     total, done = sum(len(part.anchors) for part in parts), 0
     for low, high in _growing_ranges(total, max(_FIRST_ANCHORS, count)):

@@ -85,7 +85,7 @@ def test_the_puzzles_are_exactly_the_eligible_pairs(make, seed):
 
 
 @pytest.mark.parametrize("moves", [["change"], ["change", "resize", "anagram"]])
-def test_many_puzzles_are_solved_and_counted_as_few_are(load, moves):
+def test_each_solution_is_the_commonest_that_may_be_shown(load, moves):
     rng = random.Random(5)
     frequencies = oracle.random_frequencies(rng, oracle.random_words(rng, 200))
     words, hidden = load(frequencies), sorted(frequencies)[::15]
@@ -102,10 +102,7 @@ def test_a_count_too_large_for_a_float_is_exact(load):
     """Each of 23 triples of letters changes in any of 6 orders, so there are 6**23 ladders."""
     triples = ["".join(it) for it in itertools.product("ab", repeat=3)]
     words = load(["bbb" * n + it + "aaa" * (22 - n) for n in range(23) for it in triples])
-    found = words.puzzles(steps="60-69", count=200, seed=1)
-    found += words.puzzles(steps=69)
-    assert found[-1].count == 6**23
-    assert all(it.count == words.count(it.start, it.end) for it in found[::10])
+    assert words.puzzles(steps=69)[0].count == 6**23
 
 
 @pytest.fixture

@@ -73,7 +73,7 @@ class GameQueries(PublishingQueries):
                 f"{option('uniform' if uniform else 'count')}."
             )
         excluded = self._pairs_in(exclude)
-        with self._reading(2 * count) as index:
+        with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             request = request.without(excluded, index.letters)
             if day:

@@ -63,7 +63,7 @@ class PublishingQueries(Queryable):
         days = checks.whole_number("days", days, 1)
         request = checked_request(week[0], seed_text(seed), length, ends, unique)
         excluded = self._pairs_in(exclude)
-        with self._reading(2 * days) as index:
+        with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             request = request.without(excluded, index.letters)
             planned = schedule.planned(solver, request, week, day, days, progress or silent)

@@ -82,7 +82,7 @@ def uniform(folder):
 
 def dense_lists(folder):
     hard_lists.write(folder)
-    for name, steps in (("chinese-letters", 1), ("chinese-pairs", 4), ("dna", 8)):
+    for name, steps in (("chinese-letters", 1), ("chinese-pairs", 4), ("dna", "3-9")):
         for ending, kind in (("txt", ""), ("tsv", " with frequencies")):
             db = ["--db", folder / f"{name}-{ending}.db"]
             process(LADDERDB, "load", folder / f"{name}.{ending}", *db)
@@ -92,7 +92,7 @@ def dense_lists(folder):
                     "new --count 100",
                     "new --count 100 --uniform",
                     "new --date 2027-01-01",
-                    "schedule --first 2027-01-01 --days 100",
+                    "schedule --first 2027-01-01 --days 50",
                 )
             ]
             peak, slowest = max(it.peak_mb for it in runs), max(it.seconds for it in runs)

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -29,10 +29,10 @@ _PATIENCE = 640
 
 
 class _Choice(NamedTuple):
-    """Lesser is better."""
+    """Lesser is better. `steps_off` is how far its par is from the one drawn for the day."""
 
     flaws: int
-    drawn_steps: int
+    steps_off: int
     pair: Pair
 
 
@@ -77,7 +77,7 @@ def _has_plenty(solver: Solver, request: Request) -> bool:
         wanted = (_PLENTY + len(request.excluded)) * times
         for eligible in _groups(solver, request):
             for batch in eligible.batches(eligible.anchors):
-                wanted -= int(np.bitwise_count(batch.solvable).sum())
+                wanted -= sum(int(np.bitwise_count(it.solvable).sum()) for it in batch.reaches)
                 if wanted <= 0:
                     return True
         return False
@@ -98,7 +98,8 @@ def _from_class(eligible: EligiblePairs, request: Request, day: datetime.date) -
     pars = request.steps.most - request.steps.least + 1
     drawn = request.steps.least + hashed(request.seed, day, "steps") % pars
     best: _Choice | None = None
-    for tried, partners in enumerate(eligible.partners(anchors)):
+    every = chain.from_iterable(map(eligible.partners, eligible.batches(anchors)))
+    for tried, partners in enumerate(every):
         classes = mixed(hashes[partners.words] + hashes[partners.anchor]) % np.uint64(CYCLE)
         todays = partners.only(classes == day.toordinal() % CYCLE)
         if len(todays.words):
@@ -109,14 +110,14 @@ def _from_class(eligible: EligiblePairs, request: Request, day: datetime.date) -
                 strict=True,
             ):
                 pair = eligible.pair(todays.anchor, word)
-                choice = _Choice(flaws, (steps - drawn) % pars, pair)
+                choice = _Choice(flaws, abs(steps - drawn), pair)
                 if either_way(pair) not in request.excluded and _is_better(choice, best):
                     best = choice
-        if best and (best.flaws == best.drawn_steps == 0 or tried >= _PATIENCE):
+        if best and (best.flaws == best.steps_off == 0 or tried >= _PATIENCE):
             break
     return best.pair if best else None
 
 
 def _is_better(choice: _Choice, best: _Choice | None) -> bool:
     """Of equals the first stays, since the alphabet is no merit."""
-    return not best or (choice.flaws, choice.drawn_steps) < (best.flaws, best.drawn_steps)
+    return not best or (choice.flaws, choice.steps_off) < (best.flaws, best.steps_off)

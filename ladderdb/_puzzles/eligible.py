@@ -89,17 +89,20 @@ def choices_of_ends(solver: Solver, request: Request) -> list[Ends]:
     return ["base", "familiar"] if prefers_base else ["familiar"]
 
 
-class Batch(NamedTuple):
-    """The partners of some anchors. Bit `i` of a row of `solvable` and `easy` is for anchor `i`.
+class Reach(NamedTuple):
+    """The ends that are so many steps from some anchors, and a bit for each of those anchors."""
 
-    A word has a row for each number of steps at which it is a partner.
-    """
-
-    anchors: Numbers
+    steps: int
     words: Numbers
-    steps: Numbers
     solvable: Bits
     easy: Bits
+
+
+class Batch(NamedTuple):
+    """Bit `i` is for anchor `i`. `reaches` has those of the pars asked for that there are."""
+
+    anchors: Numbers
+    reaches: list[Reach]
 
 
 class Partners(NamedTuple):
@@ -154,26 +157,30 @@ class EligiblePairs:
     def flaws(self, partners: Partners) -> Numbers:
         return quality.flaws(self.graph, self.vocabulary, *partners)
 
-    def partners(self, anchors: Numbers) -> Iterator[Partners]:
-        """For each anchor that has any, in the order given."""
-        for batch in self.batches(anchors):
-            has_any = np.bitwise_or.reduce(batch.solvable)
-            for anchor, bit in zip(batch.anchors.tolist(), BIT, strict=False):
-                if has_any & bit:
-                    self._deadline.check()
-                    rows = np.flatnonzero((batch.solvable & bit) != 0)
-                    easy = (batch.easy[rows] & bit) != 0
-                    yield Partners(anchor, batch.words[rows], batch.steps[rows], easy)
+    def partners(self, batch: Batch) -> Iterator[Partners]:
+        """For each anchor that has any, in order."""
+        for anchor, bit in zip(batch.anchors.tolist(), BIT, strict=False):
+            self._deadline.check()
+            words, easy = [], []
+            for reach in batch.reaches:
+                rows = ((reach.solvable & bit) != 0).nonzero()
+                words.append(reach.words[rows])
+                easy.append((reach.easy[rows] & bit) != 0)
+            steps = np.repeat([it.steps for it in batch.reaches], list(map(len, words)))
+            if len(steps):
+                yield Partners(anchor, np.concatenate(words), steps, np.concatenate(easy))
+        # Its caller may hold the batch for long yet, and a dense list has no room for two.
+        batch.reaches.clear()
 
     def batches(self, anchors: Numbers) -> Iterator[Batch]:
-        waiting = (anchor for anchor in anchors.tolist() if not self._too_near[anchor])
+        waiting = (anchor for anchor in anchors if not self._too_near[anchor])
         while some := list(islice(waiting, SOURCES)):
-            if batch := self._search(np.array(some)):
+            if batch := self._search(np.array(some, dtype=np.intp)):
                 yield batch
 
     def _search(self, anchors: Numbers) -> Batch | None:
         wanted, words = self._request.steps, self.vocabulary
-        rows = []
+        reaches = []
         near: list[tuple[Numbers, Bits]] = []
         farthest = np.zeros(SOURCES, dtype=np.intp)
         for level in distance_levels(
@@ -185,8 +192,9 @@ class EligiblePairs:
             if 2 * level.steps < wanted.least:
                 near.append((ends, level.reached[ends]))
             if level.steps >= wanted.least and len(ends := ends[level.solvable[ends] != 0]):
-                steps = np.full(len(ends), level.steps)
-                rows.append((ends, steps, level.solvable[ends], level.easy[ends]))
+                solvable = level.solvable[ends]
+                easy = solvable if level.easy is level.solvable else level.easy[ends]
+                reaches.append(Reach(level.steps, ends, solvable, easy))
             if level.steps == wanted.most:
                 break
         else:
@@ -195,7 +203,7 @@ class EligiblePairs:
             for distance, (ends, reached) in enumerate(near, 1):
                 short = np.bitwise_or.reduce(BIT[distance + farthest < wanted.least])
                 self._too_near[ends[(reached & short) != 0]] = True
-        return Batch(anchors, *map(np.concatenate, zip(*rows, strict=True))) if rows else None
+        return Batch(anchors, reaches) if reaches else None
 
 
 def graph_and_vocabulary(
@@ -204,8 +212,12 @@ def graph_and_vocabulary(
     index, word_filter, moves = solver.index, solver.word_filter, solver.rules.moves
     stray = request.steps.most if "resize" in moves else 0
     needed = [n for n in sorted(index.lengths) if any(abs(n - it) <= stray for it in lengths)]
-    # Stored components know only changes.
-    spanning = request.steps.least if moves == CHANGE_ONLY else 0
+    # Leaving out small components pays where every word is searched from, or few are left.
+    # Otherwise it is better that all pars share one graph.
+    spanning = request.steps.least if request.uniform or request.steps.least >= _LONG else 1
+    if moves != CHANGE_ONLY:
+        # Stored components know only changes.
+        spanning = 0
 
     def build() -> tuple[MoveGraph, quality.Vocabulary]:
         by_length: dict[int, list[str]] = {}

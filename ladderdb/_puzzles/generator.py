@@ -27,10 +27,12 @@ def best_puzzles(solver: Solver, request: Request, count: int, progress: Progres
         pairs.append(pair)
         progress("Choosing puzzles", len(pairs), count)
         if len(pairs) == count:
-            return solved(solver, request, pairs, progress)
+            break
     if not pairs:
         raise no_puzzle(solver, request)
-    raise no_puzzle(solver, request, f"Only {len(pairs):,} of the {count:,} puzzles exist")
+    if len(pairs) < count:
+        raise no_puzzle(solver, request, f"Only {len(pairs):,} of the {count:,} puzzles exist")
+    return solved(solver, request, pairs, progress)
 
 
 def uniform_puzzles(

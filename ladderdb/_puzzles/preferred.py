@@ -72,22 +72,28 @@ def _in_turns(eligible: EligiblePairs, request: Request) -> Iterator[tuple[int, 
 def _ranked(
     eligible: EligiblePairs, request: Request, anchors: Numbers, kept: int
 ) -> Iterator[_Ranked]:
-    """Each anchor's best partners: fewest flaws first, then by the seed."""
-    for partners in eligible.partners(anchors):
-        flaws = eligible.flaws(partners)
-        # The steps are drawn first, or the largest level would win nearly always.
-        word = eligible.graph.words[partners.anchor]
-        merit = flaws << 32 | drawn_steps(partners, request.seed, word)
-        last = min(kept, len(merit)) - 1
-        running = np.flatnonzero(merit <= np.partition(merit, last)[last])
-        words = partners.words[running]
-        # Odd, so that each anchor shuffles the words in its own way.
-        shuffled = eligible.hashes[words] * (eligible.hashes[partners.anchor] | np.uint64(1))
-        best = np.lexsort((shuffled, merit[running]))[:kept]
-        yield _Ranked(partners.anchor, words[best].tolist(), bool(flaws.min()))
+    for batch in eligible.batches(anchors):
+        # A whole batch at once, so that a series that is put aside holds no large arrays.
+        yield from [_best(eligible, request, it, kept) for it in eligible.partners(batch)]
 
 
-def drawn_steps(partners: Partners, *seed: object) -> Numbers:
+def _best(eligible: EligiblePairs, request: Request, partners: Partners, kept: int) -> _Ranked:
+    """Fewest flaws first, then by the seed."""
+    flaws = eligible.flaws(partners)
+    # The steps are drawn first, or the largest level would win nearly always.
+    merit = flaws << 32 | _drawn_steps(
+        partners, request.seed, eligible.graph.words[partners.anchor]
+    )
+    last = min(kept, len(merit)) - 1
+    running = np.flatnonzero(merit <= np.partition(merit, last)[last])
+    words = partners.words[running]
+    # Odd, so that each anchor shuffles the words in its own way.
+    shuffled = eligible.hashes[words] * (eligible.hashes[partners.anchor] | np.uint64(1))
+    best = np.lexsort((shuffled, merit[running]))[:kept]
+    return _Ranked(partners.anchor, words[best].tolist(), bool(flaws.min()))
+
+
+def _drawn_steps(partners: Partners, *seed: object) -> Numbers:
     """For each partner, the place of its par in an order that `seed` decides."""
     least, most = int(partners.steps[0]), int(partners.steps[-1])
     if least == most:

@@ -116,12 +116,11 @@ def flaws(
 
 def _look_alike(graph: MoveGraph, anchor: int, partners: Numbers, steps: Numbers) -> Mask:
     """Ends that merely rhyme, or that differ in too few places for so many steps."""
-    starts, letters = graph.spellings
-    own = letters[starts[anchor] : starts[anchor + 1]]
-    firsts, lengths = starts[partners], graph.lengths[partners]
-    places = np.arange(len(own))[:, None]
-    same = (letters.take(firsts + places, mode="clip") == own[:, None]) & (places < lengths)
-    differing = np.maximum(lengths, len(own)) - same.sum(axis=0)
+    letters, firsts, lengths = graph.letters, graph.first_letters[partners], graph.lengths[partners]
+    own = letters[graph.first_letters[anchor] :][: graph.lengths[anchor]]
+    differing = np.maximum(lengths, len(own))
+    for place, letter in enumerate(own):
+        differing -= (letters[place:].take(firsts, mode="clip") == letter) & (place < lengths)
     rhyme = letters[firsts + lengths - 1] == own[-1]
     found: Mask = rhyme | (differing < np.minimum(steps, len(own)) - 1)
     return found

@@ -125,15 +125,18 @@ def _enter(
     batch: Batch, part: EligiblePairs, number: int, draws: dict[int, _Draw], *, one_way: bool
 ) -> None:
     """Give every pair of a batch its lot. With `one_way`, it counts from just one of its ends."""
-    for par in draws.keys() & np.unique(batch.steps).tolist():
-        draw, rows = draws[par], np.flatnonzero(batch.steps == par)
+    while batch.reaches:
+        # Taken out, so that they are freed before the next batch is searched.
+        reach = batch.reaches.pop()
+        if (draw := draws.get(reach.steps)) is None:
+            continue
         pairs_of_each_anchor = np.zeros(SOURCES, dtype=np.intp)
-        for first in range(0, len(rows), _ROWS):
-            some = rows[first : first + _ROWS]
-            bits = np.unpackbits(batch.solvable[some].astype("<u8").view("u1"), bitorder="little")
+        for first in range(0, len(reach.words), _ROWS):
+            some = slice(first, first + _ROWS)
+            bits = np.unpackbits(reach.solvable[some].astype("<u8").view("u1"), bitorder="little")
             row, column = np.divmod(np.flatnonzero(bits.view(bool)), SOURCES)
             pairs_of_each_anchor += np.bincount(column, minlength=SOURCES)
-            anchors, partners = batch.anchors[column], batch.words[some][row]
+            anchors, partners = batch.anchors[column], reach.words[some][row]
             lots = mixed(part.hashes[anchors] + part.hashes[partners])
             low = np.flatnonzero(lots <= draw.limit)
             if one_way:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,15 +28,35 @@ class PatternGraph:
         self._split = letters.split
         codes, self.alphabet = letter_codes(words, length, letters)
         self.members, self.places = shared_patterns(codes)
-        order = np.argsort(self.members.items, kind="stable")
-        self.patterns = Lists.of_sizes(
-            np.bincount(self.members.items, minlength=len(words)), self.members.owners()[order]
-        )
+        self.patterns = self._patterns_of_words()
+
+    def _each_place(self) -> Iterator[tuple[Ids, Ids]]:
+        """For each place, the words that share a pattern there, and those patterns.
+
+        No word is twice among them. And a place at a time needs little memory.
+        """
+        starts, items = self.members
+        bounds = np.flatnonzero(np.diff(self.places, prepend=-1, append=-1)).tolist()
+        for first, last in pairwise(bounds):
+            patterns = np.arange(first, last, dtype=np.int32)
+            sizes = np.diff(starts[first : last + 1])
+            yield items[starts[first] : starts[last]], np.repeat(patterns, sizes)
+
+    def _patterns_of_words(self) -> Lists:
+        counts = np.bincount(self.members.items, minlength=len(self.words))
+        lists = Lists.of_sizes(counts, np.empty_like(self.members.items))
+        free = lists.starts[:-1].copy()
+        for words, patterns in self._each_place():
+            lists.items[free[words]] = patterns
+            free[words] += 1
+        return lists
 
     @cached_property
     def degrees(self) -> NDArray[np.int64]:
-        others = np.repeat(self.members.sizes() - 1, self.members.sizes())
-        return np.bincount(self.members.items, others, len(self.words)).astype(np.int64)
+        degrees, others = np.zeros(len(self.words), np.int64), self.members.sizes() - 1
+        for words, patterns in self._each_place():
+            degrees[words] += others[patterns]
+        return degrees
 
     @cached_property
     def roots(self) -> Ids:
@@ -69,7 +90,8 @@ class PatternGraph:
         """How many places vary, if every mix of their letters is a word, as in all DNA strings."""
         if not self.words or self.degrees.min() != self.degrees.max() or self.roots.any():
             return None
-        letters = [len(set(place)) for place in zip(*map(self._split, self.words), strict=True)]
+        split, places = self._split, range(len(self._split(self.words[0])))
+        letters = [len({split(word)[at] for word in self.words}) for at in places]
         complete = math.prod(letters) == len(self.words)
         return len(letters) - letters.count(1) if complete else None
 

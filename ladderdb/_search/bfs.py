@@ -88,11 +88,12 @@ def words_between(graph: Graph, start: str, end: str, steps: int) -> Level:
     than that end's share, or else at the one place that both shares reach.
     """
     forward, backward = BreadthFirst(graph, [start]), BreadthFirst(graph, [end])
+    between: dict[str, Sequence[str]] = {}
     for _ in range(steps):
         side = _smaller(forward, backward)
         if not side.frontier:
-            return {word: links for level in side.levels for word, links in level.items()}
-        side.advance()
-    middle = graph.expand(forward.frontier & backward.frontier)
-    levels = (*forward.levels, middle, *backward.levels)
-    return {word: links for level in levels for word, links in level.items()}
+            break
+        between.update(side.advance())
+        side.levels.clear()
+    between.update(graph.expand(forward.frontier & backward.frontier))
+    return between

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator
 from ladderdb._search.bfs import Graph, words_between
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.links import in_order, reached
+from ladderdb._search.ruled_graph import CachedGraph
 
 
 class ExactLadders:
@@ -17,7 +18,8 @@ class ExactLadders:
 
     def __init__(self, graph: Graph, start: str, end: str, steps: int, deadline: Deadline) -> None:
         self._start, self._end, self._steps, self._deadline = start, end, steps, deadline
-        self._neighbors = words_between(graph, start, end, steps)
+        # Where the searches from the two ends overlap, they share what was read.
+        self._neighbors = words_between(CachedGraph(graph, deadline), start, end, steps)
         self._fewest = self._fewest_steps(())
 
     def words(self) -> list[str]:
@@ -27,14 +29,17 @@ class ExactLadders:
     def _fewest_steps(self, used: Collection[str]) -> tuple[dict[str, int], dict[str, int]]:
         """The fewest steps from each word to the end, in an even number and in an odd one."""
         fewest: tuple[dict[str, int], dict[str, int]] = ({self._end: 0}, {})
-        closed = {self._end, *used}
-        frontier, steps = {self._end}, 0
+        neighbors, closed = self._neighbors, {self._end, *used}
+        frontier, steps = [self._end], 0
         while frontier:
             self._deadline.check()
             steps += 1
             known = fewest[steps % 2]
-            near = self._neighbors.keys() & reached([self._neighbors[word] for word in frontier])
-            frontier = {word for word in near if word not in known and word not in closed}
+            frontier = [
+                word
+                for word in reached([neighbors[word] for word in frontier])
+                if word not in known and word in neighbors and word not in closed
+            ]
             known.update(dict.fromkeys(frontier, steps))
         return fewest
 

@@ -108,13 +108,13 @@ class CachedGraph:
     def __init__(self, graph: Graph, deadline: Deadline) -> None:
         self._graph = graph
         self._deadline = deadline
-        self._asked: set[str] = set()
         self._known: dict[str, Sequence[str]] = {}
+        self._left_out: set[str] = set()
 
     def expand(self, frontier: AbstractSet[str]) -> Level:
         self._deadline.check()
-        if new := frontier - self._asked:
-            self._known.update(self._graph.expand(new))
-            self._asked |= new
-        known = self._known
+        known, left_out = self._known, self._left_out
+        if new := {word for word in frontier if word not in known and word not in left_out}:
+            known.update(self._graph.expand(new))
+            left_out.update(word for word in new if word not in known)
         return {word: known[word] for word in frontier if word in known}

@@ -18,7 +18,7 @@ from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import ALONE, Index, MemorySearch
 from ladderdb._search.moves import move_between
 from ladderdb._search.rarity import commonness
-from ladderdb._search.ruled_graph import CachedGraph, End, RuledGraph
+from ladderdb._search.ruled_graph import End, RuledGraph
 from ladderdb._search.shortest_dag import ShortestDag
 from ladderdb._search.word_filter import WordFilter
 
@@ -147,8 +147,7 @@ class Solver:
             return self.every(ladders)
         if start == end:
             return iter(())
-        # Where the searches from the two ends overlap, they share what was read.
-        graph = CachedGraph(self.graph(start, end), self.deadline)
+        graph = self.graph(start, end)
         found = exact.ExactLadders(graph, start.word, end.word, steps, self.deadline)
         self.shown(found.words())
         return iter(found)

@@ -19,7 +19,7 @@ from ladderdb._search.word_filter import require_frequencies
 # The rarest word costs as much as this many of the commonest.
 RAREST_COST = 100
 # No more words are read at once, which bounds both memory and the time between looks at the clock.
-_BATCH = 20_000
+_BATCH = 10_000
 
 
 class Costs(Protocol):
@@ -47,8 +47,11 @@ class RarityCosts:
     def prepare(self, words: Collection[str]) -> None:
         new = [word for word in words if word not in self._prices]
         for at in range(0, len(new), _BATCH):
-            for word, frequency in frequencies(self._index, new[at : at + _BATCH]).items():
-                self._prices[word] = round(RAREST_COST ** self._rarity(frequency))
+            batch = new[at : at + _BATCH]
+            listed = frequencies(self._index, batch)
+            # Under the search's own strings, not the rows' copies of them.
+            for word in filter(listed.__contains__, batch):
+                self._prices[word] = round(RAREST_COST ** self._rarity(listed[word]))
 
     def step(self, word: str, after: str) -> int | None:
         return self._prices.get(after)
@@ -104,8 +107,8 @@ def cheapest_ladder(
 
     Under `max_steps` a word is taken up again when a dearer ladder reaches it in fewer steps.
     """
-    heap = [_Way(0, 0, (), start)]
-    queued: dict[str, _Way] = {}
+    queued = {start: _Way(0, 0, (), start)}
+    heap = [queued[start]]
     fewest_steps: dict[str | Group, int] = {}
     neighbors: dict[str, Sequence[str]] = {}
     # In the order that they were queued, which is roughly the order that they are needed in.
@@ -135,21 +138,25 @@ def cheapest_ladder(
         if beaten(word, steps) or steps == max_steps:
             continue
         fewest_steps[word] = steps
-        if word in unread:
+        if word not in neighbors:
             # Other words in the queue are read with this one, not each in its turn.
             batch = {word, *islice(unread, _BATCH)}
             level = graph.expand(batch)
             costs.prepare(reached(level.values()))
             for waiting in batch:
                 neighbors[waiting] = level.get(waiting, ())
-                del unread[waiting]
-        links = neighbors.pop(word) if max_steps is None else neighbors[word]
+                unread.pop(waiting, None)
+        links = neighbors[word]
+        if max_steps is None or word not in queued or queued[word].steps >= steps:
+            # No way that is queued will take it up again.
+            del neighbors[word]
+            queued.pop(word, None)
         steps += 1
         for after in onward(links, steps):
             if (price := costs.step(word, after)) is None:
                 continue
             way, known = (cost + price, steps, words, after), queued.get(after)
-            if known is None:
+            if known is None and after not in neighbors:
                 unread[after] = None
             if known is None or way < known or (max_steps is not None and steps < known.steps):
                 queued[after] = _Way(*way)

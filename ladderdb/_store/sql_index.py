@@ -27,7 +27,7 @@ else:
 FIGURES = ("edges", "components", "isolated", "largest_component")
 _BYTES_PER_WORD_IN_A_SET = 100
 # Beyond this many words, a string of its own for each link would cost too much memory.
-_LARGE_LEVEL = 5000
+_FEW_WORDS = 10_000
 _NAMES_PATTERNS = itemgetter(2)
 
 
@@ -54,6 +54,7 @@ class SqlIndex(Index):
         self._is_query = cache is not None
         self._groups: dict[int, dict[str, Group]] = {}
         self._texts: dict[str, str] = {}
+        self._words_expanded = 0
         self._deadline = Deadline(None)
         facts = self.remember("facts", 50_000, self._facts)
         self.letters, self.language, self.lengths, self.has_frequencies = facts
@@ -91,15 +92,16 @@ class SqlIndex(Index):
         self, length: int, words: Collection[str], floor: float | None
     ) -> dict[str, Sequence[str]]:
         rows = self._rows_for(statements.FRONTIER, words, length=length, floor=commonness(floor))
-        if len(rows) <= _LARGE_LEVEL and not any(map(_NAMES_PATTERNS, rows)):
+        self._words_expanded += len(rows)
+        if self._words_expanded <= _FEW_WORDS and not any(map(_NAMES_PATTERNS, rows)):
             return {word: neighbors.split("\n") if neighbors else () for word, neighbors, _ in rows}
         found: dict[str, Sequence[str]] = {}
         # A write may change the patterns between two reads, and only a query has a cache.
         groups = self._groups.setdefault(length, {}) if self._is_query else {}
         while rows:
             self._deadline.check()
-            found.update(self._shared_links(length, rows[-_LARGE_LEVEL:], groups))
-            del rows[-_LARGE_LEVEL:]
+            found.update(self._shared_links(length, rows[-_FEW_WORDS:], groups))
+            del rows[-_FEW_WORDS:]
         return found
 
     def _shared_links(

@@ -21,7 +21,7 @@ SIZE_LIMITS = [
     "ladderdb._store.few_words.CROWD",
     "ladderdb._store.length_rows.CROWD",
     "ladderdb._store.rows.CROWD",
-    "ladderdb._store.sql_index._LARGE_LEVEL",
+    "ladderdb._store.sql_index._FEW_WORDS",
 ]
 
 

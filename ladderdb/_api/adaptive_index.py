@@ -96,12 +96,11 @@ class AdaptiveIndex(Index):
     def links(
         self, length: int, words: Collection[str], floor: float | None
     ) -> dict[str, Sequence[str]]:
-        length_index = self._length_index(length)
-        return (
-            length_index.links(words, floor)
-            if length_index
-            else self._source.links(length, words, floor)
-        )
+        if length_index := self._length_index(length):
+            return length_index.links(words, floor)
+        # In a dense graph one search can cost as much as dozens.
+        self._searches.by_length[length] += len(words) // _WORDS_COPIED_PER_SEARCH
+        return self._source.links(length, words, floor)
 
     def words_of_length(self, length: int) -> WordsOfLength:
         length_index = self._length_index(length)

@@ -60,7 +60,11 @@ class LengthIndex:
         adjacency, numbers, frequencies = self.adjacency, self.adjacency.numbers, self.frequencies
         if floor is not None:
             words = [it for it in words if it in numbers and frequencies[numbers[it]] >= floor]
-        return {word: adjacency[word] for word in words if word in numbers}
+        try:
+            return {word: adjacency[word] for word in words}
+        except KeyError:
+            # A search asks only about listed words, and need not pay for the test.
+            return {word: adjacency[word] for word in words if word in numbers}
 
     def search(self, index: Index, word_filter: WordFilter) -> CompiledSearch | None:
         """The kernel under a filter. Without one, `bfs` over `links` is the quickest there is."""

@@ -77,7 +77,8 @@ def _trace(middle: Level, levels: list[Level]) -> list[Level]:
     """Of each level, from the middle back to where its search began, the words on a ladder."""
     traced = [middle]
     for level in reversed(levels):
-        traced.append({word: level[word] for word in level.keys() & reached(traced[-1].values())})
+        nearer = reached(traced[-1].values())
+        traced.append({word: level[word] for word in nearer if word in level})
     return traced[1:]
 
 

@@ -62,10 +62,11 @@ def joined(links: Sequence[str], more: Sequence[str]) -> Sequence[str]:
 
 def reached(every: Collection[Sequence[str]]) -> set[str]:
     """All the words among many words' links."""
-    if GroupedLinks not in map(type, every):
-        return set[str]().union(*every)
-    distinct = {id(group): group for links in every for group in groups_of(links)}
-    return set[str]().union(*distinct.values())
+    if GroupedLinks in map(type, every):
+        every = {id(group): group for links in every for group in groups_of(links)}.values()
+    words: set[str] = set()
+    words.update(*every)
+    return words
 
 
 def per_group(work: Callable[[Sequence[str]], T]) -> Callable[[Sequence[str]], list[T]]:
@@ -85,10 +86,7 @@ def per_group(work: Callable[[Sequence[str]], T]) -> Callable[[Sequence[str]], l
 
 def narrowed(level: Level, kept: AbstractSet[str]) -> dict[str, Sequence[str]]:
     """Each word's links to the words of `kept` only, in order."""
-    narrow = per_group(lambda group: Group(word for word in group if word in kept))
-    return {
-        word: GroupedLinks(list(filter(None, narrow(links))))
-        if type(links) is GroupedLinks
-        else sorted(filter(kept.__contains__, links))
-        for word, links in level.items()
-    }
+    if GroupedLinks not in map(type, level.values()):
+        return {word: sorted(filter(kept.__contains__, links)) for word, links in level.items()}
+    narrow = per_group(lambda group: Group(sorted(filter(kept.__contains__, group))))
+    return {word: GroupedLinks(list(filter(None, narrow(links)))) for word, links in level.items()}

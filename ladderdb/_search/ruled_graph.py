@@ -63,12 +63,15 @@ class RuledGraph:
         groups = {self._length: inner} if self._length else self._index.by_length(inner)
         for length, words in groups.items():
             if words := self._word_filter.by_name(self._index, length, words):
-                found.update(self._neighbors(length, words, self._word_filter.floor))
+                more = self._neighbors(length, words, self._word_filter.floor)
+                found = found | more if found else more
         for word in self._into_unlisted.keys() & found.keys():
             found[word] = joined(found[word], self._into_unlisted[word])
         return found
 
-    def _neighbors(self, length: int, words: Collection[str], floor: float | None) -> Level:
+    def _neighbors(
+        self, length: int, words: Collection[str], floor: float | None
+    ) -> dict[str, Sequence[str]]:
         found = self._index.links(length, words, floor)
         if "change" not in self._moves:
             found = dict.fromkeys(found, ())

@@ -28,7 +28,7 @@ FIGURES = ("edges", "components", "isolated", "largest_component")
 _BYTES_PER_WORD_IN_A_SET = 100
 # Beyond this many words, a string of its own for each link would cost too much memory.
 _FEW_WORDS = 10_000
-_NAMES_PATTERNS = itemgetter(2)
+_NEIGHBORS = itemgetter(1)
 
 
 class _Facts(NamedTuple):
@@ -93,8 +93,8 @@ class SqlIndex(Index):
     ) -> dict[str, Sequence[str]]:
         rows = self._rows_for(statements.FRONTIER, words, length=length, floor=commonness(floor))
         self._words_expanded += len(rows)
-        if self._words_expanded <= _FEW_WORDS and not any(map(_NAMES_PATTERNS, rows)):
-            return {word: neighbors.split("\n") if neighbors else () for word, neighbors, _ in rows}
+        if self._words_expanded <= _FEW_WORDS and None not in map(_NEIGHBORS, rows):
+            return {word: neighbors.split("\n") if neighbors else () for word, neighbors in rows}
         found: dict[str, Sequence[str]] = {}
         # A write may change the patterns between two reads, and only a query has a cache.
         groups = self._groups.setdefault(length, {}) if self._is_query else {}
@@ -108,11 +108,15 @@ class SqlIndex(Index):
         self, length: int, rows: list[Any], groups: dict[str, Group]
     ) -> Iterator[tuple[str, Sequence[str]]]:
         """Links that hold each word's text once, and each crowded pattern's members once."""
-        named = {word: json.loads(patterns) for word, _, patterns in rows if patterns}
+        crowded = [word for word, neighbors in rows if neighbors is None]
+        named = {
+            word: json.loads(patterns or "[]")
+            for word, patterns in self._rows_for(statements.PATTERNS, crowded, length=length)
+        }
         unread = {it for patterns in named.values() for it in patterns if it not in groups}
         for pattern, members in self._rows_for(statements.MEMBERS, unread, length=length):
             groups[pattern] = Group(sorted(self._shared_words(members)))
-        for word, neighbors, _ in rows:
+        for word, neighbors in rows:
             if word in named:
                 links = GroupedLinks(list(filter(None, map(groups.get, named[word]))))
                 yield self._texts.setdefault(word, word), links

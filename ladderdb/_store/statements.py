@@ -21,21 +21,36 @@ Statement = str | ByEngine
 # whatever the planner believes of the table.
 
 # A whole level of the search in one indexed read. A word in a crowded pattern has no copy of
-# its neighbours: it names its patterns, whose members are read by the next statement.
+# its neighbours: it names its patterns, and the next two statements read those.
 FRONTIER = ByEngine(
     sqlite="""
-        SELECT w.word, w.neighbors, w.patterns
+        SELECT w.word, w.neighbors
         FROM json_each(:words) AS batch CROSS JOIN ladderdb_words AS w
         WHERE w.dictionary_id = :dictionary AND w.length = :length AND w.word = batch.value
             AND coalesce(w.frequency, -9e999) >= :floor
     """,
     postgresql="""
-        SELECT w.word, w.neighbors, w.patterns
+        SELECT w.word, w.neighbors
         FROM unnest(string_to_array(:words, chr(10))) AS batch (word), LATERAL (
             SELECT * FROM ladderdb_words
             WHERE dictionary_id = :dictionary AND length = :length AND word = batch.word
             OFFSET 0) AS w
         WHERE coalesce(w.frequency, '-Infinity') >= :floor
+    """,
+)
+
+PATTERNS = ByEngine(
+    sqlite="""
+        SELECT w.word, w.patterns
+        FROM json_each(:words) AS batch CROSS JOIN ladderdb_words AS w
+        WHERE w.dictionary_id = :dictionary AND w.length = :length AND w.word = batch.value
+    """,
+    postgresql="""
+        SELECT w.word, w.patterns
+        FROM unnest(string_to_array(:words, chr(10))) AS batch (word), LATERAL (
+            SELECT * FROM ladderdb_words
+            WHERE dictionary_id = :dictionary AND length = :length AND word = batch.word
+            OFFSET 0) AS w
     """,
 )
 

@@ -84,21 +84,8 @@ class GraphQueries(Queryable):
         progress: Progress | None = None,
     ) -> list[list[str]]:
         """The groups of words that ladders join, largest first."""
-        groups, _ = self._components(length, limit, rules, progress)
+        groups, _ = largest_components(self, length, limit, rules, progress)
         return groups
-
-    def _components(
-        self, length: int | None, limit: int | None, rules: Rules | None, progress: Progress | None
-    ) -> tuple[list[list[str]], bool]:
-        """With whether there are more, which is cheaper to learn than which comes next."""
-        length, limit = checks.optional_whole_number("length", length, 1), checks.limit(limit)
-        with self._reading() as index:
-            solver = Solver(index, checked_rules(rules))
-            groups, more = analysis.components(solver, length, limit, progress or silent)
-            if index.letters.fold:
-                shown = index.spellings(word for group in groups for word in group)
-                groups = [[shown[word] for word in group] for group in groups]
-            return groups, more
 
     def isolated(
         self,
@@ -171,6 +158,24 @@ class GraphQueries(Queryable):
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             yield solver, analysis.graphs(solver, length, progress or silent)
+
+
+def largest_components(
+    words: Queryable,
+    length: int | None,
+    limit: int | None,
+    rules: Rules | None,
+    progress: Progress | None,
+) -> tuple[list[list[str]], bool]:
+    """`components`, and whether there are more: that is cheaper to learn than which is next."""
+    length, limit = checks.optional_whole_number("length", length, 1), checks.limit(limit)
+    with words._reading() as index:
+        solver = Solver(index, checked_rules(rules))
+        groups, more = analysis.components(solver, length, limit, progress or silent)
+        if index.letters.fold:
+            shown = index.spellings(word for group in groups for word in group)
+            groups = [[shown[word] for word in group] for group in groups]
+        return groups, more
 
 
 def _spelled(solver: Solver, graph: PatternGraph) -> tuple[list[str], Iterator[tuple[str, str]]]:

@@ -185,35 +185,37 @@ class LadderQueries(Queryable):
             raise InvalidInputError("solve_many takes pairs of words, such as [('cold', 'warm')].")
         with self._reading() as index:
             Solver(index, checked)
-        return self._solve_each(pairs, checked)
+        return solve_each(self, pairs, checked)
 
-    def _solve_each(
-        self, pairs: Iterable[Sequence[str]], rules: Rules, expected: int = 0
-    ) -> Iterator[Ladder | LadderDBError]:
-        with self._reading(max(expected, length_hint(pairs))) as index:
-            solver = Solver(index, rules)
-            # An iterator is read no further than its answers are: it may be waiting for them.
-            if isinstance(pairs, Collection) and len(pairs) >= _FEW_PAIRS:
-                solved = many.with_ladders(index, rules, pairs)
-            else:
-                solved = zip(pairs, repeat(None))
-            for pair, ladder in solved:
-                answer: Ladder | LadderDBError
-                try:
-                    if rules.timeout is not None:
-                        solver = Solver(index, rules)
-                    if ladder:
-                        solver.deadline.check()
-                        answer = ladder
-                    else:
-                        start, end = _pair(pair)
-                        first, last = solver.place(start, "start"), solver.place(end, "end")
-                        answer = solve(solver, first, last)
-                except StorageError:
-                    raise
-                except LadderDBError as error:
-                    answer = error.with_traceback(None)
-                yield answer
+
+def solve_each(
+    words: Queryable, pairs: Iterable[Sequence[str]], rules: Rules, expected: int = 0
+) -> Iterator[Ladder | LadderDBError]:
+    """`solve_many`, for a caller that may know of more pairs to come: `expected` in all."""
+    with words._reading(max(expected, length_hint(pairs))) as index:
+        solver = Solver(index, rules)
+        # An iterator is read no further than its answers are: it may be waiting for them.
+        if isinstance(pairs, Collection) and len(pairs) >= _FEW_PAIRS:
+            solved = many.with_ladders(index, rules, pairs)
+        else:
+            solved = zip(pairs, repeat(None))
+        for pair, ladder in solved:
+            answer: Ladder | LadderDBError
+            try:
+                if rules.timeout is not None:
+                    solver = Solver(index, rules)
+                if ladder:
+                    solver.deadline.check()
+                    answer = ladder
+                else:
+                    start, end = _pair(pair)
+                    first, last = solver.place(start, "start"), solver.place(end, "end")
+                    answer = solve(solver, first, last)
+            except StorageError:
+                raise
+            except LadderDBError as error:
+                answer = error.with_traceback(None)
+            yield answer
 
 
 def _pair(pair: Sequence[str]) -> Sequence[str]:

@@ -10,6 +10,7 @@ from typing import Annotated, cast
 from typer import Argument
 
 from ladderdb._api import answers
+from ladderdb._api.queries.ladders import solve_each
 from ladderdb._cli.batch_lines import LadderLines
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import command, new_app
@@ -46,7 +47,7 @@ def batch(
         for chunk_size, numbered in chunks(stream):
             # The rest of a file counts too towards what is worth moving into memory.
             expected = len(numbered) * (size - done) // chunk_size if size and chunk_size else 0
-            solved = words._solve_each([pair for _, pair in numbered], rules, expected)
+            solved = solve_each(words, [pair for _, pair in numbered], rules, expected)
             lines = []
             for at, ((line, _), answer) in enumerate(zip(numbered, solved, strict=True), 1):
                 if isinstance(answer, LadderDBError):

@@ -8,7 +8,7 @@ from typing import Annotated, TypeVar
 from typer import Option
 
 from ladderdb._api import answers
-from ladderdb._api.queries.graphs import HUBS
+from ladderdb._api.queries.graphs import HUBS, largest_components
 from ladderdb._cli.context import Context
 from ladderdb._cli.ladder_lines import show_ladder
 from ladderdb._cli.options import End, Length, Limit, OneWord, Output, Start, command, new_app
@@ -45,7 +45,7 @@ def components(context: Context, rules: Rules, length: Length = None, limit: Lim
     """List the groups of words that ladders join, a group a line, largest first."""
     words = context.dictionary()
     with progress_bar() as progress:
-        found, truncated = words._components(length, limit, rules, progress)
+        found, truncated = largest_components(words, length, limit, rules, progress)
     answer = answers.about(words, components=found, truncated=truncated)
     context.answer(answer, lambda _: one_a_line(map(_group, found), truncated=truncated))
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import codecs
 import csv
+from collections import deque
 from collections.abc import Iterator
 from io import BufferedReader
 from typing import NamedTuple
 
-from ladderdb._wordlists.source.decoding import encoding_of
+from ladderdb._wordlists.source.decoding import ESCAPE, encoding_of
 from ladderdb._wordlists.tables import syntax
 
 _CHUNK = 1 << 18
@@ -46,11 +47,9 @@ class _Header(NamedTuple):
 
 def chunks(stream: BufferedReader) -> Iterator[tuple[int, list[Pair]]]:
     """The size of what has arrived, and its pairs. Blanks and # lines are none."""
-    # Not io.TextIOWrapper, which cannot tell whether reading one more line would wait.
-    encoding = encoding_of(stream.peek(4))
-    # A byte that is not UTF-8 becomes a character that no word holds, so only its line fails.
-    errors = "surrogateescape" if encoding == "utf-8" else "replace"
-    decode = codecs.getincrementaldecoder(encoding)(errors).decode
+    # Not io.TextIOWrapper, which cannot tell whether reading one more line would wait, and does
+    # wait after a carriage return. A bad byte becomes a character that no word holds.
+    decode = codecs.getincrementaldecoder(encoding_of(stream.peek(4)))(ESCAPE).decode
     table = _PairTable()
     rest, count, after_return, data = "", 0, False, b"."
     while data:
@@ -91,53 +90,42 @@ class _PairTable:
         if self._header is None:
             yield from self._each_alone(lines)
         else:
-            yield from self._rows(self._waiting + lines, self._header, ended)
+            header = self._header
+            for number, row in self._rows(self._waiting + lines, header.delimiter, ended):
+                cells = [cell.strip() for cell in row]
+                pair = [cells[at] for at in (header.start, header.end) if at < len(cells)]
+                # The header comes again where files were joined.
+                if any(pair) and cells != header.cells:
+                    yield number, list(filter(None, pair))
 
     def _each_alone(self, lines: list[_Line]) -> Iterator[Pair]:
         for number, text in lines:
             if not _is_comment(text) and (words := _words(text, self._declared)):
                 yield number, words
 
-    def _rows(self, lines: list[_Line], header: _Header, ended: bool) -> Iterator[Pair]:
+    def _rows(self, lines: list[_Line], delimiter: str, ended: bool) -> syntax.Numbered:
+        """As `load` reads them, except that a stray quote costs its own line only."""
         self._waiting = []
-        at = 0
-        while at < len(lines):
-            number, text = lines[at]
-            if _is_comment(text):
-                at += 1
-                continue
-            cells, taken = _first_row(lines, at, header.delimiter)
-            if cells is None and at + taken == len(lines) and taken < _LONGEST_CELL and not ended:
-                self._waiting = lines[at:]
+        unread = deque(lines)
+        while unread:
+            texts = ((at, syntax.without_padding(text, delimiter)) for at, text in unread)
+            try:
+                yield from syntax.numbered_rows(
+                    texts, delimiter, _is_comment, most_lines=_LONGEST_CELL
+                )
                 return
-            if cells is None:  # a stray quote costs its own line only
-                cells, taken = _cells(text, header.delimiter), 1
-            at += taken
-            pair = [cells[column] for column in (header.start, header.end) if column < len(cells)]
-            # The header comes again where files were joined.
-            if any(pair) and cells != header.cells:
-                yield number, list(filter(None, pair))
+            except syntax.BadRow as bad:
+                while unread[0].number < bad.line:
+                    unread.popleft()
+                if bad.unfinished and not ended:
+                    self._waiting = list(unread)
+                    return
+                yield bad.line, _cells(unread.popleft().text, delimiter)
 
 
 def _is_comment(text: str) -> bool:
     """Markdown's fences come along when pairs are pasted."""
     return text.lstrip().startswith(("#", "```"))
-
-
-def _first_row(lines: list[_Line], at: int, delimiter: str) -> tuple[list[str] | None, int]:
-    """The row that starts at a line, or None if its quotes are wrong, and the lines read."""
-    taken = 0
-
-    def texts() -> Iterator[str]:
-        nonlocal taken
-        while taken < min(_LONGEST_CELL, len(lines) - at):
-            taken += 1
-            yield syntax.without_padding(lines[at + taken - 1].text, delimiter) + "\n"
-
-    try:
-        return [cell.strip() for cell in next(syntax.rows_of(texts(), delimiter))], taken
-    except csv.Error:
-        return None, taken
 
 
 def _cells(text: str, delimiter: str) -> list[str]:

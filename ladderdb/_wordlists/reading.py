@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import IO, Any, cast
@@ -29,8 +29,8 @@ from ladderdb._wordlists.formats.lines import read_definitions, read_text, read_
 from ladderdb._wordlists.formats.objects import read_objects, strings
 from ladderdb._wordlists.options import ReadOptions, Settle, Source, checked_columns, checked_format
 from ladderdb._wordlists.source.decoding import checked_encoding, encoding_of, refuse_binary
-from ladderdb._wordlists.source.opening import Content
-from ladderdb._wordlists.source.text import Text, already_decoded, decoded
+from ladderdb._wordlists.source.opening import Content, already_decoded
+from ladderdb._wordlists.source.text import Text
 from ladderdb._wordlists.tables.delimited import read_counts, read_delimited
 from ladderdb._wordlists.wordlist import Origin, WordList
 
@@ -104,18 +104,13 @@ class Reading:
             self._words.origins.append(Origin(name, digest.hexdigest()))
 
     def _add_bytes(self, file: IO[bytes], name: str, size: int, affixes: Affixes | None) -> None:
-        def reported(pieces: Iterator[str]) -> Iterator[str]:
-            for piece in pieces:
-                self._progress(f"Reading {name}", content.bytes_read, size or None)
-                yield piece
-
         with ExitStack() as stack:
             content = Content(file, name, stack)
             encoding = encoding_of(
                 content.head, self._encoding or (affixes.encoding if affixes else None)
             )
             refuse_binary(content.head, name, encoding)
-            text = Text(reported(decoded(content, encoding)), name, encoding)
+            text = Text(content.decoded(encoding, self._progress, size or None), name, encoding)
             # Before the format is told from it. Hunspell's flags need not be text.
             if affixes is None:
                 text.refuse_bad_bytes(text.head)

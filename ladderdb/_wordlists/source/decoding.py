@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 from contextlib import suppress
+from typing import Any
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
@@ -18,6 +19,15 @@ _BOMS = {
     codecs.BOM_UTF8: "utf-8",
 }
 _NOT_FOR_FILES = ("idna", "punycode", "undefined", "unicode-escape", "raw-unicode-escape")
+# Like "surrogateescape", but for UTF-16 too. Bad bytes stay in the text, to show their line.
+ESCAPE = "ladderdb-escape"
+
+
+def _escape(error: Any) -> tuple[str, int]:
+    return "".join(chr(0xDC80 | byte) for byte in error.object[error.start : error.end]), error.end
+
+
+codecs.register_error(ESCAPE, _escape)
 
 
 def checked_encoding(encoding: str | None) -> str | None:

@@ -1,4 +1,4 @@
-"""From a file or stream to its unpacked bytes, refusing what cannot be a word list."""
+"""From a file or stream to its text, unpacked if need be, refusing what cannot be a word list."""
 
 from __future__ import annotations
 
@@ -16,7 +16,9 @@ from typing import IO
 from ladderdb._model.errors import InvalidInputError, LadderDBError
 from ladderdb._model.files import unreadable
 from ladderdb._model.messages import printable
+from ladderdb._model.progress import Progress
 from ladderdb._wordlists import limits
+from ladderdb._wordlists.source.decoding import ESCAPE
 
 # Each packing's first bytes, and the module that opens it. "BZh" alone could start a word.
 _PACKINGS = {
@@ -40,15 +42,15 @@ _OFFICE_MEMBERS = {"[Content_Types].xml", "mimetype", "Index/Document.iwa"}
 _NOT_A_LIST = re.compile(r"/$|^__MACOSX/|\.DS_Store$")
 
 
-class _Capped(io.RawIOBase):
-    """A stream held to the size limit. It leaves the caller's stream open."""
+class _Counted(io.RawIOBase):
+    """A stream that is counted, digested and held to the size limit. Closing it closes no other."""
 
-    def __init__(self, stream: IO[bytes], name: str, on_read: Callable[[memoryview], None]) -> None:
+    def __init__(self, stream: IO[bytes], name: str) -> None:
         self.count = 0
+        self.digest = hashlib.sha256()
         self._ended = False
         self._stream = stream
         self._name = name
-        self._on_read = on_read
 
     def readable(self) -> bool:
         return True
@@ -62,66 +64,64 @@ class _Capped(io.RawIOBase):
             buffer[filled : filled + len(data)] = data
             filled += len(data)
         self.count += filled
-        refuse_oversized(self.count, self._name)
-        self._on_read(buffer[:filled])
+        _refuse_oversized(self.count, self._name)
+        self.digest.update(buffer[:filled])
         return filled
 
 
-def refuse_oversized(size: int, name: str) -> None:
-    if size > limits.MAX_BYTES:
-        raise InvalidInputError(
-            f"{name} holds more than {limits.MAX_BYTES:,} bytes, the limit for one list. "
-            "Split it into parts."
-        )
-
-
 class Content:
-    """What a stream holds, unpacked if need be. Read `stream` under `explained`."""
+    """What a stream of bytes holds. `head` is its first block, once unpacked."""
 
     def __init__(self, file: IO[bytes], name: str, stack: ExitStack) -> None:
         self.packing: str | None = None
         self._name = name
-        self._digest = hashlib.sha256()
-        self._file = _Capped(file, name, self._digest.update)
-        self.stream = io.BufferedReader(self._file, limits.BLOCK)
-        with self.explained():
+        self._file = self._unpacked = _Counted(file, name)
+        self._stream = io.BufferedReader(self._file, limits.BLOCK)
+        with self._explained():
             for packing, (magic, module) in _PACKINGS.items():
-                if re.match(magic, self.stream.peek()):
+                if re.match(magic, self._stream.peek()):
                     self.packing = packing
                     if packing == "zip":
-                        unpacked = _only_member(self.stream, name, stack)
+                        unpacked = _only_member(self._stream, name, stack)
                     else:
-                        unpacked = stack.enter_context(import_module(module).open(self.stream))
-                    self._unpacked = _Capped(unpacked, name, self._refuse_bomb)
-                    self.stream = io.BufferedReader(self._unpacked, limits.BLOCK)
+                        unpacked = stack.enter_context(import_module(module).open(self._stream))
+                    self._unpacked = _Counted(unpacked, name)
+                    self._stream = io.BufferedReader(self._unpacked, limits.BLOCK)
                     break
-            self.head = self.stream.peek()
+            self.head = self._stream.peek()
         for magic, complaint in _REFUSED.items():
             if re.match(magic, self.head):
                 raise InvalidInputError(f"{name} {complaint}")
 
-    @property
-    def bytes_read(self) -> int:
-        return self._file.count
+    def decoded(self, encoding: str, progress: Progress, size: int | None) -> Iterator[str]:
+        """The text, a block at a time. `size` is the file's, if that is known."""
+        text = io.TextIOWrapper(self._stream, encoding, ESCAPE)
+        while True:
+            with self._explained():
+                piece = text.read(limits.BLOCK)
+            if not piece:
+                return
+            self._refuse_bomb()
+            progress(f"Reading {self._name}", self._file.count, size)
+            yield piece
 
     def sha256(self) -> str:
         """Of the whole file, even where an unpacker stopped short of its end."""
-        with self.explained():
+        with self._explained():
             while self._file.read(limits.BLOCK):
                 pass
-        return self._digest.hexdigest()
+        return self._file.digest.hexdigest()
 
-    def _refuse_bomb(self, _: memoryview) -> None:
-        if self._unpacked.count > max(
-            limits.ANY_RATIO_BELOW, self.bytes_read * limits.MAX_PACKING_RATIO
-        ):
+    def _refuse_bomb(self) -> None:
+        most = max(limits.ANY_RATIO_BELOW, self._file.count * limits.MAX_PACKING_RATIO)
+        if self._unpacked.count > most:
             raise InvalidInputError(
                 f"{self._name} unpacks to over {limits.MAX_PACKING_RATIO} times its size, which no "
                 "word list does. If you trust it, unpack it first."
             )
 
     @contextmanager
-    def explained(self) -> Iterator[None]:
+    def _explained(self) -> Iterator[None]:
         try:
             yield
         except (LadderDBError, MemoryError):
@@ -134,6 +134,29 @@ class Content:
                 f"{self._name} is a damaged or incomplete {self.packing} file "
                 f"({printable(str(error)[:100])}). Download or pack it again."
             ) from None
+
+
+def already_decoded(stream: IO[str], name: str, digest: Callable[[bytes], None]) -> Iterator[str]:
+    """As `Content.decoded`, for a stream of text."""
+    breaks = io.IncrementalNewlineDecoder(None, translate=True)
+    size = 0
+    try:
+        while piece := stream.read(limits.BLOCK):
+            size += len(piece)
+            _refuse_oversized(size, name)
+            digest(piece.encode(errors="surrogatepass"))
+            yield breaks.decode(piece)
+    except (OSError, UnicodeError) as error:
+        raise unreadable(name, error) from None
+    yield breaks.decode("", final=True)
+
+
+def _refuse_oversized(size: int, name: str) -> None:
+    if size > limits.MAX_BYTES:
+        raise InvalidInputError(
+            f"{name} holds more than {limits.MAX_BYTES:,} bytes, the limit for one list. "
+            "Split it into parts."
+        )
 
 
 def _only_member(packed: IO[bytes], name: str, stack: ExitStack) -> IO[bytes]:

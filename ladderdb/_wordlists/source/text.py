@@ -2,59 +2,25 @@
 
 from __future__ import annotations
 
-import codecs
-import io
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from itertools import chain
-from typing import IO, Any
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.files import unreadable
 from ladderdb._model.messages import option, quoted
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.source.decoding import not_decodable
-from ladderdb._wordlists.source.opening import Content, refuse_oversized
-
-_ESCAPE = "ladderdb-escape"
-
-
-def _escape(error: Any) -> tuple[str, int]:
-    """Like "surrogateescape", but for UTF-16 too. The byte stays in the text, to show its line."""
-    return chr(0xDC80 | error.object[error.start]), error.start + 1
-
-
-codecs.register_error(_ESCAPE, _escape)
-
-
-def decoded(content: Content, encoding: str) -> Iterator[str]:
-    with content.explained():
-        stream = io.TextIOWrapper(content.stream, encoding, _ESCAPE, newline="")
-        yield from iter(partial(stream.read, limits.BLOCK), "")
-
-
-def already_decoded(stream: IO[str], name: str, on_read: Callable[[bytes], None]) -> Iterator[str]:
-    size = 0
-    try:
-        while piece := stream.read(limits.BLOCK):
-            size += len(piece)
-            refuse_oversized(size, name)
-            on_read(piece.encode(errors="surrogatepass"))
-            yield piece
-    except (OSError, UnicodeError) as error:
-        raise unreadable(name, error) from None
 
 
 class Text:
     """Text with one kind of line break, whose start can be looked at first.
 
-    `encoding` is the one that `decoded` used, or None if the text came decoded.
+    `encoding` is the one that it was decoded from, or None if it came as text.
     """
 
     def __init__(self, pieces: Iterator[str], name: str, encoding: str | None = None) -> None:
         self.name = name
         self.encoding = encoding
-        self._rest = _with_plain_breaks(pieces)
+        self._rest = pieces
         self.head = ""
         self.complete = False
         while len(self.head) < limits.BLOCK and not self.complete:
@@ -111,10 +77,3 @@ class Text:
 
     def lines(self) -> Iterator[str]:
         return chain.from_iterable(block.split("\n") for _, block in self.blocks())
-
-
-def _with_plain_breaks(pieces: Iterator[str]) -> Iterator[str]:
-    # Unlike splitlines(), this leaves U+0085 and U+2028 alone.
-    translator = io.IncrementalNewlineDecoder(None, translate=True)
-    yield from map(translator.decode, pieces)
-    yield translator.decode("", final=True)

@@ -6,35 +6,40 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, groupby, pairwise
 from operator import itemgetter
 
+from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.formats.lines import comment_marks
 from ladderdb._wordlists.source.text import Text
+from ladderdb._wordlists.tables import syntax
 from ladderdb._wordlists.tables.csvexport import EXPORT_HEADER
 from ladderdb._wordlists.tables.frequencies import number
 from ladderdb._wordlists.tables.headings import is_known
 from ladderdb._wordlists.tables.layout import is_markdown_rule, read_table
-from ladderdb._wordlists.tables.syntax import DELIMITERS, SEPARATOR_LINE, rows_of, without_padding
+from ladderdb._wordlists.tables.syntax import DELIMITERS, Numbered
 from ladderdb._wordlists.tables.table import Batch
 
 _NUMBER = r"[-+−]?(?:\d{1,3}(?:[ \xa0\u2009\u202f]\d{3}){1,6}(?:[.,]\d+)?|[.\d][-+.,'’_\deE]*%?)"
 _WORD_FIRST = re.compile(rf"(.*?\S)(?:\s*[:=]\s*|\s+-\s+|\s+)({_NUMBER})")
 _NUMBER_FIRST = re.compile(rf"({_NUMBER})[):]?\s+(\S.*)")
 _LONGEST_PAIR = 3000
-
-Numbered = Iterator[tuple[int, list[str]]]
+_QUOTED_CELL = re.compile(r'(?m)(?:^|[\t|])"(?:[^"\t]|"")+"(?:[\t|]|$)')
 
 
 def read_delimited(text: Text, into: Collector, delimiter: str) -> None:
-    rows = _Records(text, into, delimiter).rows()
+    rows = _rows(text, into, delimiter)
     comment = _last_comment(text, into)
-    for table in _markdown_tables(rows) if delimiter == "|" else [rows]:
-        into.word_ends_at = None if '"' in text.head else delimiter
-        read_table(batches_of(table), into, into.wanted, delimiter=delimiter, comment=comment)
+    try:
+        for table in _markdown_tables(rows) if delimiter == "|" else [rows]:
+            into.word_ends_at = None if '"' in text.head else delimiter
+            read_table(batches_of(table), into, into.wanted, delimiter=delimiter, comment=comment)
+    except syntax.BadRow as bad:
+        raise _explained(bad, into) from None
 
 
 def _markdown_tables(rows: Numbered) -> Iterator[Numbered]:
@@ -92,59 +97,37 @@ def batches_of(rows: Numbered) -> Iterator[Batch]:
         yield batch, lines.__getitem__
 
 
-class _Records:
-    """The rows of CSV or TSV, each with its line, and without comments."""
+def _rows(text: Text, into: Collector, delimiter: str) -> Numbered:
+    export = text.head.startswith(",".join(EXPORT_HEADER) + "\n")
+    marks = () if export else comment_marks(into)
+    # Most TSV is written without quoting, and a quote in it is only a character.
+    literal = delimiter in "\t|" and not _QUOTED_CELL.search(text.head)
 
-    def __init__(self, text: Text, into: Collector, delimiter: str) -> None:
-        self._text = text
-        self._into = into
-        self._delimiter = delimiter
-        self._line = 0
-        self._size = 0
-
-    def rows(self) -> Numbered:
-        # Most TSV is written without quoting, and a quote in it is only a character.
-        literal = self._delimiter in "\t|" and not re.search(
-            r'(?m)(?:^|[\t|])"(?:[^"\t]|"")+"(?:[\t|]|$)', self._text.head
-        )
-        reader = rows_of(self._lines(), self._delimiter, quoting=not literal)
-        try:
-            for row in reader:
-                self._size = 0
-                yield self._line, row
-        except csv.Error as error:
-            if "field limit" in str(error):
-                raise self._into.error(
-                    f"has a cell of over {csv.field_size_limit():,} characters on line "
-                    f"{self._line}. Close its quote, or shorten it."
-                ) from None
-            raise self._stray_quote() from None
-
-    def _lines(self) -> Iterator[str]:
-        export = self._text.head.startswith(",".join(EXPORT_HEADER) + "\n")
-        marks = () if export else comment_marks(self._into)
-        for first, block in self._text.blocks():
+    def lines() -> Iterator[tuple[int, str]]:
+        for first, block in text.blocks():
             block = block.replace("\n\ufeff", "\n")
-            if not export:
-                block = without_padding(block, self._delimiter)
-            for at, line in enumerate(block.split("\n"), first):
-                if not self._size:
-                    self._line = at
-                    if line.startswith(marks) and line[1:2] != self._delimiter:
-                        continue
-                    if at == 1 and SEPARATOR_LINE.fullmatch(line):
-                        continue
-                self._size += len(line) + 1
-                if self._size > limits.MAX_LINE + 1:
-                    raise self._stray_quote()
-                yield line + "\n"
+            texts = (block if export else syntax.without_padding(block, delimiter)).split("\n")
+            if first == 1 and syntax.SEPARATOR_LINE.fullmatch(texts[0]):
+                first, texts = 2, texts[1:]
+            yield from enumerate(texts, first)
 
-    def _stray_quote(self) -> Exception:
-        return self._into.error(
-            f'has a stray or unclosed quote in the row on line {self._line}. Close it, or write "" '
-            f"for a quote inside a quoted cell; {option('format', 'text')} reads a word a line "
-            "without quoting."
+    def is_comment(line: str) -> bool:
+        return line.startswith(marks) and line[1:2] != delimiter
+
+    return syntax.numbered_rows(lines(), delimiter, is_comment, quoting=not literal)
+
+
+def _explained(bad: syntax.BadRow, into: Collector) -> InvalidInputError:
+    if "field limit" in str(bad):
+        return into.error(
+            f"has a cell of over {csv.field_size_limit():,} characters on line {bad.line}. "
+            "Close its quote, or shorten it."
         )
+    return into.error(
+        f'has a stray or unclosed quote in the row on line {bad.line}. Close it, or write "" '
+        f"for a quote inside a quoted cell; {option('format', 'text')} reads a word a line "
+        "without quoting."
+    )
 
 
 def _word_first(line: str) -> list[str] | None:
@@ -168,7 +151,7 @@ def looks_like_counts(sample: list[str], into: Collector) -> bool:
     if _pair_splitter(sample, into):
         return True
     rows = [line.split() for line in sample]
-    width = _usual_width(rows)
+    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
     fitting = sum(
         len(row) == width
         and any(number(cell) is not None for cell in row)
@@ -177,10 +160,6 @@ def looks_like_counts(sample: list[str], into: Collector) -> bool:
         for row in rows
     )
     return len(rows) > 1 and 2 * fitting > len(rows)
-
-
-def _usual_width(rows: list[list[str]]) -> int:
-    return Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
 
 
 def _pair_splitter(sample: list[str], into: Collector) -> Callable[[str], list[str]] | None:
@@ -201,7 +180,7 @@ def _pair_splitter(sample: list[str], into: Collector) -> Callable[[str], list[s
         enough = 4 * len(fitting) >= len(sample)
         phrases = sum(_is_phrase(pair[word_at], into) for pair in pairs) if enough else 0
         if 2 * len(fitting) > len(sample) - phrases - (bare if few_bare else 0):
-            return _lenient(split, word_at)
+            return partial(_cells, split, word_at)
     return None
 
 
@@ -209,11 +188,13 @@ def _is_phrase(text: str, into: Collector) -> bool:
     return " " in text and not into.is_word(text) and into.is_word(re.sub("[-' ]", "", text))
 
 
-def _lenient(split: Callable[[str], list[str] | None], word_at: int) -> Callable[[str], list[str]]:
-    def cells(line: str) -> list[str]:
-        return split(line) or (line.split() if _is_header(line) else [*[""] * word_at, line])
-
-    return cells
+def _cells(split: Callable[[str], list[str] | None], word_at: int, line: str) -> list[str]:
+    """A line that is no pair is a header, or else a word without a number."""
+    if cells := split(line):
+        return cells
+    if _is_header(line):
+        return line.split()
+    return ["", line] if word_at else [line]
 
 
 def _is_header(line: str) -> bool:

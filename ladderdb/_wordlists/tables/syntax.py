@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+
+from ladderdb._wordlists import limits
 
 DELIMITERS = "\t;,|"
 # Excel's way for a file to name its delimiter.
 SEPARATOR_LINE = re.compile(r'"?sep=([^\w\s"]|\t)"?[\t;,]*', re.IGNORECASE)
 # Titles may stand above a header, but not more than this many rows of them.
 LAST_HEADER_ROW = 30
+
+# Rows, each with the line that it starts on.
+Numbered = Iterator[tuple[int, list[str]]]
 
 
 def rows_of(lines: Iterable[str], delimiter: str, *, quoting: bool = True) -> Iterator[list[str]]:
@@ -22,6 +27,48 @@ def rows_of(lines: Iterable[str], delimiter: str, *, quoting: bool = True) -> It
         skipinitialspace=True,
         strict=True,
     )
+
+
+class BadRow(Exception):
+    """A row that cannot be read. If it is `unfinished`, the lines ended inside a quoted cell."""
+
+    def __init__(self, problem: str, line: int, *, unfinished: bool) -> None:
+        super().__init__(problem)
+        self.line = line
+        self.unfinished = unfinished
+
+
+def numbered_rows(
+    lines: Iterable[tuple[int, str]],
+    delimiter: str,
+    is_comment: Callable[[str], bool],
+    *,
+    quoting: bool = True,
+    most_lines: int = limits.MAX_LINE,
+) -> Numbered:
+    """The rows in numbered lines. Only a line between two rows can be a comment."""
+    start = size = 0
+    ended = False
+
+    def texts() -> Iterator[str]:
+        nonlocal start, size, ended
+        for number, line in lines:
+            if not size:
+                if is_comment(line):
+                    continue
+                start = number
+            size += len(line) + 1
+            if size > limits.MAX_LINE + 1 or number - start >= most_lines:
+                raise csv.Error("the row is too long")
+            yield line + "\n"
+        ended = True
+
+    try:
+        for row in rows_of(texts(), delimiter, quoting=quoting):
+            size = 0
+            yield start, row
+    except csv.Error as error:
+        raise BadRow(str(error), start, unfinished=ended) from None
 
 
 def without_padding(text: str, delimiter: str) -> str:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,10 +30,21 @@ from ladderdb._wordlists.wordlist import Chunk, Frequencies, WordList
 
 # The line of the nth entry of a batch. A function, as only a first example ever needs its line.
 LineOf = Callable[[int], int | None]
+# Entries, rows or JSON items that are handled together.
+Batch = tuple[Sequence[Any], LineOf]
 TITLE = "a title"
 # BOMs, zero-width spaces and direction marks, which strip() leaves in place.
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
+# What strip() does take. No space lies above U+3000.
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
 _EXAMPLE_SIZE = 60
+
+
+def batched(items_with_lines: Iterable[tuple[Any, int | None]]) -> Iterator[Batch]:
+    remaining = iter(items_with_lines)
+    while batch := list(islice(remaining, limits.BATCH)):
+        items, lines = zip(*batch, strict=True)
+        yield items, lines.__getitem__
 
 
 class Collector:
@@ -41,6 +53,7 @@ class Collector:
     def __init__(self, name: str, into: WordList, options: ReadOptions) -> None:
         self.name = name
         self.letters: Letters = into.letters
+        # The columns asked for, less the JSON keys that have been followed.
         self.wanted = checked_columns(options)
         self.hidden = into.hidden
         self.tags = into.tags
@@ -59,6 +72,7 @@ class Collector:
         self.options = options
         self._measurer = Measurer(self.letters)
         self._invisible = [c for c in _INVISIBLE if c not in self.letters.allow]
+        self._padding = _SPACES + "".join(self._invisible)
         self._entries = 0
         self._finished = 0
         self._placed: list[tuple[Chunk, NDArray[np.int32]]] = []
@@ -89,12 +103,7 @@ class Collector:
 
     def trim(self, entry: str) -> str:
         """Take spaces and invisible characters off both ends of an entry."""
-        entry = entry.strip()
-        if entry and (entry[0] in self._invisible or entry[-1] in self._invisible):
-            edge = re.compile(rf"[\s{''.join(self._invisible)}]+")
-            for _ in range(2):
-                entry = (entry[found.end() :] if (found := edge.match(entry)) else entry)[::-1]
-        return entry
+        return entry.strip(self._padding)
 
     def _add_lines(self, lines: str, entries: list[str], line_of: LineOf, placed: bool) -> None:
         first, self._entries = self._entries, self._entries + len(entries)

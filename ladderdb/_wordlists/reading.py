@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from typing import IO, Any, cast
 
 from ladderdb._hunspell import Affixes
@@ -25,6 +26,7 @@ from ladderdb._wordlists.formats.detect import detect
 from ladderdb._wordlists.formats.extracted import NO_MATCH, checked_pattern, read_extracted
 from ladderdb._wordlists.formats.jsonexport import is_export, read_export
 from ladderdb._wordlists.formats.jsonlists import read_json
+from ladderdb._wordlists.formats.jsonparsing import too_deep
 from ladderdb._wordlists.formats.lines import read_definitions, read_text, read_words, report_titles
 from ladderdb._wordlists.formats.objects import read_objects, strings
 from ladderdb._wordlists.options import ReadOptions, Settle, Source, checked_columns, checked_format
@@ -121,23 +123,46 @@ class Reading:
         self, text: Text, encoding: str, affixes: Affixes | None, packing: str | None = None
     ) -> None:
         export = self._format in (None, "json") and not self._pattern and is_export(text)
-        if export:
-            into = read_export(text, lambda letters: self._start(text.name, letters))
-            kind = "json"
-        elif self._pattern:
-            into, kind = self._start(text.name, None), "extract"
-            read_extracted(text.lines(), self._pattern, into)
-        elif affixes and self._inflect:
-            into, kind = self._start(text.name, None), "hunspell"
-            hunspell.read_forms(text, into, affixes, self._progress)
-        else:
-            into = self._start(text.name, None)
-            kind = _read_detected(text, into, self._format, affixes)
+        try:
+            if export:
+                into, kind = read_export(text, partial(self._start, text.name)), "json"
+            else:
+                into = self._start(text.name, None)
+                kind = self._read_list(text, into, affixes)
+        except RecursionError:  # only JSON nests
+            raise too_deep(text.name) from None
         if self._encoding == encoding and _is_misread_utf8(text.head, encoding):
             into.note(
                 f"it looks like UTF-8, but was read as {encoding} because of {option('encoding')}."
             )
         self._close(into, f"{kind} ({packing})" if packing else kind, encoding, may_be_empty=export)
+
+    def _read_list(self, text: Text, into: Collector, affixes: Affixes | None) -> str:
+        """Read any text but an export, and give the name of its format."""
+        if self._pattern:
+            read_extracted(text.lines(), self._pattern, into)
+            return "extract"
+        if affixes and self._inflect:
+            hunspell.read_forms(text, into, affixes, self._progress)
+            return "hunspell"
+        shape = detect(text, into, self._format, has_aff=affixes is not None)
+        report_titles(text, into, shape.titles)
+        match shape.format:
+            case "json" | "jsonl":
+                return read_json(text, into, lines=shape.format == "jsonl")
+            case "csv" | "tsv":
+                read_delimited(text, into, shape.delimiter)
+            case "counts":
+                read_counts(text, into, shape.sample, shape.titles)
+            case "words":
+                read_words(text, into, shape.sample, shape.titles)
+            case "definitions":
+                read_definitions(text, into, shape.sample, shape.titles)
+            case "hunspell":
+                hunspell.read_stems(text, into, affixes)
+            case _:
+                read_text(text, into, shape.sample, shape.titles)
+        return shape.format
 
     def _start(self, name: str, declared: Letters | None) -> Collector:
         self._words.letters = self._settle(declared)
@@ -180,27 +205,6 @@ def _stream_name(stream: IO[Any]) -> str:
     if name in ("<stdin>", 0) or stream in (sys.stdin, getattr(sys.stdin, "buffer", None)):
         return "standard input"
     return printable(name) if isinstance(name, str) else "the stream given"
-
-
-def _read_detected(text: Text, into: Collector, asked: str | None, affixes: Affixes | None) -> str:
-    shape = detect(text, into, asked, has_aff=affixes is not None)
-    report_titles(text, into, shape.titles)
-    match shape.format:
-        case "json" | "jsonl":
-            return read_json(text, into, lines=shape.format == "jsonl")
-        case "csv" | "tsv":
-            read_delimited(text, into, shape.delimiter)
-        case "counts":
-            read_counts(text, into, shape.sample, shape.titles)
-        case "words":
-            read_words(text, into, shape.sample, shape.titles)
-        case "definitions":
-            read_definitions(text, into, shape.sample, shape.titles)
-        case "hunspell":
-            hunspell.read_stems(text, into, affixes)
-        case _:
-            read_text(text, into, shape.sample, shape.titles)
-    return shape.format
 
 
 def _is_misread_utf8(text: str, encoding: str) -> bool:

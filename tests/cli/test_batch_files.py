@@ -76,6 +76,20 @@ def test_a_bad_row_costs_only_itself():
     ]
 
 
+def test_a_stray_quote_does_not_keep_a_pipe_waiting_to_its_end():
+    pipe = Pipe([b'start,end\n"cat,cog\n', *[b"cot,cat\n"] * 200])
+    first = next(found for _, found in chunks(io.BufferedReader(pipe)) if found)
+    assert first[:2] == [(2, PAIRS[0]), (3, PAIRS[1])]
+    assert pipe.given < 110
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+def test_bad_bytes_cost_only_their_line(encoding):
+    found = pairs("\ufeffc\ud800t cog\ncot cat\n".encode(encoding, "surrogatepass"))
+    assert not found[0][0].isalpha()
+    assert found[1:] == [PAIRS[1]]
+
+
 @pytest.mark.parametrize("line", ["start end", "source,target", "cat,cot,cog", "00000,99999"])
 def test_words_are_not_taken_for_a_header_or_dropped(line):
     assert pairs(line.encode()) == [line.replace(",", " ").split()]

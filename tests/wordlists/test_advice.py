@@ -19,6 +19,7 @@ CASES = [
     ),
     (SETTINGS + "  sound: off\nwords:\n  - cat\n  - cot\n  - cog\n", "", bare("cat cot cog")),
     (SETTINGS + "words:\n- 'cat'\n- 'cot'\n", "", bare("cat cot")),
+    ("title: My pets\nauthor: Jo Doe\npets: [cat, cot]\n", "", bare("cat cot")),
     (SETTINGS + "words: [cat, cot]\n", "", bare("cat cot")),
     ("app:\n  mode: daily\n  size: 5\npets:\n  - cat\n  - cot\n", "--column 1", bare("cat cot")),
     ("1\t!\t12\n101\tthe\t900\n102\tcat\t50\n103\tcot\t7\n", "", {"the": 900, "cat": 50, "cot": 7}),

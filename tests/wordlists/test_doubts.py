@@ -169,3 +169,18 @@ def test_a_stream_is_not_called_standard_input():
 def test_a_set_cannot_be_ranked(kind):
     with pytest.raises(InvalidInputError, match="no order"):
         read([kind(["cat", "cot"])], ReadOptions(ranked=True), lambda own: Letters())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "- cat\n- cot\n- dog\n",
+        "words:\n  - cat\n  - cot\n  - dog\n",
+        "---\npets:\n  - cat\n  - dog\nbeds:\n  - cot\n",
+        "cat: a pet\ncot: a bed\ndog: [noun, verb]\n",
+        "cat: [n, v]\ncot: [n]\ndog: [n]\n",
+        "cat: a pet\ncot: a bed\n" * 6 + "dog: a hound\ndog:\n  - follow\n",
+    ],
+)
+def test_a_list_or_glossary_is_not_refused_as_settings(content):
+    assert load(content)[0] == bare("cat cot dog")

@@ -32,6 +32,14 @@ def test_a_json_export_brings_its_settings_and_marks():
     assert load(json.dumps(dict(reversed(json.loads(export()).items()))))[0] == found
 
 
+def test_a_skipped_entry_and_a_fault_are_given_their_lines():
+    content = export(words=[{"word": "cat"}] * 6000 + [{"word": "c t"}]).replace("}, ", "},\n")
+    line = content.count("\n") + 1
+    assert [skipped.line for skipped in load(content)[1].skips] == [line]
+    with pytest.raises(InvalidInputError, match=f"not valid JSON on line {line}:"):
+        load(content.replace('"c t"', "c t"))
+
+
 def test_an_export_of_an_empty_dictionary_is_valid():
     assert load(export(words=[]))[0] == {}
 

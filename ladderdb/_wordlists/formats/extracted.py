@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, printable, quoted
@@ -11,6 +11,7 @@ from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.options import ReadOptions
 from ladderdb._wordlists.tables.columns import Choice
 from ladderdb._wordlists.tables.delimited import batches_of
+from ladderdb._wordlists.tables.syntax import Numbered
 from ladderdb._wordlists.tables.table import Table
 
 NO_MATCH = "a line without a match"
@@ -42,15 +43,11 @@ def checked_pattern(options: ReadOptions) -> re.Pattern[str] | None:
 
 def read_extracted(lines: Iterable[str], pattern: re.Pattern[str], into: Collector) -> None:
     counted = pattern.groups > 1 and into.wanted.frequency != ""
-    table = Table(Choice(0, 1 if counted else None, certain=True), into)
-    for batch in batches_of(_matches(lines, pattern, into)):
-        table.add(*batch)
-    table.finish()
+    choice = Choice(0, 1 if counted else None, certain=True)
+    Table(choice, into).read(batches_of(_matches(lines, pattern, into)))
 
 
-def _matches(
-    lines: Iterable[str], pattern: re.Pattern[str], into: Collector
-) -> Iterator[tuple[int, list[str]]]:
+def _matches(lines: Iterable[str], pattern: re.Pattern[str], into: Collector) -> Numbered:
     for at, line in enumerate(lines, 1):
         matched = False
         for found in pattern.finditer(line):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from ladderdb import _hunspell
 from ladderdb._hunspell import Affixes, Entry
@@ -13,8 +12,7 @@ from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import opened
 from ladderdb._model.messages import counted, option, printable
 from ladderdb._model.progress import Progress
-from ladderdb._wordlists import limits
-from ladderdb._wordlists.collector import Collector
+from ladderdb._wordlists.collector import Collector, batched
 from ladderdb._wordlists.source.text import Text
 
 DIC_NAME = re.compile(r"\.dic(?:\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
@@ -55,7 +53,8 @@ def read_stems(text: Text, into: Collector, affixes: Affixes | None) -> None:
             else:
                 yield stem.word, stem.line
 
-    _add(words(), into)
+    for batch in batched(words()):
+        into.add(*batch)
     cure = (
         option("inflect", True)
         if affixes
@@ -70,7 +69,9 @@ def read_stems(text: Text, into: Collector, affixes: Affixes | None) -> None:
 def read_forms(text: Text, into: Collector, affixes: Affixes, progress: Progress) -> None:
     longest = into.options.max_length or _hunspell.DEFAULT_MAX_LENGTH
     entries = list(_chosen(text, affixes, into))
-    _add(_hunspell.inflect(entries, affixes, into.letters, longest, progress).items(), into)
+    forms = _hunspell.inflect(entries, affixes, into.letters, longest, progress)
+    for batch in batched(forms.items()):
+        into.add(*batch)
     into.note(
         f"{counted(len(entries), 'stem')} gave their forms of up to {counted(longest, 'letter')}. "
         f"Longer ones were not made; {option('max_length')} sets the limit."
@@ -96,10 +97,3 @@ def _entries(text: Text, affixes: Affixes) -> Iterator[Entry]:
         for stem, slash, flags in parts
     )
     return _hunspell.read_entries(lines, text.name, affixes, "utf-8")
-
-
-def _add(words_with_lines: Iterable[tuple[str, int]], into: Collector) -> None:
-    remaining = iter(words_with_lines)
-    while batch := list(islice(remaining, 4 * limits.BATCH)):
-        words, lines = zip(*batch, strict=True)
-        into.add(words, lines.__getitem__)

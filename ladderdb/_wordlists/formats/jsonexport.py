@@ -13,9 +13,9 @@ from ladderdb._model.export_format import VERSION
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import quoted
 from ladderdb._wordlists import limits
-from ladderdb._wordlists.collector import Collector
+from ladderdb._wordlists.collector import Batch, Collector
 from ladderdb._wordlists.formats.jsonitems import add_records
-from ladderdb._wordlists.formats.jsonparsing import Document, Items
+from ladderdb._wordlists.formats.jsonparsing import invalid, parse
 from ladderdb._wordlists.formats.jsonstream import StreamedObject
 from ladderdb._wordlists.source.text import Text
 
@@ -59,22 +59,23 @@ def read_export(text: Text, start: Callable[[Letters], Collector]) -> Collector:
 
 
 def _fields(text: Text) -> Iterator[Field]:
+    """Only a large export is streamed, as ijson refuses what an edit may leave, such as NaN."""
     pieces = text.pieces()
     start = list(islice(pieces, limits.STREAM_JSON_OVER // limits.BLOCK))
     if (more := next(pieces, None)) is not None:
         yield from StreamedObject(chain(start, [more], pieces), text.name).fields(_ENTRY_KEYS)
         return
-    export, *others = islice(Document("".join(start), text.name).values(), 2)
+    export, *others = islice(parse("".join(start), text.name), 2)
     if others:
-        raise export.document.invalid("expecting the end", others[0].start())
+        raise invalid(text.name, others[0].line(), "expecting the end")
     for at, (key, value) in enumerate(export.value):
         batched = key in _ENTRY_KEYS and isinstance(value, list)
         yield key, export.item(at).batches() if batched else value
 
 
-def _entries(fields: Iterator[Field], rest: dict[str, Any], name: str) -> Iterator[Items]:
+def _entries(fields: Iterator[Field], rest: dict[str, Any], name: str) -> Iterator[Batch]:
     """The entries, none before the settings are known. The other fields are put in `rest`."""
-    early: list[Items] = []
+    early: list[Batch] = []
     for key, value in fields:
         if key in rest:
             raise _damaged(name, "a key is repeated")

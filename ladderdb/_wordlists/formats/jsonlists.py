@@ -10,7 +10,7 @@ from typing import Any
 
 from ladderdb._model.messages import option, quoted
 from ladderdb._wordlists import limits
-from ladderdb._wordlists.collector import Collector
+from ladderdb._wordlists.collector import Batch, Collector
 from ladderdb._wordlists.formats.jsonitems import (
     are_records,
     is_container,
@@ -19,13 +19,12 @@ from ladderdb._wordlists.formats.jsonitems import (
     several_lists,
 )
 from ladderdb._wordlists.formats.jsonparsing import (
-    Document,
-    Items,
     Node,
+    invalid,
+    parse,
     refuse_long_records,
     too_deep,
 )
-from ladderdb._wordlists.options import Wanted
 from ladderdb._wordlists.source.text import Text
 from ladderdb._wordlists.tables.headings import is_known, word_grade
 from ladderdb._wordlists.tables.syntax import terms
@@ -47,22 +46,22 @@ _LABELS = (
 
 def read_json(text: Text, into: Collector, *, lines: bool) -> str:
     """Read either kind, and give the name of the one that it was."""
-    values = Document("".join(text.pieces()), into.name).values()
+    values = parse("".join(text.pieces()), into.name)
     first = list(islice(values, 2))
     if len(first) == 1 and not lines:
-        _read_value(first[0], into, into.wanted, 1)
+        _read_value(first[0], into)
         return "json"
     if not lines and first and not isinstance(first[1].value, str | list | tuple):
-        raise first[1].document.invalid("expecting the end", first[1].start())
-    read_items(_batches_of(chain(first, values)), into, into.wanted)
+        raise invalid(into.name, first[1].line(), "expecting the end")
+    read_items(_batches_of(chain(first, values)), into)
     return "jsonl"
 
 
-def _batches_of(values: Iterator[Node]) -> Iterator[Items]:
+def _batches_of(values: Iterator[Node]) -> Iterator[Batch]:
     while nodes := list(islice(values, limits.BATCH)):
         items = [node.value for node in nodes]
-        spread_out = nodes[-1].start() - nodes[0].start() > limits.MAX_LINE
-        refuse_long_records(items if spread_out else items[-1:], nodes[0].document.name)
+        spread_out = nodes[-1].start - nodes[0].start > limits.MAX_LINE
+        refuse_long_records(items if spread_out else items[-1:], nodes[0].name)
         yield items, partial(_line_of, nodes)
 
 
@@ -70,24 +69,24 @@ def _line_of(nodes: list[Node], at: int) -> int:
     return nodes[at].line()
 
 
-def _read_value(node: Node, into: Collector, wanted: Wanted, depth: int) -> None:
-    if depth > limits.MAX_JSON_DEPTH:
+def _read_value(node: Node, into: Collector) -> None:
+    if len(into.keys) >= limits.MAX_JSON_DEPTH:
         raise too_deep(into.name)
     if not isinstance(node.value, tuple):
-        return read_items(node.batches(), into, wanted)
+        return read_items(node.batches(), into)
     pairs = list(node.value[: _MOST_WRAPPER_KEYS + 1])
     values = [value for _, value in pairs]
     few = len(pairs) <= _MOST_WRAPPER_KEYS
-    asked, _, inner = (wanted.word or "").partition(".")
+    asked, _, inner = (into.wanted.word or "").partition(".")
     if is_container(dict(pairs).get(asked)) and not are_records(values):
-        return _read_under(asked, node, into, replace(wanted, word=inner or None), depth)
+        into.wanted = replace(into.wanted, word=inner or None)
+        return _read_under(asked, node, into)
     if few and not asked.isdecimal() and (field := _word_field(pairs)):
-        return _read_one_record(field, node, into, wanted)
-    if not few or (asked == "1" and len(pairs) > 1 and _keys_may_be_words(pairs, into)):
-        return read_pairs(node.batches(), into, wanted)
-    if are_records(values) or not any(map(is_container, values)):
-        return read_pairs(node.batches(), into, wanted)
-    return _read_under(_likeliest_key(pairs, into), node, into, wanted, depth, guessed=True)
+        return _read_one_record(field, node, into)
+    keys_asked = asked == "1" and len(pairs) > 1 and _keys_may_be_words(pairs, into)
+    if not few or keys_asked or are_records(values) or not any(map(is_container, values)):
+        return read_pairs(node.batches(), into)
+    return _read_under(_likeliest_key(pairs, into), node, into, guessed=True)
 
 
 def _word_field(pairs: Pairs) -> str | None:
@@ -98,8 +97,8 @@ def _word_field(pairs: Pairs) -> str | None:
     return next((key for key, value in named if isinstance(value, str) and value.isalpha()), None)
 
 
-def _read_one_record(field: str, node: Node, into: Collector, wanted: Wanted) -> None:
-    if wanted.word is None:
+def _read_one_record(field: str, node: Node, into: Collector) -> None:
+    if into.wanted.word is None:
         keys = f"{into.column_option('1')} if the keys themselves are the words"
         if any(not is_known(key) and not isinstance(value, float) for key, value in node.value):
             raise into.error(
@@ -107,17 +106,17 @@ def _read_one_record(field: str, node: Node, into: Collector, wanted: Wanted) ->
                 f"{into.column_option(field)} for a record, or {keys}."
             )
         into.note(f"it was read as one record, with its word under {quoted(field)}. Give {keys}.")
-    read_items(_batches_of(iter([node])), into, wanted)
+    read_items(_batches_of(iter([node])), into)
 
 
-def _may_be_word(key: str, into: Collector) -> bool:
+def may_be_word(key: str, into: Collector) -> bool:
     return into.is_word(key) and set(terms(key)).isdisjoint([*_LABELS.split(), *_ABOUT_KEYS])
 
 
 def _keys_may_be_words(pairs: Pairs, into: Collector) -> bool:
     """Whether an object is more than one list and its labels."""
     beside = [key for key, value in pairs if not is_container(value)]
-    return len(pairs) - len(beside) > 1 or any(_may_be_word(key, into) for key in beside)
+    return len(pairs) - len(beside) > 1 or any(may_be_word(key, into) for key in beside)
 
 
 def _likeliest_key(pairs: Pairs, into: Collector) -> str:
@@ -129,9 +128,7 @@ def _likeliest_key(pairs: Pairs, into: Collector) -> str:
     return (known or rest or list(held))[0]
 
 
-def _read_under(
-    chosen: str, node: Node, into: Collector, wanted: Wanted, depth: int, *, guessed: bool = False
-) -> None:
+def _read_under(chosen: str, node: Node, into: Collector, *, guessed: bool = False) -> None:
     keys = [key for key, _ in node.value]
     if "ladderdb_export" in keys or keys.count(chosen) > 1:
         key = "ladderdb_export" if "ladderdb_export" in keys else chosen
@@ -141,18 +138,18 @@ def _read_under(
         for key, value in node.value
         if key != chosen
         and (
-            _may_be_word(key, into)
+            may_be_word(key, into)
             or (is_container(value) and value and key.lower() not in _ABOUT_KEYS)
         )
     ]
     if guessed and others and chosen.lower() not in _WORDS_KEYS:
         raise several_lists([chosen, *others], into)
     into.keys.append(chosen)
-    _read_value(node.item(keys.index(chosen)), into, wanted, depth + 1)
+    path, depth = quoted(".".join(into.keys)), len(into.keys)
+    _read_value(node.item(keys.index(chosen)), into)
     innermost = len(into.keys) == depth
     if guessed and (others or innermost):
         rest = f", leaving out {', '.join(map(quoted, others[:8]))}" if others else ""
-        path = quoted(".".join(into.keys[:depth]))
         into.note(
             f"words were read from the key {path}{rest}. {option('column', 'KEY')} overrules."
         )

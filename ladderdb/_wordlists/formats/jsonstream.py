@@ -2,63 +2,66 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
-from itertools import islice
+from itertools import chain
 from typing import Any
 
-from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import printable
 from ladderdb._model.on_demand import OnDemand
 from ladderdb._wordlists import limits
-from ladderdb._wordlists.formats.jsonparsing import Items, too_deep, too_long
+from ladderdb._wordlists.collector import batched
+from ladderdb._wordlists.formats.jsonparsing import invalid, too_long
 
 ijson = OnDemand("ijson")
 
-# ijson makes all the events of a piece at once, and is twice as fast when they are few.
-_FEED = 4096
+# ijson tells no position, but fed a line at a time it is never past the line of its last event.
+# It makes all the events of one feed at once, and is twice as fast when they are few.
+_LONGEST_FEED = 4096
+_FEED = re.compile(rf".{{1,{_LONGEST_FEED}}}\n?|\n")
 _AS_PARSED = ("string", "null")
 
 
 class StreamedObject:
     def __init__(self, pieces: Iterator[str], name: str) -> None:
-        self._pieces = (
-            piece[at : at + _FEED] for piece in pieces for at in range(0, len(piece), _FEED)
-        )
-        self._name = name
+        self._line = 1
         self._since_last_item = 0
+        self._events = chain.from_iterable(self._parsed(pieces, name))
+
+    def fields(self, lazy_keys: Container[str]) -> Iterator[tuple[str, Any]]:
+        """Each key and value. An array under one of `lazy_keys` must be read before the next."""
+        for event, key in self._events:
+            if event == "map_key":
+                event, value = next(self._events)
+                lazy = key in lazy_keys and event == "start_array"
+                yield key, batched(self._items()) if lazy else self._value(event, value)
+
+    def _parsed(self, pieces: Iterator[str], name: str) -> Iterator[list[tuple[str, Any]]]:
         # Not `ijson.items`, which would take a pass for each key and has no limit on nesting.
-        self._events: Iterator[tuple[str, Any]] = ijson.basic_parse(self)
+        events = ijson.sendable_list()
+        parser = ijson.basic_parse_coro(events)
+        try:
+            for feed in chain.from_iterable(map(_FEED.findall, pieces)):
+                if self._since_last_item > limits.MAX_LINE + _LONGEST_FEED:
+                    raise too_long(name)
+                self._since_last_item += len(feed)
+                parser.send(feed.encode(errors="replace"))
+                yield events
+                events.clear()
+                if feed.endswith("\n"):
+                    self._line += 1
+            parser.close()
+        except (ijson.JSONError, ArithmeticError, UnicodeError) as error:
+            problem = printable(str(error).partition("\n")[0].rstrip(".")[:100])
+            raise invalid(name, self._line, problem) from None
 
-    def read(self, size: int) -> bytes:
-        """For ijson, which takes any amount."""
-        if self._since_last_item > limits.MAX_LINE + _FEED:
-            raise too_long(self._name)
-        piece = next(self._pieces, "") if size else ""
-        self._since_last_item += len(piece)
-        return piece.encode(errors="replace")
-
-    def fields(self, batched: Container[str]) -> Iterator[tuple[str, Any]]:
-        """Each key and value. An array under a `batched` key must be read before the next key."""
-        with self._explained():
-            for event, key in self._events:
-                if event == "map_key":
-                    event, value = next(self._events)
-                    lazy = key in batched and event == "start_array"
-                    yield key, self._batches() if lazy else self._value(event, value)
-
-    def _batches(self) -> Iterator[Items]:
-        with self._explained():
-            items = self._items()
-            while batch := list(islice(items, limits.BATCH)):
-                yield batch, lambda at: None
-
-    def _items(self) -> Iterator[Any]:
+    def _items(self) -> Iterator[tuple[Any, int]]:
         for event, value in self._events:
             if event == "end_array":
                 return
             self._since_last_item = 0
-            yield self._value(event, value)
+            line = self._line
+            yield self._value(event, value), line
 
     def _value(self, event: str, value: Any) -> Any:
         if event == "start_map":
@@ -70,17 +73,5 @@ class StreamedObject:
                 pairs.append((key, value if event in _AS_PARSED else self._value(event, value)))
             return tuple(pairs)
         if event == "start_array":
-            return list(self._items())
+            return [item for item, _ in self._items()]
         return float(value) if event == "number" else value
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except RecursionError:
-            raise too_deep(self._name) from None
-        except (ijson.JSONError, ArithmeticError, UnicodeError) as error:
-            problem = printable(str(error).partition("\n")[0].rstrip(".")[:100])
-            raise InvalidInputError(
-                f"{self._name} is not valid JSON ({problem}). Export it again."
-            ) from None

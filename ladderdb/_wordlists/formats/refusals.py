@@ -10,10 +10,12 @@ from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
 from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.cures import extract_advice
+from ladderdb._wordlists.formats.jsonlists import may_be_word
 from ladderdb._wordlists.formats.lines import headword, split_words, word_separators
 from ladderdb._wordlists.tables.frequencies import is_nothing, number
 from ladderdb._wordlists.tables.headings import heads_a_list
 
+_KEY = re.compile(r"[\w-]+:")
 _LIST_ITEM = r"^\s*- +(.+)"
 _QUOTED_LIST_ITEM = r"^\s*- +\W?(.*?\w)\W?\s*$"
 _INLINE_ITEM = r"[\[,]\W*(\w+)"
@@ -46,21 +48,32 @@ def _mostly_words(entries: Iterable[str], into: Collector) -> bool:
 
 def refuse_settings(lines: list[str], into: Collector) -> None:
     """YAML's `key: value` looks like a definition, but its words are in a list under some key."""
-    items = [
-        line for key, line in pairwise(lines) if re.fullmatch(r"[\w-]+:", key) and line[:2] == "- "
+    lists = [
+        (key, line) for key, line in pairwise(lines) if _KEY.fullmatch(key) and line[:2] == "- "
     ]
     inline = [line for line in lines if _INLINE_LIST.fullmatch(line)]
-    if items and into.is_word(items[0][2:].strip("\"' ")):
-        example, pattern = items[0], _LIST_ITEM if items[0][-1] not in "\"'" else _QUOTED_LIST_ITEM
-    elif inline and 2 * len(inline) <= len(lines) and not into.wanted.word:
-        example, pattern = inline[0], _INLINE_ITEM
+    all_bracketed = all(line.endswith("]") for line in lines)
+    if lists and into.is_word(lists[0][1][2:].strip("\"' ")):
+        key, example = lists[0]
+        pattern = _QUOTED_LIST_ITEM if example[-1] in "\"'" else _LIST_ITEM
+    elif inline and 2 * len(inline) <= len(lines) and not all_bracketed and not into.wanted.word:
+        key, example, pattern = inline[0].partition(":")[0], inline[0], _INLINE_ITEM
     else:
         return
+    if _are_definitions(lines, into) and not heads_a_list(key):
+        return  # in which one word has a list of senses
     raise into.error(
         f"looks like YAML: it has settings, and a list as in {quoted(example)}. Give "
         f"{option('extract', pattern)} to read the items of its lists, or "
         f"{option('format', 'definitions')} if each line is a word and its definition."
     )
+
+
+def _are_definitions(lines: list[str], into: Collector) -> bool:
+    """Whether most keys could be words with prose after them, unlike `mode: daily` or a title."""
+    keyed = [line.partition(": ") for line in lines if _KEY.match(line) and line[-1] not in ":]"]
+    defined = sum(may_be_word(key, into) and " " in value.strip() for key, _, value in keyed)
+    return 2 * defined > len(keyed) > 1
 
 
 def refuse_numbers_only(lines: list[str], into: Collector) -> None:
@@ -81,8 +94,7 @@ def refuse_labelled_lists(sample: list[str], into: Collector) -> None:
         raise into.error(
             f"has lines that could be a list of words or a word and its definition, as in "
             f"{quoted(lists[0])}. Give {option('format', 'words')} to read the list, or "
-            f"{option('format', 'definitions')} "
-            "to read only the first word."
+            f"{option('format', 'definitions')} to read only the first word."
         )
 
 

@@ -11,7 +11,6 @@ from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
 from ladderdb._wordlists import cures
 from ladderdb._wordlists.collector import Collector
-from ladderdb._wordlists.options import Wanted
 from ladderdb._wordlists.tables import headings
 from ladderdb._wordlists.tables.frequencies import is_blank, is_nothing, is_serial, number
 from ladderdb._wordlists.tables.headings import Row, cell_at
@@ -55,8 +54,9 @@ class _SampledColumn:
         return quoted(self.heading, 30) if self.heading else str(self.at + 1)
 
 
-def choose(header: Row | None, rows: Sequence[Row], wanted: Wanted, into: Collector) -> Choice:
+def choose(header: Row | None, rows: Sequence[Row], into: Collector) -> Choice:
     """Pick the columns from a sample of rows, saying so where others are left out."""
+    wanted = into.wanted
     width = max(map(len, [header or (), *rows]))
     columns = [_profile(at, header, rows, into) for at in range(min(width, _MOST_JUDGED))]
     if wanted.word is None:

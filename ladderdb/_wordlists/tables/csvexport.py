@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from ladderdb._model.export_format import FORMULA_STARTS
 from ladderdb._model.letters import can_be_stored
 from ladderdb._model.messages import option, quoted
-from ladderdb._wordlists.collector import Collector, LineOf
+from ladderdb._wordlists.collector import Batch, Collector
 from ladderdb._wordlists.tables.frequencies import is_blank
 from ladderdb._wordlists.tables.headings import Row, cell_at, position
 
@@ -21,9 +19,7 @@ def export_columns(header: Row) -> list[int]:
     return places if len(places) == len(EXPORT_HEADER) else []
 
 
-def from_export(
-    batch: tuple[Sequence[Row], LineOf], header: Row, places: list[int], into: Collector
-) -> tuple[Sequence[Row], LineOf]:
+def from_export(batch: Batch, header: Row, places: list[int], into: Collector) -> Batch:
     """Note the hidden marks, and drop the quote that kept a word from being a formula."""
     rows, line_of = batch
     word_at, _, mark_at = places

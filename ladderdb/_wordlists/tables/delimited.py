@@ -13,7 +13,7 @@ from operator import itemgetter
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option
 from ladderdb._wordlists import limits
-from ladderdb._wordlists.collector import Collector
+from ladderdb._wordlists.collector import Batch, Collector
 from ladderdb._wordlists.formats.lines import comment_marks
 from ladderdb._wordlists.source.text import Text
 from ladderdb._wordlists.tables import syntax
@@ -22,7 +22,6 @@ from ladderdb._wordlists.tables.frequencies import number
 from ladderdb._wordlists.tables.headings import is_known
 from ladderdb._wordlists.tables.layout import is_markdown_rule, read_table
 from ladderdb._wordlists.tables.syntax import DELIMITERS, Numbered
-from ladderdb._wordlists.tables.table import Batch
 
 _NUMBER = r"[-+−]?(?:\d{1,3}(?:[ \xa0\u2009\u202f]\d{3}){1,6}(?:[.,]\d+)?|[.\d][-+.,'’_\deE]*%?)"
 _WORD_FIRST = re.compile(rf"(.*?\S)(?:\s*[:=]\s*|\s+-\s+|\s+)({_NUMBER})")
@@ -37,7 +36,7 @@ def read_delimited(text: Text, into: Collector, delimiter: str) -> None:
     try:
         for table in _markdown_tables(rows) if delimiter == "|" else [rows]:
             into.word_ends_at = None if '"' in text.head else delimiter
-            read_table(batches_of(table), into, into.wanted, delimiter=delimiter, comment=comment)
+            read_table(batches_of(table), into, delimiter=delimiter, comment=comment)
     except syntax.BadRow as bad:
         raise _explained(bad, into) from None
 
@@ -68,7 +67,7 @@ def read_counts(text: Text, into: Collector, sample: list[str], titles: int) -> 
         for at, line in enumerate(map(into.trim, block.split("\n")), first)
         if line and at > titles and not line.startswith(marks)
     )
-    read_table(batches_of(rows), into, into.wanted, comment=_last_comment(text, into))
+    read_table(batches_of(rows), into, comment=_last_comment(text, into))
 
 
 def _last_comment(text: Text, into: Collector) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from ladderdb._model.messages import quoted
 from ladderdb._wordlists.collector import Collector
-from ladderdb._wordlists.options import Wanted
 from ladderdb._wordlists.tables.frequencies import is_blank, is_nothing, number
 from ladderdb._wordlists.tables.syntax import LAST_HEADER_ROW, terms
 
@@ -111,10 +110,10 @@ def cell_at(row: Row, at: int) -> object:
     return row[at] if at < len(row) else None
 
 
-def find_header(rows: Sequence[Row], wanted: Wanted, into: Collector) -> int | None:
+def find_header(rows: Sequence[Row], into: Collector) -> int | None:
     """Which of a table's first rows is its header. `word` is a word, so a name is no proof."""
     top = rows[:LAST_HEADER_ROW]
-    for name in (wanted.word, wanted.frequency):
+    for name in (into.wanted.word, into.wanted.frequency):
         if name and not name.isdecimal():
             named = (at for at, row in enumerate(top) if position(row, name) is not None)
             if (at := next(named, None)) is not None:

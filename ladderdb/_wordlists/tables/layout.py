@@ -9,14 +9,10 @@ from itertools import chain
 
 from ladderdb._model.messages import quoted
 from ladderdb._wordlists import limits
-from ladderdb._wordlists.collector import TITLE, Collector
-from ladderdb._wordlists.options import Wanted
+from ladderdb._wordlists.collector import TITLE, Batch, Collector
 from ladderdb._wordlists.tables.columns import Choice, choose
 from ladderdb._wordlists.tables.csvexport import export_columns, from_export
-from ladderdb._wordlists.tables.frequencies import (
-    FrequencyColumn,
-    is_blank,
-)
+from ladderdb._wordlists.tables.frequencies import FrequencyColumn, is_blank
 from ladderdb._wordlists.tables.headings import (
     Row,
     cell_at,
@@ -25,7 +21,7 @@ from ladderdb._wordlists.tables.headings import (
     heads_a_list,
     note_possible_heading,
 )
-from ladderdb._wordlists.tables.table import Batch, Table
+from ladderdb._wordlists.tables.table import Table
 
 _TOTALS = ("Total", "TOTAL", "total", "Totals", "Sum", "SUM")
 _MARKDOWN_RULE = re.compile(r"(?:\s*+:?-++:?)+\s*")
@@ -36,12 +32,7 @@ def sample_of(rows: Sequence[Row]) -> list[Row]:
 
 
 def read_table(
-    batches: Iterator[Batch],
-    into: Collector,
-    wanted: Wanted,
-    *,
-    delimiter: str = "",
-    comment: str = "",
+    batches: Iterator[Batch], into: Collector, *, delimiter: str = "", comment: str = ""
 ) -> None:
     """Read rows, none of them blank, that may start with titles and a header.
 
@@ -51,7 +42,7 @@ def read_table(
     if not rows:
         return
     ruled = _above_rule(rows) if delimiter == "|" else None
-    header_at = _header_of(rows, wanted, into) if ruled is None else ruled
+    header_at = _header_of(rows, into) if ruled is None else ruled
     if header_at is None:
         header, start = header_in_comment(comment, rows), _count_titles(rows)
     else:
@@ -60,16 +51,15 @@ def read_table(
         into.word_ends_at = None
     body = rows[start:]
     batches = chain([(body, lambda at: line_of(at + start))], batches)
-    if header and wanted.word is None and (places := export_columns(header)):
+    if header and into.wanted.word is None and (places := export_columns(header)):
         column = FrequencyColumn(decimal_mark="." if delimiter == "," else "", delimiter=delimiter)
-        table = Table(Choice(places[0], places[1], certain=True), into, column)
-        table.width = len(header)
+        table = Table(Choice(places[0], places[1], certain=True), into, column, width=len(header))
         batches = (from_export(batch, header, places, into) for batch in batches)
     else:
         sample = sample_of(body)
         width = len(header) if header else _usual_width(sample)
         fitting = [row for row in sample if not width or len(row) <= width]
-        choice = choose(header, fitting or sample, wanted, into)
+        choice = choose(header, fitting or sample, into)
         table = Table(choice, into, FrequencyColumn(delimiter=delimiter))
         # Extra cells matter only where they could have pushed ours aside.
         if choice.word or choice.frequency is not None or width == 1:
@@ -79,9 +69,7 @@ def read_table(
     table.header, table.delimiter, table.totals = header, delimiter, set(_TOTALS)
     for at in range(start if header_at is None else header_at):
         into.skip(TITLE, table.shown(rows[at]), line_of(at))
-    for batch in batches:
-        table.add(*batch)
-    table.finish()
+    table.read(batches)
 
 
 def _above_rule(rows: Sequence[Row]) -> int | None:
@@ -95,10 +83,10 @@ def is_markdown_rule(row: Row) -> bool:
     return bool(_MARKDOWN_RULE.fullmatch("".join(map(str, row))))
 
 
-def _header_of(rows: Sequence[Row], wanted: Wanted, into: Collector) -> int | None:
-    found = find_header(rows[: limits.SAMPLE], wanted, into)
+def _header_of(rows: Sequence[Row], into: Collector) -> int | None:
+    found = find_header(rows[: limits.SAMPLE], into)
     filled = {at for row in rows[:50] for at, cell in enumerate(row) if not is_blank(cell)}
-    if found is not None or len(filled) != 1 or wanted.word is not None:
+    if found is not None or len(filled) != 1 or into.wanted.word is not None:
         return found
     # With one column nothing below tells a heading from the word "word".
     (only,) = filled

@@ -36,10 +36,6 @@ class Bench:
         self.listed = textbook.read(LISTS["insane"])
 
     @cached_property
-    def snapshot(self):
-        return self.words.snapshot(lengths=LENGTHS)
-
-    @cached_property
     def graphs(self):
         return {length: with_networkit.build(self.listed, length) for length in LENGTHS}
 
@@ -56,12 +52,14 @@ def pairs_of(words, count, rules=None):
 
 
 def snapshots(bench):
-    frozen, pairs = bench.snapshot, pairs_of(bench.words, 5000)
+    pairs = pairs_of(bench.words, 5000)
     for switch in "10":
         os.environ["LADDERDB_FAST"] = switch
         kernel.compiled.cache_clear()
         agree(kernel.compiled() is not None, switch == "1")
-        ours, theirs = medians(pairs, lambda a, b: frozen.solve(a, b).words, bench.networkit)
+        # A snapshot keeps the search that it first used.
+        solve = bench.words.snapshot(lengths=LENGTHS).solve
+        ours, theirs = medians(pairs, lambda a, b, solve=solve: solve(a, b).words, bench.networkit)
         if switch == "1":
             faster("`solve` on a snapshot with `fast`, median", ours, "NetworKit", theirs, 1.5)
         else:

@@ -42,7 +42,7 @@ def with_ladders(
             upcoming_jobs = _started(index, solver, upcoming, threads)
             found: dict[int, Ladder | None] = {}
             for places, ladders in jobs:
-                found.update(zip(places, map(solver.ladder, ladders.result()), strict=True))
+                found.update(zip(places, solver.ladders(ladders.result()), strict=True))
             yield from zip(window, map(found.get, range(len(window))), strict=True)
             window, jobs = upcoming, upcoming_jobs
     finally:

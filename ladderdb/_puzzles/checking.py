@@ -12,7 +12,7 @@ from ladderdb._model.results import Puzzle
 from ladderdb._puzzles.audit import solution_fault
 from ladderdb._puzzles.play import at_par
 from ladderdb._puzzles.puzzle_file import PuzzleFile, day_of, named, one_set_of_rules
-from ladderdb._puzzles.solutions import puzzles_of
+from ladderdb._puzzles.solutions import Words, puzzles_of
 from ladderdb._search.index import Index
 from ladderdb._search.lookup import find
 from ladderdb._search.solver import Solver
@@ -26,14 +26,17 @@ def checked(index: Index, file: PuzzleFile, progress: Progress) -> list[Puzzle]:
         raise InvalidInputError("There are no puzzles to export.")
     solver = Solver(index, replace(one_set_of_rules(file), timeout=None))
     every_word = at_par(solver)
-    puzzles, faults = [], []
+    solutions, counts, faults = [], [], []
     first_of_day: dict[object, int] = {}
     for at, puzzle in enumerate(file.puzzles):
         progress("Checking puzzles", at, len(file.puzzles))
         try:
             if (day := day_of(puzzle)) and (other := first_of_day.setdefault(day, at)) != at:
                 raise InvalidInputError(f"puzzle {other + 1} has the same date.")
-            puzzles.append(_checked(solver, every_word, puzzle, unique=file.unique))
+            finite_number("its difficulty", puzzle.difficulty or 0)
+            solution, count = _checked(solver, every_word, puzzle, unique=file.unique)
+            solutions.append(solution)
+            counts.append(count)
         except InvalidInputError as fault:
             faults.append(f"{named(at, vars(puzzle))}: {fault}")
     if faults:
@@ -44,10 +47,20 @@ def checked(index: Index, file: PuzzleFile, progress: Progress) -> list[Puzzle]:
             + " Nothing was written. Edit the file, or let `ladderdb puzzle repair` mend the "
             "pairs and solutions."
         )
-    return puzzles
+    return [
+        replace(
+            fresh,
+            difficulty=given.difficulty or fresh.difficulty,
+            date=given.date and str(day_of(given)),
+        )
+        for given, fresh in zip(file.puzzles, puzzles_of(solver, solutions, counts), strict=True)
+    ]
 
 
-def _checked(solver: Solver, every_word: Solver, puzzle: Puzzle, *, unique: bool) -> Puzzle:
+def _checked(
+    solver: Solver, every_word: Solver, puzzle: Puzzle, *, unique: bool
+) -> tuple[Words, int]:
+    """The solution, normalized, and how many ladders make par."""
     index = solver.index
     ends = find(index, puzzle.start), find(index, puzzle.end)
     for end, typed in zip(ends, (puzzle.start, puzzle.end), strict=True):
@@ -72,7 +85,4 @@ def _checked(solver: Solver, every_word: Solver, puzzle: Puzzle, *, unique: bool
     solution = tuple(map(index.letters.word, puzzle.solution)) or solver.best(*ends)
     if solution is None or len(solution) != puzzle.steps + 1:
         raise InvalidInputError("each ladder that makes par uses a word that the rules bar.")
-    [fresh] = puzzles_of(solver, [solution], [count])
-    difficulty = finite_number("its difficulty", puzzle.difficulty or fresh.difficulty)
-    day = day_of(puzzle)
-    return replace(fresh, difficulty=difficulty, date=day.isoformat() if day else None)
+    return solution, count

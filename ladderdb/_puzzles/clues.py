@@ -45,11 +45,14 @@ def read(source: Clues | None) -> list[tuple[str, str]]:
         raise InvalidInputError(
             f"{name} has no clues. Put a word, a comma and its clue on each line."
         )
-    if isinstance(source, Mapping) and all(
-        isinstance(it, str) for it in (*source, *source.values())
-    ):
+    if isinstance(source, Mapping) and all(map(is_text, (*source, *source.values()))):
         return list(source.items())
     raise InvalidInputError(f"{option('clues')} takes a CSV file, or a mapping of word to clue.")
+
+
+def is_text(value: object) -> bool:
+    """Bytes in the wrong encoding arrive as lone surrogates, which no file can hold."""
+    return isinstance(value, str) and value.encode(errors="replace").decode() == value
 
 
 def by_word(index: Index, rows: Sequence[tuple[str, str]]) -> dict[str, str]:

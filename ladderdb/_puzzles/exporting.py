@@ -45,7 +45,7 @@ class Export:
         if format is None and str(destination).lower().endswith((".html", ".htm")):
             format = "worksheet"
         self._format = chosen_format(format, destination, FORMATS)
-        if title is not None and not (isinstance(title, str) and _is_text(title)):
+        if title is not None and not clue_tables.is_text(title):
             raise InvalidInputError(f"{option('title')} must be text, not {quoted(title)}.")
         if _same_file(destination, clues) or (
             self._format != "json" and _same_file(destination, source)
@@ -99,11 +99,6 @@ def _notices(index: Index) -> list[str]:
         )
         notices += (path.read_text(encoding="utf-8") for path in sorted(_DATA.glob("*COPYRIGHT*")))
     return notices
-
-
-def _is_text(text: str) -> bool:
-    """An argument in another encoding than the shell's arrives with lone surrogates."""
-    return text.encode(errors="replace").decode() == text
 
 
 def _same_file(a: object, b: object) -> bool:

@@ -6,7 +6,7 @@ import datetime
 from dataclasses import replace
 from itertools import islice
 
-from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.errors import InvalidInputError, NoLadderError
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
 from ladderdb._model.results import Puzzle, PuzzleChange, Schedule
@@ -51,7 +51,7 @@ def repaired(
                 raise InvalidInputError("its steps must be 1 or more.")
             if par not in supplies:
                 supplies[par] = Supply(solver, request, Span(par, par), calendar)
-            puzzles[at] = supplies[par].take(days[at])
+            puzzles[at] = _replacement(supplies[par], par, days[at])
 
     entries = list(file.document["puzzles"])
     for at in faults:
@@ -66,6 +66,17 @@ def repaired(
         repaired=tuple(faults.values()),
         _document=document,
     )
+
+
+def _replacement(supply: Supply, par: int, day: int | None) -> Puzzle:
+    try:
+        return supply.take(day)
+    except NoLadderError as error:
+        # Its own advice names options that a repair does not take.
+        raise NoLadderError(
+            f"no other puzzle of par {par} fits. Change its steps in the file, or delete it.",
+            code=error.code,
+        ) from None
 
 
 def _request(file: PuzzleFile) -> Request:

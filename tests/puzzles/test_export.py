@@ -87,6 +87,12 @@ def test_an_export_never_replaces_what_it_reads(words, run):
     assert (Path("a.json").read_text(), Path("clues.csv").read_text()) == (text, "cat,Pet\n")
 
 
+@pytest.mark.parametrize("wrong", [{"title": "\udcff"}, {"clues": {"cat": "\udcff"}}])
+def test_text_that_no_file_can_hold_is_refused(words, wrong):
+    with pytest.raises(ladderdb.InvalidInputError, match=next(iter(wrong))):
+        exported(words, CAT, format="worksheet", **wrong)
+
+
 def test_titles_and_clues_cannot_run_in_a_spreadsheet(words):
     text = exported(words, CAT, format="csv", title="=1+1", clues={"cat": "@SUM(A1)"})
     [row] = pandas.read_csv(io.StringIO(text)).to_dict("records")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from operator import itemgetter
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +18,7 @@ from ladderdb._model.results import Figures, Hub
 from ladderdb._model.rules import CHANGE_ONLY
 from ladderdb._search.batches import in_large_components
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.index import Index
+from ladderdb._search.index import Index, T
 from ladderdb._search.solver import Solver
 
 _EDGE_BATCH = 100_000
@@ -82,10 +84,11 @@ def components(
         return index.lengths[n].counts.get("largest_component", index.size(n))
 
     lengths = sorted(_lengths_asked(solver, length), key=largest, reverse=True)
-    found: list[list[str]] = []
+    # The groups of each length or, with a limit, the one list of those that are winning.
+    found: list[list[list[str]]] = []
     done, total, count = 0, sum(map(index.size, lengths)), 0
     for n in lengths:
-        if limit is not None and count > limit and len(found[-1]) > largest(n):
+        if limit is not None and count > limit and len(found[0][-1]) > largest(n):
             break
         progress("Reading the graph", done, total)
         graph = _graph(solver, n)
@@ -96,33 +99,46 @@ def components(
         for word, root in zip(graph.words, graph.roots.tolist(), strict=True):
             if root in groups:
                 groups[root].append(word)
-        found += groups.values()
+        found.append(list(groups.values()))
         if limit is not None:
-            found = _largest_first(found, solver.deadline)[:limit]
+            found = [list(_merged(found, limit, solver.deadline, _largest_first))]
         done, count = done + index.size(n), count + len(roots)
-    return _largest_first(found, solver.deadline), count > len(found)
+    kept = list(_merged(found, limit, solver.deadline, _largest_first))
+    return kept, count > len(kept)
 
 
-def _largest_first(groups: list[list[str]], deadline: Deadline) -> list[list[str]]:
-    deadline.check()
-    in_order = sorted(groups, key=itemgetter(0))
-    deadline.check()
-    return sorted(in_order, key=len, reverse=True)
+def _largest_first(words: list[str]) -> tuple[int, str]:
+    return -len(words), words[0]
 
 
-def isolated(parts: Iterator[PatternGraph], limit: int | None) -> list[str]:
-    return sorted(
-        graph.words[at] for graph in parts for at in np.flatnonzero(graph.degrees == 0)[:limit]
-    )[:limit]
-
-
-def hubs(parts: Iterator[PatternGraph], limit: int | None) -> list[Hub]:
-    best = sorted(
-        (-int(graph.degrees[at]), graph.words[at])
+def isolated(parts: Iterator[PatternGraph], limit: int | None, deadline: Deadline) -> list[str]:
+    each = [
+        [graph.words[at] for at in np.flatnonzero(graph.degrees == 0)[:limit].tolist()]
         for graph in parts
-        for at in np.argsort(-graph.degrees, kind="stable")[:limit]
-    )
-    return [Hub(word=word, degree=-degree) for degree, word in best[:limit]]
+    ]
+    return list(_merged(each, limit, deadline))
+
+
+def hubs(parts: Iterator[PatternGraph], limit: int | None, deadline: Deadline) -> list[Hub]:
+    each = []
+    for graph in parts:
+        best = np.argsort(-graph.degrees, kind="stable")[:limit]
+        words = [graph.words[at] for at in best.tolist()]
+        each.append(zip((-graph.degrees[best]).tolist(), words, strict=True))
+    return [Hub(word=word, degree=-degree) for degree, word in _merged(each, limit, deadline)]
+
+
+def _merged(
+    parts: Sequence[Iterable[T]],
+    limit: int | None,
+    deadline: Deadline,
+    key: Callable[[T], Any] | None = None,
+) -> Iterator[T]:
+    """The first items of parts that are each in order. A sort could not be stopped midway."""
+    merged: Iterable[T] = heapq.merge(*parts, key=cast(Any, key))
+    for item in islice(merged, limit):
+        deadline.check()
+        yield item
 
 
 def edges(graph: PatternGraph, deadline: Deadline) -> Iterator[tuple[int, int]]:

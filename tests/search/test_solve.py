@@ -80,6 +80,15 @@ def test_forty_diamonds_are_counted_and_sampled_without_listing_them(make):
     assert [it.words for it in first] == sorted({it.words for it in first})
 
 
+def test_a_snapshot_chooses_among_ladders_of_hundreds_of_steps(make):
+    listed = diamonds(110)
+    # Of the two ways across each link, the first in order is the rarer.
+    rare = set(listed[1::3])
+    words = make({word: 1 if word in rare else 2 for word in listed})
+    ladder = words.snapshot().solve(listed[0], listed[-1])
+    assert ladder.words == tuple(word for word in listed if word not in rare)
+
+
 def test_the_rarest_inner_word_decides_between_shortest_ladders(make):
     common = dict.fromkeys(["hot", "cog"], 1)
     assert "lot" in make(common | {"dot": 90, "dog": 4, "lot": 5, "log": 5}).solve("hot", "cog")

@@ -97,7 +97,9 @@ class GraphQueries(Queryable):
     ) -> list[str]:
         """The words without a neighbour, in order."""
         with self._graphs(length, rules, progress) as (solver, graphs):
-            return solver.index.shown(analysis.isolated(graphs, checks.limit(limit)))
+            return solver.index.shown(
+                analysis.isolated(graphs, checks.limit(limit), solver.deadline)
+            )
 
     def hubs(
         self,
@@ -109,7 +111,9 @@ class GraphQueries(Queryable):
     ) -> list[results.Hub]:
         """The words with the most neighbours, and among equals in order."""
         with self._graphs(length, rules, progress) as (solver, graphs):
-            hubs = analysis.hubs(graphs, checks.limit(limit))
+            hubs = analysis.hubs(graphs, checks.limit(limit), solver.deadline)
+            if not solver.index.letters.fold:
+                return hubs
             shown = solver.index.spellings(hub.word for hub in hubs)
             return [replace(hub, word=shown[hub.word]) for hub in hubs]
 

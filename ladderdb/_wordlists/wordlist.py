@@ -43,6 +43,8 @@ class WordList:
     def __init__(self) -> None:
         self.letters = Letters()
         self.language: str | None = None
+        # Whether the frequencies are a language's defaults, which must not replace stored ones.
+        self.default_frequencies = False
         # Marks that came with the words, each in its normalized form.
         self.hidden: set[str] = set()
         self.tags: dict[str, set[str]] = {}

@@ -14,6 +14,7 @@ from ladderdb._cli.context import Context
 from ladderdb._cli.flags import flag_for
 from ladderdb._model.rules import RULES, Rule, rules_from
 
+# A value that is passed on as it was typed, as a tag is.
 _TEXT = Rule("tag", "")
 _WHERE = {"db": _TEXT, "dict": _TEXT, "json": Rule("switch", "")}
 

@@ -30,6 +30,7 @@ def annotate(words: WordList, language: Language, names: set[str], progress: Pro
     # One after the other, as either table can take hundreds of megabytes.
     if not words.with_frequency:
         _add_frequencies(words, chunks, language)
+        words.default_frequencies = True
     _tag_dictionary_forms(words, chunks, language)
     # Taking them again will count them again.
     words.entries = words.kept = words.with_frequency = 0

@@ -58,7 +58,7 @@ class Edit(NamedTuple):
                 by_length.setdefault(length, []).append(spelling)
             for length, group in by_length.items():
                 listed = merging.folded(letters, group, [spelled[it] for it in group])
-                added += len(listed.words) - merging.merge(writer, length, listed, add=True)
+                added += len(listed.words) - merging.merge(writer, length, listed, add=True).known
             return self._report(writer, "add", words, added, ())
 
     def remove(self, words: Iterable[str]) -> EditReport:

@@ -40,9 +40,12 @@ def listed_words(
     try:
         listed = wordlists.read(sources, wordlists.ReadOptions(), lambda declared: letters)
     except InvalidInputError as error:
+        # Only the shell reads lists for an edit, so any advice is in its flags.
+        if "--" not in str(error):
+            raise
         raise InvalidInputError(
-            f"{error} An edit reads a list as `load` does with no options. If it needs some, load "
-            "it into a dictionary of its own, and export that."
+            f"{error} Only `load` has such flags: load the list into a dictionary of its own, and "
+            "export that."
         ) from None
     for length in listed.lengths():
         spelled, frequencies = listed.take(length)

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, Any
 from ladderdb import _wordlists as wordlists
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
-from ladderdb._model.messages import option, quoted
+from ladderdb._model.messages import counted, option, quoted
 from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress
 from ladderdb._model.reports import LoadReport
+from ladderdb._search.batches import frequencies
 from ladderdb._store.journal import Purpose
 from ladderdb._store.states import Settings
 from ladderdb._store.store import Store, unknown_dictionary
@@ -102,10 +103,15 @@ class Load:
         if self._letters not in (None, wanted):
             raise InvalidInputError("These files differ in letter settings. Load them separately.")
         if self._had_words and not self.replace and wanted != stored:
+            cure = "Leave those options out to inherit them"
+            if self._letters_of_language:
+                cure = (
+                    "Overrule the language by giving the dictionary's own (an empty one for none)"
+                )
             raise InvalidInputError(
                 f"{quoted(self.name)} was loaded with {stored.as_options()}, and this load has "
-                f"{wanted.as_options()}. Leave those options out to inherit them, use "
-                f"{option('replace', True)} to start afresh, or choose another dictionary."
+                f"{wanted.as_options()}. {cure}, use {option('replace', True)} to start afresh, "
+                "or choose another dictionary."
             )
         self._letters = wanted
         return wanted
@@ -116,6 +122,9 @@ class Load:
         if not dry_run:
             with writing(self.store, self.name, create=self.create) as writer:
                 created, had = writer.created, writer.index().total()
+                if self.language and words.language == writer.index().language:
+                    # The language's list was applied before. What has been unhidden stays so.
+                    words.hidden -= frequencies(writer.index(), words.hidden).keys()
                 # An empty language clears the stored one, and none at all inherits it.
                 inherited = writer.index().language if self.language is None else None
                 storing.write(writer, Settings(words.letters, words.language or inherited))
@@ -134,6 +143,17 @@ class Load:
         if self.frequencies_only:
             notes += (
                 f"{storing.known:,} of these words are in the dictionary; the rest were left out.",
+            )
+        if storing.respelled:
+            notes += (
+                f"{counted(len(storing.respelled), 'word')} will now be shown in another "
+                f"spelling, such as {quoted(storing.respelled[0])}.",
+            )
+        was = self._stored.language if self._stored else None
+        if was and words.language not in (None, was):
+            notes += (
+                f"The hidden marks and tags from when its language was {was} stay. To be rid of "
+                "them, drop the dictionary and load it again.",
             )
         return LoadReport(
             dictionary=self.name,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import repeat
+from typing import NamedTuple
 
 from ladderdb._model import spellings
 from ladderdb._model.letters import Letters
@@ -37,29 +38,45 @@ def _listing(word: str, listed: spellings.Spellings) -> Listing:
     return Listing(frequency, spellings.packed(word, listed))
 
 
-def merge(writer: Writer, length: int, given: Listings, *, add: bool) -> int:
-    """Count the words that were listed already. Without `add`, only set their frequencies."""
+class Merged(NamedTuple):
+    """How many words were listed already, and those of them that now show another spelling."""
+
+    known: int
+    respelled: list[str]
+
+
+def merge(
+    writer: Writer, length: int, given: Listings, *, add: bool, overwrite: bool = True
+) -> Merged:
+    """Without `add`, only set frequencies. Without `overwrite`, only where a word has none."""
     stored = states.listings(writer.index(), length, given.words)
     wanted: dict[str, Listing | None] = {}
+    respelled = []
     for word, (frequency, packed) in given.by_word().items():
         old = stored.get(word)
         if old is None:
             if add:
                 wanted[word] = Listing(frequency, packed)
         elif packed is not None or old.spellings is not None:
-            wanted[word] = _with_spellings(word, old, Listing(frequency, packed), add=add)
-        elif frequency is not None:
+            spelled = spellings.unpacked(word, frequency, packed)
+            if not overwrite and old.frequency is not None:
+                spelled = dict.fromkeys(spelled)
+            wanted[word] = new = _with_spellings(word, old, spelled, add=add)
+            shown = spellings.shown(new.spellings or word)
+            if shown != spellings.shown(old.spellings or word):
+                respelled.append(shown)
+        elif frequency is not None and (overwrite or old.frequency is None):
             wanted[word] = Listing(frequency)
     incremental.change_words(writer, length, stored, wanted)
-    return len(stored)
+    return Merged(len(stored), respelled)
 
 
-def _with_spellings(word: str, old: Listing, new: Listing, *, add: bool) -> Listing:
-    listed, given = spellings.unpacked(word, *old), spellings.unpacked(word, *new)
+def _with_spellings(word: str, old: Listing, given: spellings.Spellings, *, add: bool) -> Listing:
+    listed = spellings.unpacked(word, *old)
     if not add:
         # A list of counts may know the word only by a spelling that the dictionary lacks.
         shared = {spelling: given[spelling] for spelling in given.keys() & listed.keys()}
-        given = shared or {next(iter(listed)): new.frequency}
+        given = shared or {next(iter(listed)): _listing(word, given).frequency}
     for spelling, frequency in given.items():
         listed[spelling] = listed.get(spelling) if frequency is None else frequency
     return _listing(word, listed)

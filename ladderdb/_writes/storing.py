@@ -31,6 +31,7 @@ class Storing:
         progress: Progress,
     ) -> None:
         self.kept = self.known = self.with_frequency = 0
+        self.respelled: list[str] = []
         self._words = words
         self._replace = replace
         self._frequencies_only = frequencies_only
@@ -61,7 +62,7 @@ class Storing:
 
     def write(self, writer: Writer, settings: Settings) -> None:
         old = writer.index()
-        if self._words.entries and not old.total():
+        if self._words.entries and not (old.total() or self._frequencies_only):
             writer.journal.start_from_empty()
         old_marks = self._resettle(writer, old, settings)
         brought: Marks = {}
@@ -75,7 +76,15 @@ class Storing:
             if self._replace:
                 self._replace_length(writer, length, listed)
             elif old.size(length) or self._frequencies_only:
-                self.known += merging.merge(writer, length, listed, add=not self._frequencies_only)
+                merged = merging.merge(
+                    writer,
+                    length,
+                    listed,
+                    add=not self._frequencies_only,
+                    overwrite=self._frequencies_only or not self._words.default_frequencies,
+                )
+                self.known += merged.known
+                self.respelled += merged.respelled
             else:
                 writer.journal.touch(listed.words)
                 writer.rebuild(length, listed)

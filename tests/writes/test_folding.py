@@ -94,6 +94,25 @@ def test_the_commonest_spelling_is_shown_whenever_it_came(make):
     assert words.remove(["cóte"]).words == 0
 
 
+def test_a_load_says_when_it_changes_the_spelling_shown(make):
+    [note] = make("père mère", fold="accents").load(["PERE"]).notes
+    assert "1 word will now be shown in another spelling, such as 'pere'" in note
+
+
+def test_a_languages_defaults_overrule_nothing_that_is_stored(make):
+    words = make({"pute": 10, "mare": 4000, "côte": 5000}, language="fr")
+    assert words.unhide(["pute"]).changed == 1
+    words.load(["mare", "cote", "mère"], language="fr")
+    found = [words.lookup(it) for it in ("mare", "cote", "pute")]
+    assert [(it.word, it.frequency, it.hidden) for it in found] == [
+        ("mare", 4000, False),
+        ("côte", 5000, False),
+        ("pute", 10, False),
+    ]
+    assert 3 < words.lookup("mere").frequency < 8
+    assert "was fr stay" in words.load(["pute"], language="de", replace=True).notes[-1]
+
+
 def test_lengths_go_by_the_folded_form(make):
     report = make(["x"]).load(["cœur", "coeur", "sœur"], replace=True, fold="œ=oe")
     assert (report.kept, report.duplicates) == (2, 1)

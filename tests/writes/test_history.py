@@ -124,6 +124,23 @@ def test_a_dry_run_reports_and_stores_nothing(cli, make, line):
     assert cli(f"{line} --json").json == {**rehearsed, "change": 3} != rehearsed
 
 
+def test_frequencies_for_an_emptied_dictionary_leave_no_trace(db, make):
+    words = make("cat cot")
+    words.hide(["cot"])
+    words.remove(["cat", "cot"])
+    assert words.load({"cat": 9}, frequencies_only=True).change is None
+    assert (words.undo().added, db.check().problems) == (2, ())
+
+
+def test_the_advice_on_redoing_names_the_dictionary(cli, make):
+    make("cat")
+    other = make("dog")
+    other.add(["dig"])
+    [redo] = re.findall("`(.*)`", cli("undo --dict", other.name).out)
+    assert cli(redo).code == 0
+    assert "dig" in other
+
+
 def test_a_dry_run_creates_no_database(run):
     assert run("add cat --dry-run --db new.db --json").json["changed"] == 1
     assert not Path("new.db").exists()

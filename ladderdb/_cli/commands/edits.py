@@ -163,6 +163,8 @@ def _edit(
         note(f"Not in the dictionary: {some_of(report.absent)}.{waits}")
     changed, size = counted(report.changed, "word"), counted(report.words, "word")
     summary = f"{_DID[verb]} {changed}. {quoted(report.dictionary)} has {size}."
+    if verb == "add" and report.change and not report.changed:
+        summary += " Only frequencies or spellings changed."
     if request.dry_run:
         summary = f"Nothing was stored. This would {verb} {changed}, and leave {size}."
     context.answer(answers.about(dictionary, report), lambda _: [summary])

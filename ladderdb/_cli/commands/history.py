@@ -9,9 +9,10 @@ from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._api.edits import HISTORY_LIMIT
 from ladderdb._cli.context import Context
+from ladderdb._cli.flags import as_flag
 from ladderdb._cli.options import DryRun, Limit, Message, command, new_app
 from ladderdb._cli.terminal import interactive, note, one_a_line, some_of, styled
-from ladderdb._model.messages import counted, printable, quoted
+from ladderdb._model.messages import counted, printable, quoted, redacted
 
 app = new_app()
 
@@ -98,16 +99,20 @@ def undo(
     """Take a change back. Repeat it to walk further back; undo an undo to redo."""
     words = context.dictionary()
     answer = answers.about(words, words.undo(number, message=message, dry_run=dry_run))
-    context.answer(answer, lambda _: _show_undo(answer, dry_run))
+    context.answer(answer, lambda _: _show_undo(context, answer, dry_run))
 
 
-def _show_undo(answer: Answer, dry_run: bool) -> Iterator[str]:
+def _show_undo(context: Context, answer: Answer, dry_run: bool) -> Iterator[str]:
     undid, words = answer["undid"], f"Words: {_counts(answer)}."
     if dry_run:
         yield f"Nothing was stored. This would undo change {undid}. {words}"
     elif answer["change"] is None:
         yield f"Nothing of change {undid} could be taken back."
     else:
-        yield f"Undid change {undid}. {words} `undo {answer['change']}` brings it back."
+        where = {"dictionary": context.name, "location": context.db and redacted(context.db)}
+        flags = [as_flag(name, value) for name, value in where.items() if value]
+        redo = " ".join(["undo", str(answer["change"]), *flags])
+        name = quoted(answer["dictionary"])
+        yield f"Undid change {undid} to {name}. {words} `{redo}` brings it back."
     if kept := answer["kept"]:
         yield f"Kept {counted(len(kept), 'word')} that a later change touched: {some_of(kept)}."

@@ -83,8 +83,8 @@ def load(
 ) -> None:
     """Load word lists into a dictionary, all or nothing.
 
-    The format is told from the content. The language and the last five load flags are stored with
-    the dictionary, and later loads inherit them.
+    The format is told from the content. The last five load flags are stored with the dictionary,
+    and later loads inherit them. For a language's other defaults, give --language each time.
     """
     if frequencies_only:
         words = context.catalog().for_editing(context.name)

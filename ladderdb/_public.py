@@ -3,9 +3,9 @@
 from ladderdb._api.database import Database, migrate
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._api.ladder_length import ladder_length
+from ladderdb._api.languages import languages
 from ladderdb._api.queries.ladders import Ladders
 from ladderdb._api.snapshot import Snapshot
-from ladderdb._languages import LanguageInfo, languages
 from ladderdb._model.changes import (
     Change,
     ChangeSource,
@@ -31,6 +31,7 @@ from ladderdb._model.reports import (
     DictionaryInfo,
     Diff,
     EditReport,
+    LanguageInfo,
     LoadReport,
     Migration,
     Skipped,

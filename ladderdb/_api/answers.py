@@ -15,13 +15,14 @@ from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import redacted
 from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.rules import Rules
-from ladderdb._puzzles.request import checked_request, seed_text
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
     from ladderdb._puzzles import puzzle_file
+    from ladderdb._puzzles import request as requests
 else:
+    requests = OnDemand("ladderdb._puzzles.request")
     puzzle_file = OnDemand("ladderdb._puzzles.puzzle_file")
 
 T = TypeVar("T")
@@ -98,10 +99,10 @@ def match(words: Queries, pattern: str, rules: Rules, limit: int | None) -> Answ
 
 def puzzles(words: Queries, rules: Rules, seed: str | None, **wishes: Any) -> Answer:
     """`wishes` are the other arguments of `puzzles`. A random seed is reported, to reuse."""
-    seed = seed_text(seed, dated=wishes.get("date") is not None)
+    seed = requests.seed_text(seed, dated=wishes.get("date") is not None)
     found = words.puzzles(rules=rules, seed=seed, **wishes)
     asked = wishes.get
-    request = checked_request(
+    request = requests.checked_request(
         asked("steps"), seed, asked("length"), asked("ends"), bool(asked("unique"))
     )
     return puzzle_file.document_of(words.name, found, **puzzle_file.settings_of(request))

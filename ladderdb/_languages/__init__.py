@@ -5,7 +5,7 @@ user's lists or the system's Hunspell dictionary, their frequencies from wordfre
 dictionary forms from simplemma. Those two are imported only when they are needed.
 """
 
-from ladderdb._languages.catalog import Language, LanguageInfo, language, languages
+from ladderdb._languages.catalog import Language, language
 from ladderdb._languages.reading import read
 
-__all__ = ["Language", "LanguageInfo", "language", "languages", "read"]
+__all__ = ["Language", "language", "read"]

@@ -10,17 +10,7 @@ from ladderdb._languages.profile import Profile, known_codes, profile
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, quoted
-
-
-@dataclass(frozen=True, kw_only=True)
-class LanguageInfo:
-    """`installed` says whether this computer has a Hunspell dictionary for the language."""
-
-    code: str
-    name: str
-    installed: bool
-    frequencies: bool
-    hidden_words: bool
+from ladderdb._model.reports import LanguageInfo
 
 
 @dataclass(frozen=True)

@@ -122,3 +122,14 @@ class Migration:
 
     was: str | None
     now: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class LanguageInfo:
+    """`installed` says whether this computer has a Hunspell dictionary for the language."""
+
+    code: str
+    name: str
+    installed: bool
+    frequencies: bool
+    hidden_words: bool

@@ -12,7 +12,6 @@ from ladderdb._model.messages import option
 from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.rules import Rules, checked_rules
-from ladderdb._puzzles.request import Numbers, calendar_day, checked_request, seed_text
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
@@ -20,8 +19,11 @@ if TYPE_CHECKING:
 
     from ladderdb._model.results import Hint, Puzzle, Verdict
     from ladderdb._puzzles import generator, play
+    from ladderdb._puzzles import request as requests
     from ladderdb._puzzles.puzzle_file import Published
+    from ladderdb._puzzles.request import Numbers
 else:
+    requests = OnDemand("ladderdb._puzzles.request")
     play = OnDemand("ladderdb._puzzles.play")
     generator = OnDemand("ladderdb._puzzles.generator")
 
@@ -63,10 +65,12 @@ class GameQueries(PublishingQueries):
             NoLadderError: With the code `no_puzzle`, if fewer than `count` exist.
         """
         checks.switches(uniform=uniform)
-        seed = seed_text(seed, dated=date is not None)
-        request = checked_request(steps, seed, length, ends, unique)._replace(start=start, end=end)
+        seed = requests.seed_text(seed, dated=date is not None)
+        request = requests.checked_request(steps, seed, length, ends, unique)._replace(
+            start=start, end=end
+        )
         count = checks.whole_number("count", count, 1)
-        day = None if date is None else calendar_day(option("date"), date)
+        day = None if date is None else requests.calendar_day(option("date"), date)
         if day and (count > 1 or uniform):
             raise InvalidInputError(
                 f"{option('date')} gives that day's one puzzle. Leave out "

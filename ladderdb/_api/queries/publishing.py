@@ -11,14 +11,6 @@ from ladderdb._model.messages import option
 from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.rules import Rules, checked_rules
-from ladderdb._puzzles.request import (
-    Numbers,
-    Pair,
-    calendar_day,
-    checked_request,
-    seed_text,
-    week_of_steps,
-)
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
@@ -27,9 +19,12 @@ if TYPE_CHECKING:
     from ladderdb._model.results import PuzzleChange, Schedule
     from ladderdb._output.files import Destination
     from ladderdb._puzzles import audit, exporting, puzzle_file, repair, schedule
+    from ladderdb._puzzles import request as requests
     from ladderdb._puzzles.clues import Clues
     from ladderdb._puzzles.puzzle_file import Published, PuzzleFile
+    from ladderdb._puzzles.request import Numbers, Pair
 else:
+    requests = OnDemand("ladderdb._puzzles.request")
     audit = OnDemand("ladderdb._puzzles.audit")
     exporting = OnDemand("ladderdb._puzzles.exporting")
     puzzle_file = OnDemand("ladderdb._puzzles.puzzle_file")
@@ -59,9 +54,9 @@ class PublishingQueries(Queryable):
         for `puzzles`. No pair repeats, no end word recurs within 30 days, and no two solutions
         within 90 days share three steps in a row, unless `relaxed` says so.
         """
-        week, day = week_of_steps(steps), calendar_day(option("first"), first)
+        week, day = requests.week_of_steps(steps), requests.calendar_day(option("first"), first)
         days = checks.whole_number("days", days, 1)
-        request = checked_request(week[0], seed_text(seed), length, ends, unique)
+        request = requests.checked_request(week[0], requests.seed_text(seed), length, ends, unique)
         excluded = self._pairs_in(exclude)
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
@@ -83,7 +78,7 @@ class PublishingQueries(Queryable):
         are always mended, and need no `first`.
         Only `output`, a path or an open text file, is written to. It may be `published` itself.
         """
-        day = None if first is None else calendar_day(option("first"), first)
+        day = None if first is None else requests.calendar_day(option("first"), first)
         file = self._puzzle_file(published)
         with self._reading(len(file.puzzles)) as index:
             repaired = repair.repaired(index, file, day, progress or silent)

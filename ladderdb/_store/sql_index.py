@@ -142,12 +142,15 @@ class SqlIndex(Index):
         return {word: spellings.shown(text) for word, text in found.items()}
 
     def words_of_length(self, length: int) -> WordsOfLength:
-        rows = self.rows(statements.WORDS_OF_LENGTH, length=length)
-        return WordsOfLength(
-            [word for word, _, _ in rows],
-            [frequency for _, frequency, _ in rows],
-            [component for _, _, component in rows],
-        )
+        words, frequencies, components = [], [], []
+        # Not all the rows at once, which would take more memory than what is kept of them.
+        for word, frequency, component in self.reader.each_row(
+            statements.WORDS_OF_LENGTH, dictionary=self.key.id, length=length
+        ):
+            words.append(word)
+            frequencies.append(frequency)
+            components.append(component)
+        return WordsOfLength(words, frequencies, components)
 
     def only_words(self, length: int) -> Sequence[str]:
         return sorted(unpack(self.packed_words(length)))

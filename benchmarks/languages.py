@@ -2,31 +2,26 @@
 
 apt-get install hunspell hunspell-fr-classical hunspell-de-de hunspell-es hunspell-ru \\
     hunspell-pl hunspell-tr
-pip install -e '.[dev]'
+pip install -e '.[benchmarks]'
 python benchmarks/languages.py [PART]...
 """
 
-import compileall
 import json
-import os
 import random
 import sys
-import tempfile
 from pathlib import Path
 
 sys.path.append(f"{Path(__file__).parent}/../tests")
 
 import wordfreq
 
-import ladderdb
 from ladderdb import _hunspell, _languages
 from ladderdb._languages import system
 from ladderdb._model.letters import Letters
 
 from hunspell.spelling import accepted
-from timing import agree, at_most, in_turns, process, row
+from timing import LADDERDB, agree, at_most, in_turns, process, row, run_parts
 
-LADDERDB = Path(sys.executable).with_name("ladderdb")
 SAMPLE, COMMON = 10_000, 20_000
 
 
@@ -72,20 +67,5 @@ def share(work, part, whole, least):
     row(work, found, result=f"{percent:.2f}%", target=f"{least}%", met=percent >= least)
 
 
-PARTS = {part.__name__: part for part in (loading, inflecting)}
-
-
-def main(names):
-    if unknown := set(names) - PARTS.keys():
-        raise SystemExit(f"No part {unknown}. Choose from: {list(PARTS)}")
-    # As an installed package would be. Without bytecode, start-up is far slower.
-    compileall.compile_dir(Path(ladderdb.__file__).parent, quiet=1)
-    print(f"{os.cpu_count()} cores\n")
-    print("| Work | ladderdb | Beside | Result | Target |\n|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        for name in names or PARTS:
-            PARTS[name](Path(folder))
-
-
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    run_parts([loading, inflecting])

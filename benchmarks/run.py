@@ -213,7 +213,7 @@ def through_sql(bench):
 
 
 def snapshots(bench):
-    frozen, pairs = bench.words.snapshot(lengths=bench.graphs), bench.pairs(2000)
+    pairs = bench.pairs(2000)
     networks = {
         length: nx.Graph((listed[a], listed[b]) for a, b in graph.get_edgelist())
         for length, (listed, _, graph) in bench.graphs.items()
@@ -222,9 +222,11 @@ def snapshots(bench):
         os.environ["LADDERDB_FAST"] = switch
         kernel.compiled.cache_clear()
         agree(kernel.compiled() is not None, switch == "1")
+        # A snapshot keeps the search that it first used.
+        solve = bench.words.snapshot(lengths=bench.graphs).solve
         ours, *theirs = medians(
             pairs,
-            lambda a, b: frozen.solve(a, b).words,
+            lambda a, b, solve=solve: solve(a, b).words,
             lambda a, b: with_igraph.solve(bench.graphs[len(a)], a, b),
             lambda a, b: nx.bidirectional_shortest_path(networks[len(a)], a, b),
         )

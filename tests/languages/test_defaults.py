@@ -147,7 +147,7 @@ def test_without_the_extra_a_load_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "wordfreq", None)
     with pytest.raises(ladderdb.InvalidInputError, match=r"pip install '\.\[languages\]'"):
         read("fr", ["chat"])
-    assert not any(info.frequencies for info in _languages.languages())
+    assert not any(info.frequencies for info in ladderdb.languages())
 
 
 def test_languages_says_what_there_is_for_each(install):
@@ -155,7 +155,7 @@ def test_languages_says_what_there_is_for_each(install):
     install("xx_XX", "0\n")
     listed = {
         it.code: (it.name, it.installed, it.frequencies, it.hidden_words)
-        for it in _languages.languages()
+        for it in ladderdb.languages()
     }
     assert listed["fr"] == ("French", True, True, True)
     assert listed["el"] == ("Greek", False, True, False)
@@ -164,6 +164,6 @@ def test_languages_says_what_there_is_for_each(install):
 
 
 def test_every_language_has_valid_letter_settings():
-    for info in _languages.languages():
+    for info in ladderdb.languages():
         letters = Letters().overridden(**_languages.language(info.code).letter_settings)
         assert letters.normalize("abc") == "abc"

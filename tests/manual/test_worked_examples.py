@@ -36,9 +36,7 @@ def test_the_worked_search_shows_the_real_rows_and_statements(monkeypatch):
     def recorded(reader, statement, **parameters):
         found = rows(reader, statement, **parameters)
         if statement is statements.FRONTIER:
-            shown = "; ".join(
-                f"{word}: {' '.join(near.split())}" for word, near, _ in sorted(found)
-            )
+            shown = "; ".join(f"{word}: {' '.join(near.split())}" for word, near in sorted(found))
             reads.append([json.dumps(sorted(json.loads(parameters["words"]))), shown])
         return found
 

@@ -168,7 +168,8 @@ def test_a_load_analyzes_and_the_frontier_is_read_by_primary_key(db, make, postg
         for floor in (None, 1.0):
             assert len(index.links(4, crowd + spread[:500], floor)) == 570
     # The crowded pattern is read once.
-    for plan, table in zip(plans, ["words", "patterns", "words"], strict=True):
+    tables = ["words", "words", "patterns", "words", "words"]
+    for plan, table in zip(plans, tables, strict=True):
         assert f"Index Scan using pk_ladderdb_{table}" in plan
         assert "Seq Scan" not in plan
 

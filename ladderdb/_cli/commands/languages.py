@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from ladderdb import _languages
+import ladderdb
 from ladderdb._api.answers import Answer
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import command, new_app
@@ -18,7 +18,7 @@ _COLUMNS = {"installed": "Installed", "frequencies": "Frequencies", "hidden_word
 @command(app, "languages", on=("db", "json"))
 def languages(context: Context) -> None:
     """List the languages that `load --language` knows, and what there is for each."""
-    context.answer({"languages": [asdict(it) for it in _languages.languages()]}, _show)
+    context.answer({"languages": [asdict(it) for it in ladderdb.languages()]}, _show)
 
 
 def _show(answer: Answer) -> Iterator[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ladderdb._memory.grouping import Lists
 from ladderdb._memory.pattern_graph import PatternGraph
@@ -24,31 +25,9 @@ class Adjacency(dict[str, Sequence[str]]):
 
     def __init__(self, graph: PatternGraph) -> None:
         self.words = words = graph.words
+        self.starts, self.links = _links(graph)
         self.numbers = dict(zip(words, range(len(words)), strict=True))
         self._groups: dict[int, Group] = {}
-
-        members, sizes = graph.members, graph.members.sizes()
-        crowded = sizes > CROWD
-        crowds = np.flatnonzero(crowded)
-        items = members.items.copy()
-        items[members.starts[crowds]] = len(words) + np.arange(len(crowds))
-        kept = ~np.repeat(crowded, sizes)
-        kept[members.starts[crowds]] = True
-        # Where each pattern leads: to its words, or if it is crowded to its own node.
-        targets = Lists.of_sizes(np.where(crowded, 1, sizes), items[kept])
-
-        others = np.repeat(np.where(crowded, 1, sizes - 1), sizes)
-        degrees = np.bincount(members.items, others, len(words)).astype(np.int64)
-        self.starts = np.cumsum(np.concatenate(([0], degrees, sizes[crowds])), dtype=np.uint32)
-        self.links = np.empty(self.starts[-1], np.uint32)
-        self.links[self.starts[len(words)] :] = members.gather(crowds)
-        pattern_counts, target_counts = graph.patterns.sizes(), targets.sizes()
-        for first in range(0, len(words), _WORDS_AT_ONCE):
-            batch = np.arange(first, min(first + _WORDS_AT_ONCE, len(words)))
-            patterns = graph.patterns.gather(batch)
-            own = np.repeat(np.repeat(batch, pattern_counts[batch]), target_counts[patterns])
-            reached = targets.gather(patterns)
-            self.links[self.starts[first] : self.starts[batch[-1] + 1]] = reached[reached != own]
 
     def _linked(self, node: int) -> list[int]:
         linked: list[int] = self.links[self.starts[node] : self.starts[node + 1]].tolist()
@@ -70,3 +49,32 @@ class Adjacency(dict[str, Sequence[str]]):
             links = GroupedLinks([own, *crowds] if own else crowds)
         self[word] = links
         return links
+
+
+def _links(graph: PatternGraph) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    words, members = len(graph.words), graph.members
+    sizes = members.sizes()
+    crowds = np.flatnonzero(sizes > CROWD)
+    degrees = graph.summed(np.where(sizes > CROWD, 1, sizes - 1))
+    targets = _targets(members, crowds, words) if len(crowds) else members
+    starts = np.cumsum(np.concatenate(([0], degrees, sizes[crowds])), dtype=np.uint32)
+    links = np.empty(starts[-1], np.uint32)
+    links[starts[words] :] = members.gather(crowds)
+    pattern_counts, target_counts = graph.patterns.sizes(), targets.sizes()
+    for first in range(0, words, _WORDS_AT_ONCE):
+        batch = np.arange(first, min(first + _WORDS_AT_ONCE, words))
+        patterns = graph.patterns.gather(batch)
+        own = np.repeat(np.repeat(batch, pattern_counts[batch]), target_counts[patterns])
+        reached = targets.gather(patterns)
+        links[starts[first] : starts[batch[-1] + 1]] = reached[reached != own]
+    return starts, links
+
+
+def _targets(members: Lists, crowds: NDArray[np.intp], words: int) -> Lists:
+    """Where each pattern leads: to its words, or if it is crowded to its own node."""
+    sizes, items = members.sizes(), members.items.copy()
+    items[members.starts[crowds]] = words + np.arange(len(crowds))
+    kept = np.repeat(sizes <= CROWD, sizes)
+    kept[members.starts[crowds]] = True
+    sizes[crowds] = 1
+    return Lists.of_sizes(sizes, items[kept])

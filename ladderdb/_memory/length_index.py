@@ -30,12 +30,13 @@ class LengthIndex:
     def __init__(self, index: Index, length: int) -> None:
         listed = index.words_of_length(length)
         graph = PatternGraph(listed.words, length, index.letters)
-        self.adjacency = Adjacency(graph)
         frequencies = np.array(listed.frequencies, dtype=np.float64)
         frequencies[np.isnan(frequencies)] = _NONE
         # Python reads single items from these three times as fast as from NumPy's arrays.
         self.frequencies = array("d", frequencies.tobytes())
         self.components = array("i", graph.components().tobytes())
+        # The largest part comes last, once the arrays that found the components are freed.
+        self.adjacency = Adjacency(graph)
         self._length = length
         self._last_search: CompiledSearch | None = None
 

@@ -138,11 +138,13 @@ def _cells(text: str, delimiter: str) -> list[str]:
 
 def _words(text: str, declared: str) -> list[str]:
     """A tab, comma or semicolon wins over a space, which a word may hold."""
-    delimiter = next((mark for mark in declared + "\t,;" if mark in text), None)
-    cells = list(filter(None, _cells(text, delimiter))) if delimiter else text.split()
-    # Beside a pair, a number is a row's number or its steps.
-    words = [cell for cell in cells if not cell.isdecimal()]
-    return words if len(words) == 2 and delimiter else cells
+    for delimiter in declared + "\t,;":
+        if delimiter in text:
+            cells = list(filter(None, _cells(text, delimiter)))
+            # Beside a pair, a number is a row's number or its steps.
+            words = [cell for cell in cells if not cell.isdecimal()]
+            return words if len(words) == 2 else cells
+    return text.split()
 
 
 def _is_two_words(text: str, delimiter: str) -> bool:

@@ -114,22 +114,23 @@ def change(writer: Writer, length: int, new: Listings, gone: AbstractSet[str]) -
 
 def _within_two_moves(words: Sequence[str], length: int, letters: Letters, changed: Mask) -> Mask:
     """The words within two moves of the changed ones, and a few more whose hashes collide."""
-    codes, _ = letter_codes(words, length, letters)
+    columns = np.ascontiguousarray(letter_codes(words, length, letters)[0].T)
     salt = random.Random(0)
     weights = [np.uint64(salt.getrandbits(64) | 1) for _ in range(length)]
     hashes = np.zeros(len(words), dtype=np.uint64)
-    for place, weight in enumerate(weights):
-        hashes += codes[:, place] * weight
+    for column, weight in zip(columns, weights, strict=True):
+        hashes += column * weight
     region = changed
     for _ in range(2):
         inside = np.flatnonzero(region)
         region = region.copy()
         bits = min(len(inside).bit_length() + 10, 25)
-        for place, weight in enumerate(weights):
-            patterns = (hashes - codes[:, place] * weight) >> np.uint64(64 - bits)
-            wanted = np.zeros(2**bits, dtype=bool)
+        wanted = np.zeros(2**bits, dtype=bool)
+        for column, weight in zip(columns, weights, strict=True):
+            patterns = ((hashes - column * weight) >> np.uint64(64 - bits)).view(np.int64)
             wanted[patterns[inside]] = True
             region |= wanted[patterns]
+            wanted[patterns[inside]] = False
     return region
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import io
 import os
 import re
@@ -100,16 +99,10 @@ def _layout(lines: Sequence[str]) -> _Layout:
 
 def _rows(lines: Sequence[str], name: str) -> Iterator[tuple[str, str]]:
     layout = _layout(lines)
-    number = layout.above
-
-    def numbered() -> Iterator[str]:
-        nonlocal number
-        for line in lines[layout.above :]:
-            number += 1
-            yield syntax.without_padding(line, layout.delimiter) + "\n"
-
+    texts = (syntax.without_padding(line, layout.delimiter) for line in lines[layout.above :])
+    numbered = enumerate(texts, layout.above + 1)
     try:
-        for row in syntax.rows_of(numbered(), layout.delimiter):
+        for number, row in syntax.numbered_rows(numbered, layout.delimiter, lambda _: False):
             cells = [" ".join(cell.split()) for cell in row] + [""] * layout.columns
             if any(cells[layout.columns :]):
                 raise InvalidInputError(
@@ -118,8 +111,8 @@ def _rows(lines: Sequence[str], name: str) -> Iterator[tuple[str, str]]:
                 )
             if cells[layout.word] and cells[layout.clue]:
                 yield cells[layout.word], cells[layout.clue]
-    except csv.Error as error:
+    except syntax.BadRow as bad:
         raise InvalidInputError(
-            f"{name} has a stray quote on line {number} or above: {printable(str(error))}. "
+            f"{name} has a stray quote on line {bad.line}: {printable(str(bad))}. "
             'Inside a quoted clue, write " as "".'
         ) from None

@@ -2,10 +2,10 @@
 
 import asyncio
 import importlib.util
-import itertools
 import os
 import re
 import signal
+import string
 import subprocess
 import tempfile
 import time
@@ -19,8 +19,8 @@ from support import LADDERDB, need
 
 # Commonest first. Six shortest ladders join cold and warm, and nothing joins `quiz`.
 WORDS = "cold warm word ward card cord worm corm wold bold cat cot cod dot dog act quiz"
-# `larger` has no such puzzle, but only a search from each of its 4,096 words can tell.
-ENDLESS = "puzzle/new?steps=12&unique=true&length=12&count=20&top=99999"
+# `maze` has no such ladder, but no machine is fast enough to find that out.
+ENDLESS = "solve?start=ba&end=za&steps=30"
 
 
 def diamonds(n):
@@ -37,8 +37,10 @@ def load(location, name="default", words=WORDS, **options):
         db.dictionary(name, create=True).load(given, **options)
 
 
-def load_larger(location):
-    load(location, "larger", {"".join(word): 1 for word in itertools.product("ab", repeat=12)})
+def load_maze(location):
+    """25 words that are all neighbours, each with a dead end that seems to allow more steps."""
+    letters = string.ascii_lowercase[1:]
+    load(location, "maze", [letter + second for letter in letters for second in ("a", letter)])
 
 
 def until(condition):

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 
-from web_server import ENDLESS, load, load_larger, serving
+from web_server import ENDLESS, load, load_maze, serving
 
 CUBE = ["".join(letters) for letters in itertools.product("ab", repeat=10)]
 ENDS = f"start={'a' * 10}&end={'b' * 10}"
@@ -16,7 +16,8 @@ def server(tmp_path_factory):
     path = tmp_path_factory.mktemp("limits") / "words.db"
     load(path)
     load(path, "cube", CUBE)
-    load_larger(path)
+    load(path, "larger", ["".join(letters) for letters in itertools.product("ab", repeat=12)])
+    load_maze(path)
     with serving("--db", path, "--time-limit", 2) as server:
         yield server
 
@@ -36,14 +37,14 @@ def test_a_huge_graph_is_refused(server):
 
 
 def test_a_request_cannot_raise_the_time_limit(server):
-    response = server.ask(f"{ENDLESS}&timeout=600", "larger")
+    response = server.ask(f"{ENDLESS}&timeout=600", "maze")
     assert (response.status_code, response.json()["error"]["code"]) == (422, "timeout")
     assert "after 2 seconds" in response.json()["error"]["message"]
 
 
 def test_plain_requests_are_answered_while_costly_ones_are_turned_away(server):
     with ThreadPoolExecutor(14) as clients:
-        flood = [clients.submit(server.ask, ENDLESS, "larger") for _ in range(14)]
+        flood = [clients.submit(server.ask, ENDLESS, "maze") for _ in range(14)]
         refused = next(as_completed(flood)).result()
         assert (refused.status_code, refused.json()["error"]["code"]) == (503, "busy")
         assert refused.headers["retry-after"] == "1"

@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from web_server import ENDLESS, in_process, load, load_larger, serving, until
+from web_server import ENDLESS, in_process, load, load_maze, serving, until
 
 
 @pytest.mark.parametrize(("stop", "workers"), [(signal.SIGTERM, 2), (signal.SIGINT, 1)])
 def test_a_busy_server_stops_long_before_its_time_limit(tmp_path, stop, workers):
-    load_larger(path := tmp_path / "words.db")
+    load_maze(path := tmp_path / "words.db")
     flags = ("--time-limit", 600, "--workers", workers, "--metrics", "--access-log")
     with ThreadPoolExecutor(3) as clients, serving("--db", path, *flags) as server:
 
@@ -18,7 +18,7 @@ def test_a_busy_server_stops_long_before_its_time_limit(tmp_path, stop, workers)
             names = ("ladderdb_requests_running", "ladderdb_queue_depth")
             return sum(server.figure(name) for name in names)
 
-        asked = [clients.submit(server.ask, ENDLESS, "larger") for _ in range(3)]
+        asked = [clients.submit(server.ask, ENDLESS, "maze") for _ in range(3)]
         until(lambda: in_hand() == 3)
         server.process.send_signal(stop)
         assert server.process.wait(30) == 0

@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 import pytest
 
 from support import need
-from web_server import ENDLESS, WORDS, in_process, load, load_larger, serving, until
+from web_server import ENDLESS, WORDS, in_process, load, load_maze, serving, until
 
 SOLVE = "/api/v1/dictionaries/default/solve?start=cold&end=warm"
 SOLVE_ROUTE = "/api/v1/dictionaries/{name}/solve"
@@ -27,7 +27,7 @@ def path(tmp_path_factory):
         need(importlib.util.find_spec(module), f"{module} is not installed")
     path = tmp_path_factory.mktemp("watching") / "words.db"
     load(path, words=WORDS)
-    load_larger(path)
+    load_maze(path)
     return path
 
 
@@ -114,7 +114,7 @@ def test_the_figures_add_up_over_workers_and_outlive_one(path, tmp_path):
         assert {solved() for _ in range(8)} == {asked}
 
         for _ in range(5):
-            clients.submit(server.ask, ENDLESS, "larger")
+            clients.submit(server.ask, ENDLESS, "maze")
         until(lambda: sum(in_hand()) == 5)
         assert in_hand()[1] >= 1
 

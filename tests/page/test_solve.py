@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from ladderdb.web import _limits
+
 from page.browsing import DIAMONDS, button, press, rungs
 
 COLD_TO_WARM = ["cold", "cord", "word", "ward", "warm"]
@@ -96,6 +98,18 @@ def test_a_rule_in_the_way_is_named_by_its_label(page, visit, expect):
         expect(page.get_by_role("alert")).not_to_contain_text(re.compile("--|_"))
         press(page, f"Clear “{cure}”")
         expect(rungs(page)).to_have_count(5)
+
+
+def test_the_form_has_the_limits_that_the_server_has(page, visit, expect):
+    for rules, most in [
+        ({"steps": _limits.STEPS + 1}, _limits.STEPS),
+        ({"max_steps": _limits.NUMBER + 1}, _limits.NUMBER),
+        ({"top": _limits.NUMBER + 1}, _limits.NUMBER),
+        ({"via": "cord," * (_limits.VIA_WORDS + 1)}, _limits.VIA_WORDS),
+        ({"avoid": ["cord"] * (_limits.LISTED_WORDS + 1)}, _limits.LISTED_WORDS),
+    ]:
+        visit(start="cold", end="warm", **rules)
+        expect(page.get_by_role("alert")).to_contain_text(re.compile(f" {most:,} (words )?at most"))
 
 
 def test_a_hidden_word_in_the_way_is_explained(page, visit, expect):

@@ -1,4 +1,4 @@
-"""What release 1.0 stored still opens, and a program written against it gets the same answers."""
+"""What releases stored still opens, and a program written against one gets the same answers."""
 
 import io
 import json
@@ -47,9 +47,9 @@ def test_the_backup_restores_whole():
         assert exported(db.dictionary()) == (RELEASED / "export.json").read_text(encoding="utf-8")
 
 
-def test_the_export_loads_whole(make):
-    words = make(RELEASED / "export.json")
-    assert exported(words) == (RELEASED / "export.json").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", ["export.json", "export-2.json"])
+def test_the_export_loads_whole(make, name):
+    assert exported(make(RELEASED / name)) == (RELEASED / name).read_text(encoding="utf-8")
 
 
 def test_the_puzzles_are_still_audited(make):
@@ -58,3 +58,16 @@ def test_the_puzzles_are_still_audited(make):
     first = json.loads((RELEASED / "puzzles.json").read_text())["puzzles"][0]
     words.remove([first["start"]])
     assert words.audit(RELEASED / "puzzles.json")[0].reason == "end_removed"
+
+
+def test_the_schedule_is_still_repaired(make):
+    words = make(RELEASED / "export-2.json")
+    assert words.audit(RELEASED / "schedule.json") == []
+    words.remove(["mari"])
+    repaired = words.repair(RELEASED / "schedule.json", first="2027-01-01").puzzles
+    assert [str(it.date) for it in repaired] == ["2027-01-01", "2027-01-02", "2027-01-03"]
+    assert "mari" not in repaired[0].solution
+    assert [it.solution for it in repaired[1:]] == [
+        ("rire", "pire", "père"),
+        ("mère", "père", "pire"),
+    ]

@@ -39,17 +39,15 @@ from ladderdb._model.reports import (
 )
 from ladderdb._model.results import (
     Figures,
-    Hint,
     Hub,
     LadderGraph,
     Puzzle,
     PuzzleChange,
     Schedule,
     Stats,
-    Verdict,
-    Word,
 )
 from ladderdb._model.rules import Rules
+from ladderdb._model.word_results import Hint, Verdict, Word
 
 __all__ = [
     "Change",

@@ -1,4 +1,4 @@
-"""What queries return, other than a ladder. A plain `solve` does without importing these."""
+"""What queries about a graph or its puzzles return. A plain `solve` does not import these."""
 
 from __future__ import annotations
 
@@ -19,16 +19,6 @@ class LadderGraph:
     count: int
     levels: tuple[tuple[str, ...], ...]
     edges: tuple[tuple[str, str], ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Word:
-    """A word as the dictionary holds it."""
-
-    word: str
-    frequency: float | None
-    hidden: bool
-    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,32 +63,6 @@ class Puzzle:
     difficulty: float
     rules: Rules
     date: str | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Hint:
-    """The word to play next (`None` at the end), and the steps left from the current word."""
-
-    next: str | None
-    steps_left: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class Verdict:
-    """The judgement on a player's ladder.
-
-    For an invalid one, `position` is its first bad word, from 0, and `reason` is
-    `unknown_word`, `avoided`, `no_move`, `wrong_start` or `wrong_end`. `message` says it for
-    people.
-    """
-
-    valid: bool
-    optimal: bool
-    steps: int
-    shortest_steps: int | None
-    position: int | None
-    reason: str | None
-    message: str
 
 
 @dataclass(frozen=True, kw_only=True)

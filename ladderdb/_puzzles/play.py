@@ -10,8 +10,8 @@ from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import counted, quoted
-from ladderdb._model.results import Hint, Verdict
 from ladderdb._model.rules import Rules
+from ladderdb._model.word_results import Hint, Verdict
 from ladderdb._search.batches import frequencies
 from ladderdb._search.lookup import find
 from ladderdb._search.moves import move_between

@@ -18,11 +18,11 @@ from ladderdb._search.ruled_graph import End
 from ladderdb._search.word_filter import WordFilter
 
 if TYPE_CHECKING:
-    from ladderdb._model import results
+    from ladderdb._model import word_results
     from ladderdb._search import resizes
 else:
     resizes = OnDemand("ladderdb._search.resizes")
-    results = OnDemand("ladderdb._model.results")
+    word_results = OnDemand("ladderdb._model.word_results")
 
 SUGGESTIONS = 5
 
@@ -35,11 +35,11 @@ def find(index: Index, text: str) -> End:
     return End(word, length, index.entry(length, word))
 
 
-def lookup(index: Index, text: str) -> results.Word:
+def lookup(index: Index, text: str) -> word_results.Word:
     word, length, entry = find(index, text)
     if entry is None:
         raise unknown_word(index, word)
-    return results.Word(
+    return word_results.Word(
         word=index.spellings([word])[word],
         frequency=as_given(entry.frequency),
         hidden=word in index.hidden(length),

@@ -152,8 +152,8 @@ def test_a_batch_of_unknown_size_moves_once_it_has_proved_long(words, statements
     [
         ("solve aaaaa ddddd", []),
         ("count aaaaa ddddd --top 5", []),
-        ("lookup aaaaa", ["ladderdb._model.results"]),
-        ("puzzle verify aaaaa aaaab --start aaaaa", ["ladderdb._model.results"]),
+        ("lookup aaaaa", []),
+        ("puzzle verify aaaaa aaaab --start aaaaa", []),
         ("stats", ["typer", "cachetools", "ladderdb._model.results"]),
     ],
 )

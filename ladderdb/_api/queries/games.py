@@ -17,7 +17,8 @@ from ladderdb._search.solver import Solver
 if TYPE_CHECKING:
     import datetime
 
-    from ladderdb._model.results import Hint, Puzzle, Verdict
+    from ladderdb._model.results import Puzzle
+    from ladderdb._model.word_results import Hint, Verdict
     from ladderdb._puzzles import generator, play
     from ladderdb._puzzles import request as requests
     from ladderdb._puzzles.puzzle_file import Published

@@ -14,7 +14,7 @@ from ladderdb._search import lookup
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
-    from ladderdb._model.results import Word
+    from ladderdb._model.word_results import Word
     from ladderdb._search import matching
 else:
     matching = OnDemand("ladderdb._search.matching")

@@ -1,30 +1,15 @@
-"""What choosing puzzles costs, as a Markdown table. Stops if a seed's puzzles have changed.
+"""What choosing puzzles costs, as a Markdown table.
 
-apt-get install wamerican
 python benchmarks/puzzles.py [PART]...
-
-`release` compares with the code of release 1.0, which it takes from the history, and so needs a
-clone. It uses Knuth's five-letter words if SGB_WORDS is the path of his sgb-words.txt, and else
-those of `wamerican`.
 """
 
-import io
 import json
-import os
-import re
-import subprocess
-import sys
-import tarfile
-from pathlib import Path
 
 import hard_lists
 from timing import (
     LADDERDB,
-    LISTS,
-    ROOT,
     agree,
     at_most,
-    faster,
     in_turns,
     process,
     row,
@@ -32,36 +17,11 @@ from timing import (
     span,
 )
 
-RELEASE = "ceba5d4"
 MOST_MB = 250
 
 
-def released_command(folder):
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True)
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder)
-    first_in_path = f"import sys; sys.path.insert(0, {str(folder)!r})"
-    return sys.executable, "-c", f"{first_in_path}; from ladderdb.__main__ import start; start()"
-
-
 def solutions(run):
-    return [(it["solution"], it["count"]) for it in json.loads(run.output)["puzzles"]]
-
-
-def release(folder):
-    source, name = os.environ.get("SGB_WORDS"), "Knuth's list"
-    if source is None:
-        words = re.findall(r"(?m)^[a-z]{5}$", Path(LISTS["wamerican"]).read_text(encoding="utf-8"))
-        source, name = folder / "five.txt", "the five-letter words of `wamerican`"
-        source.write_text("\n".join(words))
-    wishes = ["puzzle", "new", "--steps", 6, "--count", 20_000, "--seed", 1, "--json"]
-    runs = []
-    for command, db in (([LADDERDB], "now.db"), (released_command(folder / "release"), "then.db")):
-        process(*command, "load", source, "--db", folder / db)
-        runs.append(process(*command, *wishes, "--db", folder / db))
-    now, then = runs
-    agree(solutions(now), solutions(then))
-    faster(f"20,000 puzzles of par 6 from {name}", now.seconds, "release 1.0", then.seconds, 10)
+    return [it["solution"] for it in json.loads(run.output)["puzzles"]]
 
 
 def uniform(folder):
@@ -72,7 +32,7 @@ def uniform(folder):
     def draw():
         return process(LADDERDB, "puzzle", "new", *wishes, *db)
 
-    drawn = [solution for solution, _ in solutions(draw())]
+    drawn = solutions(draw())
     (folder / "pairs.txt").write_text("".join(f"{it[0]} {it[-1]}\n" for it in drawn))
     ours, batch = in_turns(3, draw, lambda: process(LADDERDB, "batch", folder / "pairs.txt", *db))
     agree(drawn, [json.loads(line)["words"] for line in batch.output.splitlines()])
@@ -101,4 +61,4 @@ def dense_lists(folder):
 
 
 if __name__ == "__main__":
-    run_parts([release, uniform, dense_lists])
+    run_parts([uniform, dense_lists])

@@ -76,8 +76,9 @@ def history(folder):
         with mock.patch.multiple(Journal, **silent):
             return load("bare.db")
 
-    rounds = [(load("kept.db"), load_unrecorded()) for _ in range(7)]
-    kept, bare = (sorted(each)[3] for each in zip(*rounds, strict=True))
+    # The difference is smaller than the machine's noise, which the quickest run has least of.
+    rounds = [(load("kept.db"), load_unrecorded()) for _ in range(15)]
+    kept, bare = map(min, zip(*rounds, strict=True))
     at_most("A first load", kept, "with no history kept", bare, 1.1)
     sizes = [(folder / name).stat().st_size for name in ("kept.db", "bare.db")]
     at_most("Its file", sizes[0], "with no history kept", sizes[1], 1.1, megabytes)

@@ -29,6 +29,14 @@ def postgres():
         yield server
 
 
+@pytest.fixture(scope="session")
+def migrated(postgres):
+    """A database with the tables and no more. Copying it is quicker than migrating another."""
+    name = postgres.new_database()
+    ladderdb.migrate(postgres.url(name))
+    return name
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def location(request, tmp_path):
     """Where a database may be created: once a path, once a URL."""
@@ -36,7 +44,9 @@ def location(request, tmp_path):
         yield str(tmp_path / "words.db")
     else:
         server = request.getfixturevalue("postgres")
-        name = server.new_database()
+        has_tables = "db" in request.fixturenames
+        template = request.getfixturevalue("migrated") if has_tables else "template0"
+        name = server.new_database(template)
         yield server.url(name)
         server.sql(f"DROP DATABASE {name} WITH (FORCE)")
 

@@ -68,10 +68,11 @@ class Server:
             cursor = connection.execute(statement)
             return cursor.fetchall() if cursor.description else None
 
-    def new_database(self):
-        """The name of an empty database that sorts by an English locale, as most servers do."""
+    def new_database(self, template="template0"):
+        """The name of a new database that sorts by an English locale, as most servers do."""
         name = f"test{next(self._numbers)}"
-        self.sql(f"CREATE DATABASE {name} TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'")
+        locale = "LOCALE_PROVIDER icu ICU_LOCALE 'en'"
+        self.sql(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY file_copy {locale}")
         return name
 
 

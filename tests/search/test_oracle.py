@@ -13,6 +13,13 @@ from ladderdb._memory import kernel
 
 import oracle
 
+# Once a snapshot is taken its backend plays no part, so each kind of search gets one of the two.
+pytestmark = pytest.mark.parametrize(
+    ("worlds", "location"),
+    [("sql", "sqlite"), ("sql", "postgresql"), ("snapshot", "sqlite"), ("compiled", "postgresql")],
+    indirect=True,
+)
+
 SIZE_LIMITS = [
     "ladderdb._memory.adjacency.CROWD",
     "ladderdb._search.anagrams._CROWD",
@@ -67,7 +74,7 @@ class World:
         return oracle.graph(usable | set(ends), rules.moves)
 
 
-@pytest.fixture(params=["sql", "snapshot", "compiled"])
+@pytest.fixture
 def worlds(request, make, monkeypatch):
     """Dictionaries that were each loaded in three merges, the last of them in place.
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 from unicodedata import unidata_version
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from ladderdb._model.errors import StorageError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import counted, quoted
+from ladderdb._search.hashed_words import place_weights
 
 Ids = NDArray[np.int32]
 
@@ -72,20 +72,27 @@ def _stored_at_another_length(words: Sequence[str], length: int, letters: Letter
     )
 
 
+class PatternHashes:
+    """Iterating gives, for each place, the hashes of the words' patterns with the blank there."""
+
+    def __init__(self, codes: NDArray[np.uint32]) -> None:
+        self._columns = list(zip(codes.T, place_weights(codes.shape[1]), strict=True))
+        self._of_words = np.zeros(len(codes), dtype=np.uint64)
+        for column, weight in self._columns:
+            self._of_words += column * weight
+
+    def __iter__(self) -> Iterator[NDArray[np.uint64]]:
+        return (self._of_words - column * weight for column, weight in self._columns)
+
+
 def shared_patterns(codes: NDArray[np.uint32]) -> tuple[Lists, Ids]:
     """The words that fit each shared pattern, in order, and the place of each pattern's blank."""
-    count, length = codes.shape
-    salt = random.Random(0)
-    weights = [np.uint64(salt.getrandbits(64) | 1) for _ in range(length)]
-    hashes = np.zeros(count, dtype=np.uint64)
-    for place, weight in enumerate(weights):
-        hashes += codes[:, place] * weight
     members, sizes = [], []
-    for place, weight in enumerate(weights):
-        ids, first = _alike_but_for(codes, place, hashes - codes[:, place] * weight)
+    for place, hashes in enumerate(PatternHashes(codes)):
+        ids, first = _alike_but_for(codes, place, hashes)
         members.append(ids)
         sizes.append(np.diff(np.flatnonzero(first), append=len(ids)))
-    places = np.repeat(np.arange(length, dtype=np.int32), [len(s) for s in sizes])
+    places = np.repeat(np.arange(len(sizes), dtype=np.int32), [len(s) for s in sizes])
     return Lists.of_sizes(np.concatenate(sizes), np.concatenate(members)), places
 
 

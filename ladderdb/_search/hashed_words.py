@@ -65,19 +65,19 @@ def in_any_order(codes: Codes) -> Hashes:
 
 
 def in_order(codes: Codes) -> Hashes:
-    hashes: Hashes = codes @ _weights(codes.shape[1])
+    hashes: Hashes = codes @ place_weights(codes.shape[1])
     return hashes
 
 
 def after_removals(codes: Codes) -> Hashes:
     """For each word, what `in_order` would give without its first letter, its second, and so on."""
-    weights = _weights(codes.shape[1] - 1)
+    weights = place_weights(codes.shape[1] - 1)
     return _sums_before(codes[:, :-1] * weights) + _sums_from(codes[:, 1:] * weights)
 
 
 def after_insertions(codes: Codes, alphabet: Sequence[str]) -> Hashes:
     """For each word, what `in_order` would give with each letter put into each gap."""
-    weights = _weights(codes.shape[1] + 1)
+    weights = place_weights(codes.shape[1] + 1)
     around = _sums_before(codes * weights[:-1]) + _sums_from(codes * weights[1:])
     letters = np.array([ord(letter) for letter in alphabet if len(letter) == 1], np.uint64)
     hashes: Hashes = around[:, :, None] + np.outer(weights, letters)
@@ -96,6 +96,7 @@ def _sums_from(terms: Hashes) -> Hashes:
     return sums[:, -1:] - sums
 
 
-def _weights(length: int) -> Hashes:
+def place_weights(length: int) -> Hashes:
+    """A word's hash is the sum of each letter times the weight of its place."""
     salt = random.Random(0)
     return np.array([salt.getrandbits(64) | 1 for _ in range(length)], np.uint64)

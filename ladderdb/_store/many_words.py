@@ -7,14 +7,13 @@ next to the changed words are written from the second.
 
 from __future__ import annotations
 
-import random
 from collections.abc import Sequence
 from collections.abc import Set as AbstractSet
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._memory.grouping import letter_codes
+from ladderdb._memory.grouping import PatternHashes, letter_codes
 from ladderdb._model.letters import Letters
 from ladderdb._search.index import ALONE
 from ladderdb._store import schema
@@ -114,20 +113,16 @@ def change(writer: Writer, length: int, new: Listings, gone: AbstractSet[str]) -
 
 def _within_two_moves(words: Sequence[str], length: int, letters: Letters, changed: Mask) -> Mask:
     """The words within two moves of the changed ones, and a few more whose hashes collide."""
-    columns = np.ascontiguousarray(letter_codes(words, length, letters)[0].T)
-    salt = random.Random(0)
-    weights = [np.uint64(salt.getrandbits(64) | 1) for _ in range(length)]
-    hashes = np.zeros(len(words), dtype=np.uint64)
-    for column, weight in zip(columns, weights, strict=True):
-        hashes += column * weight
+    # Stored by columns, since each is read three times.
+    each_place = PatternHashes(np.asfortranarray(letter_codes(words, length, letters)[0]))
     region = changed
     for _ in range(2):
         inside = np.flatnonzero(region)
         region = region.copy()
         bits = min(len(inside).bit_length() + 10, 25)
         wanted = np.zeros(2**bits, dtype=bool)
-        for column, weight in zip(columns, weights, strict=True):
-            patterns = ((hashes - column * weight) >> np.uint64(64 - bits)).view(np.int64)
+        for hashes in each_place:
+            patterns = (hashes >> np.uint64(64 - bits)).view(np.int64)
             wanted[patterns[inside]] = True
             region |= wanted[patterns]
             wanted[patterns[inside]] = False

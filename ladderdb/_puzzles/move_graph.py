@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderdb._memory.grouping import Lists, letter_codes, shared_patterns
+from ladderdb._search.anagrams import anagram_key
 from ladderdb._search.moves import around, move_between
 from ladderdb._search.solver import Solver
 
@@ -64,7 +65,7 @@ class MoveGraph:
     def _anagrams(self, words: Sequence[str], first: int) -> Iterator[list[int]]:
         groups = defaultdict[str, list[int]](list)
         for number, word in enumerate(words, first):
-            groups["\n".join(sorted(self._settings.split(word)))].append(number)
+            groups[anagram_key(self._settings, word)].append(number)
         return (group for group in groups.values() if len(group) > 1)
 
     def _resizes(

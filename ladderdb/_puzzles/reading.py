@@ -13,7 +13,8 @@ from ladderdb._puzzles import quality
 from ladderdb._puzzles.move_graph import Mask, MoveGraph
 from ladderdb._puzzles.play import at_par
 from ladderdb._puzzles.request import Request
-from ladderdb._search.index import ALONE, WordsOfLength
+from ladderdb._search.batches import are_large, may_span
+from ladderdb._search.index import WordsOfLength
 from ladderdb._search.solver import Solver
 
 # From this many steps, it pays to measure first whether a length has any ladder so long.
@@ -53,8 +54,7 @@ def graph_and_vocabulary(
 
 def _listed(solver: Solver, length: int, spanning: int) -> WordsOfLength:
     """The words of a length, or none if no two of them are `spanning` changes apart."""
-    figures = solver.index.lengths[length].figures
-    if (figures and figures.largest_component <= spanning) or (
+    if not may_span(solver.index, length, spanning) or (
         spanning >= _LONG and not analysis.spans(at_par(solver), length, spanning)
     ):
         return WordsOfLength((), (), ())
@@ -65,7 +65,5 @@ def _in_play(listed: WordsOfLength, spanning: int, avoid: frozenset[str]) -> Mas
     """The words that may be typed, in components that can hold a ladder of `spanning` changes."""
     kept = ~np.fromiter(map(avoid.__contains__, listed.words), bool)
     if spanning:
-        components = np.array(listed.components, dtype=np.intp)
-        _, places, sizes = np.unique(components, return_inverse=True, return_counts=True)
-        kept &= (sizes[places] > spanning) & (components != ALONE)
+        kept &= np.array(are_large(listed.components, spanning), dtype=bool)
     return kept

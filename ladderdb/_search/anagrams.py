@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from ladderdb._model.letters import Letters
 from ladderdb._model.on_demand import OnDemand
 from ladderdb._search.batches import batched, worth_hashing
 from ladderdb._search.deadline import Deadline
@@ -21,6 +22,11 @@ else:
 _CROWD = 32
 _WORDS_AT_ONCE = 10_000
 _BYTES_PER_WORD = 300
+
+
+def anagram_key(letters: Letters, word: str) -> str:
+    """The same for words with the same letters."""
+    return "\n".join(sorted(letters.split(word)))
 
 
 def anagrams(index: Index, length: int, words: Collection[str], deadline: Deadline) -> Level:
@@ -48,7 +54,7 @@ class _Anagrams:
             self._group(index.only_words(length), deadline)
 
     def of(self, words: Sequence[str], deadline: Deadline) -> Level:
-        keys = {word: self._key(word) for word in words}
+        keys = {word: anagram_key(self._letters, word) for word in words}
         if self._hashed:
             new = {
                 key: word
@@ -65,9 +71,6 @@ class _Anagrams:
         groups = defaultdict[str, list[str]](list)
         for batch in batched(sorted(words), _WORDS_AT_ONCE, deadline):
             for word in batch:
-                groups[self._key(word)].append(word)
+                groups[anagram_key(self._letters, word)].append(word)
         for key, group in groups.items():
             self._groups[key] = GroupedLinks([Group(group)]) if len(group) > _CROWD else group
-
-    def _key(self, word: str) -> str:
-        return "\n".join(sorted(self._letters.split(word)))

@@ -28,17 +28,26 @@ def batched(words: Sequence[str], size: int, deadline: Deadline) -> Iterator[Seq
         yield words[at : at + size]
 
 
+def may_span(index: Index, length: int, steps: int) -> bool:
+    """Whether the stored figures leave room for a ladder of so many changes."""
+    known = index.lengths.get(length)
+    return known is not None and not (known.figures and known.figures.largest_component <= steps)
+
+
+def are_large(components: Sequence[int], steps: int) -> list[bool]:
+    """For each word of a length, whether its component can hold a ladder of so many changes."""
+    large = {c for c, size in Counter(components).items() if size > steps} - {ALONE}
+    return [component in large for component in components]
+
+
 def in_large_components(index: Index, length: int, steps: int) -> WordsOfLength:
     """The words whose component is large enough to hold a ladder of so many changes."""
     if steps <= 0:
         return index.words_of_length(length)
-    known = index.lengths.get(length)
-    if known is None or (known.figures and known.figures.largest_component <= steps):
+    if not may_span(index, length, steps):
         return WordsOfLength((), (), ())
-    column = index.words_of_length(length)
-    large = {c for c, size in Counter(column.components).items() if size > steps} - {ALONE}
-    kept = [component in large for component in column.components]
-    words, frequencies, components = column
+    words, frequencies, components = index.words_of_length(length)
+    kept = are_large(components, steps)
     return WordsOfLength(
         list(compress(words, kept)),
         list(compress(frequencies, kept)),

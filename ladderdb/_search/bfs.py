@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from typing import Protocol
 
-from ladderdb._search.links import Level as Level
-from ladderdb._search.links import narrowed, reached
+from ladderdb._search.links import Level, narrowed, reached
 from ladderdb._search.shortest_dag import ShortestDag
 
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ladderdb._model.on_demand import OnDemand
 from ladderdb._search import moves
-from ladderdb._search.bfs import Graph, Level
+from ladderdb._search.bfs import Graph
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index
-from ladderdb._search.links import joined
+from ladderdb._search.links import Level, joined
 from ladderdb._search.word_filter import WordFilter
 
 if TYPE_CHECKING:

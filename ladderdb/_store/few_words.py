@@ -8,8 +8,9 @@ from collections.abc import Set as AbstractSet
 import sqlalchemy as sa
 
 from ladderdb._search import moves
-from ladderdb._search.bfs import BreadthFirst, Level
+from ladderdb._search.bfs import BreadthFirst
 from ladderdb._search.index import ALONE, Index
+from ladderdb._search.links import Level
 from ladderdb._store import schema
 from ladderdb._store.rows import CROWD, link_columns, patterns_of
 from ladderdb._store.sql_index import FIGURES, unpack

@@ -1,6 +1,5 @@
 import importlib.util
 import io
-import itertools
 import sys
 
 import pytest
@@ -9,7 +8,7 @@ import ladderdb
 from ladderdb._cli.main import main
 
 import postgres_server
-from support import Result, need
+from support import Result, maker, need
 
 
 @pytest.fixture(autouse=True)
@@ -59,15 +58,7 @@ def db(location):
 
 @pytest.fixture
 def make(db):
-    """Load a dictionary, the first one being `default`. A string is split at its spaces."""
-    names = itertools.chain(["default"], map("words{}".format, itertools.count(2)))
-
-    def make(words, **options):
-        dictionary = db.dictionary(next(names), create=True)
-        dictionary.load(words.split() if isinstance(words, str) else words, **options)
-        return dictionary
-
-    return make
+    return maker(db)
 
 
 @pytest.fixture

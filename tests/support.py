@@ -1,5 +1,6 @@
 """What tests share, other than fixtures."""
 
+import itertools
 import json
 import os
 import subprocess
@@ -66,3 +67,15 @@ def commands():
                 yield prefix + name, sorted(flag for flag in flags if flag.startswith("-"))
 
     return dict(walk(typer.main.get_command(app), ""))
+
+
+def maker(db):
+    """What loads a dictionary, the first one being `default`. A string is split at its spaces."""
+    names = itertools.chain(["default"], map("words{}".format, itertools.count(2)))
+
+    def make(words, **options):
+        dictionary = db.dictionary(next(names), create=True)
+        dictionary.load(words.split() if isinstance(words, str) else words, **options)
+        return dictionary
+
+    return make

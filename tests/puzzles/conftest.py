@@ -1,20 +1,14 @@
-import itertools
-
 import pytest
 
 import ladderdb
+
+from support import maker
 
 
 @pytest.fixture
 def load(tmp_path, monkeypatch):
     """Like `make`, on SQLite alone, for work that is done in memory. Commands find it too."""
-    path, names = tmp_path / "puzzles.db", itertools.chain(["default"], map(str, itertools.count()))
+    path = tmp_path / "puzzles.db"
     monkeypatch.setenv("LADDERDB_DB", str(path))
     with ladderdb.Database(path, create=True) as db:
-
-        def load(words, **options):
-            dictionary = db.dictionary(next(names), create=True)
-            dictionary.load(words.split() if isinstance(words, str) else words, **options)
-            return dictionary
-
-        yield load
+        yield maker(db)

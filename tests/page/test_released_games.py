@@ -1,0 +1,54 @@
+"""The games and streaks that release 1.1 left in a browser still show as they did."""
+
+import json
+
+import pytest
+
+import ladderdb
+
+from page.browsing import rungs, static_host
+from support import ROOT
+from web_server import load, serving
+
+RELEASED = ROOT / "tests" / "compatibility" / "released" / "browser-1.1"
+# What local storage held, what each address then showed, and the files of an exported site.
+BROWSER = json.loads((RELEASED / "browser.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+def words():
+    load("words.db", words=RELEASED / "words.txt", fold="accents")
+    with ladderdb.Database("words.db") as db:
+        yield db.dictionary()
+
+
+def restore(page, address, storage):
+    page.goto(address)
+    page.evaluate("(stored) => { Object.assign(localStorage, stored); }", storage)
+
+
+def shown(page, address):
+    page.goto(address)
+    page.locator(".score").wait_for()
+    return {
+        "rungs": rungs(page).evaluate_all("all => all.map((it) => it.ariaLabel)"),
+        "score": page.locator(".score").inner_text(),
+        "verdict": page.locator(".ending h2").all_inner_texts(),
+        "streak": page.locator(".streak").all_inner_texts(),
+    }
+
+
+def test_the_served_pages_games_show_as_they_did(page, words):
+    released = BROWSER["served"]
+    with serving("--db", "words.db") as server:
+        restore(page, f"{server.url}/healthz", released["storage"])
+        assert {it: shown(page, server.url + it) for it in released["shown"]} == released["shown"]
+
+
+def test_a_sites_days_and_levels_show_as_they_did(page, words, tmp_path):
+    released = BROWSER["sites"]
+    for name in ("daily", "levels"):
+        words.export_puzzles(RELEASED / f"{name}.json", tmp_path / name, format="site")
+    with static_host(tmp_path) as host:
+        restore(page, host, released["storage"])
+        assert {it: shown(page, host + it) for it in released["shown"]} == released["shown"]

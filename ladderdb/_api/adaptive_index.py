@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import TYPE_CHECKING
 
 from ladderdb._memory import kernel
-from ladderdb._model.on_demand import OnDemand
+from ladderdb._memory import length_index as memory
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index, MemorySearch, T, WordsOfLength
 from ladderdb._search.rarity import Ranking
@@ -16,10 +16,7 @@ from ladderdb._search.word_filter import WordFilter
 from ladderdb._store.sql_index import SqlIndex
 
 if TYPE_CHECKING:
-    from ladderdb._memory import length_index as memory
     from ladderdb._memory.length_index import LengthIndex
-else:
-    memory = OnDemand("ladderdb._memory.length_index")
 
 # Each cost is counted in searches through SQL. Paying one when as much has been spent
 # without it is never more than twice as dear as the best choice in hindsight.

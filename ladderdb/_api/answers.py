@@ -13,17 +13,12 @@ from ladderdb._model import checks
 from ladderdb._model.errors import LadderDBError
 from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import redacted
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.rules import Rules
+from ladderdb._puzzles import puzzle_file
+from ladderdb._puzzles import request as requests
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
-
-    from ladderdb._puzzles import puzzle_file
-    from ladderdb._puzzles import request as requests
-else:
-    requests = OnDemand("ladderdb._puzzles.request")
-    puzzle_file = OnDemand("ladderdb._puzzles.puzzle_file")
 
 T = TypeVar("T")
 Answer = dict[str, Any]

@@ -16,15 +16,11 @@ from typing import TYPE_CHECKING
 
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._model import checks
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._store.store import Store, unknown_dictionary
+from ladderdb._writes import listed_words, naming
 
 if TYPE_CHECKING:
     from ladderdb._wordlists import Source
-    from ladderdb._writes import listed_words, naming
-else:
-    listed_words = OnDemand("ladderdb._writes.listed_words")
-    naming = OnDemand("ladderdb._writes.naming")
 
 DEFAULT = "default"
 BUILTIN = "english"

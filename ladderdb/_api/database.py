@@ -4,31 +4,19 @@ from __future__ import annotations
 
 import os
 from contextlib import closing
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from ladderdb._api.catalog import Catalog
 from ladderdb._api.dictionary import Dictionary
-from ladderdb._model import checks
+from ladderdb._model import changes, checks, reports
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Notify, Progress, log, silent
+from ladderdb._store import backups, check, journal
 from ladderdb._store.location import Location, backend_for
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import BUSY_TIMEOUT, HEAD, Store
-
-if TYPE_CHECKING:
-    from ladderdb._model import changes, reports
-    from ladderdb._store import backups, check, journal
-    from ladderdb._writes import naming, reindexing
-else:
-    reports = OnDemand("ladderdb._model.reports")
-    changes = OnDemand("ladderdb._model.changes")
-    naming = OnDemand("ladderdb._writes.naming")
-    reindexing = OnDemand("ladderdb._writes.reindexing")
-    journal = OnDemand("ladderdb._store.journal")
-    check = OnDemand("ladderdb._store.check")
-    backups = OnDemand("ladderdb._store.backups")
+from ladderdb._writes import naming, reindexing
 
 CACHE_MB = 256
 

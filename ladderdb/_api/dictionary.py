@@ -6,32 +6,24 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from ladderdb import _wordlists as wordlists
+from ladderdb._api import adaptive_index
 from ladderdb._api.edits import Edits
 from ladderdb._api.snapshot import Queries, Snapshot
+from ladderdb._memory import index as memory
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress, silent
+from ladderdb._output import exports, files
 from ladderdb._search.index import Index
 from ladderdb._store.store import Store
+from ladderdb._writes import loading
 
 if TYPE_CHECKING:
-    from ladderdb import _wordlists as wordlists
-    from ladderdb._api import adaptive_index
-    from ladderdb._memory import index as memory
     from ladderdb._model.reports import DictionaryInfo, LoadReport
-    from ladderdb._output import exports, files
     from ladderdb._output.files import Destination
     from ladderdb._wordlists import Source
-    from ladderdb._writes import loading
-else:
-    loading = OnDemand("ladderdb._writes.loading")
-    wordlists = OnDemand("ladderdb._wordlists")
-    adaptive_index = OnDemand("ladderdb._api.adaptive_index")
-    memory = OnDemand("ladderdb._memory.index")
-    exports = OnDemand("ladderdb._output.exports")
-    files = OnDemand("ladderdb._output.files")
 
 
 class _Unsaid:

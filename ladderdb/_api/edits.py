@@ -6,18 +6,13 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ladderdb._model import checks
-from ladderdb._model.on_demand import OnDemand
+from ladderdb._store import history
 from ladderdb._store.store import Store
+from ladderdb._writes import editing, undoing
 
 if TYPE_CHECKING:
     from ladderdb._model.changes import History, UndoReport
     from ladderdb._model.reports import EditReport
-    from ladderdb._store import history
-    from ladderdb._writes import editing, undoing
-else:
-    history = OnDemand("ladderdb._store.history")
-    editing = OnDemand("ladderdb._writes.editing")
-    undoing = OnDemand("ladderdb._writes.undoing")
 
 HISTORY_LIMIT = 50
 

@@ -3,21 +3,15 @@
 from __future__ import annotations
 
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING
 
 from ladderdb._api.queries.games import GameQueries
 from ladderdb._api.queries.graphs import GraphQueries
 from ladderdb._api.queries.ladders import LadderQueries
 from ladderdb._api.queries.words import WordQueries
 from ladderdb._model.ladder import Ladder
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.rules import Rules
+from ladderdb._search import quick
 from ladderdb._search.index import Index
-
-if TYPE_CHECKING:
-    from ladderdb._search import quick
-else:
-    quick = OnDemand("ladderdb._search.quick")
 
 
 class Queries(LadderQueries, WordQueries, GameQueries, GraphQueries):

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from ladderdb._model.messages import printable
-from ladderdb._model.on_demand import OnDemand
+import shlex
 
-shlex = OnDemand("shlex")
+from ladderdb._model.messages import printable
 
 # The flags that are not simply their argument's name.
 _FLAGS = {

@@ -5,23 +5,14 @@ from __future__ import annotations
 import io
 import os
 import sys
+import traceback
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
-from ladderdb._cli import short_cut, terminal
+from ladderdb._cli import app, short_cut, terminal
 from ladderdb._cli.flags import as_flag
 from ladderdb._model.errors import LadderDBError, StorageError
 from ladderdb._model.messages import redacted, spelling_options
-from ladderdb._model.on_demand import OnDemand
-
-if TYPE_CHECKING:
-    import traceback
-
-    from ladderdb._cli import app
-else:
-    traceback = OnDemand("traceback")
-    app = OnDemand("ladderdb._cli.app")
 
 OUR_BUG, INTERRUPTED, CLOSED_PIPE = 70, 130, 141
 

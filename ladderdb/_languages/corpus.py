@@ -4,20 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+
+import wordfreq
+from simplemma import strategies
+from wordfreq import preprocess
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option
-from ladderdb._model.on_demand import OnDemand
-
-if TYPE_CHECKING:
-    import wordfreq
-    from simplemma import strategies
-    from wordfreq import preprocess
-else:
-    wordfreq = OnDemand("wordfreq")
-    preprocess = OnDemand("wordfreq.preprocess")
-    strategies = OnDemand("simplemma.strategies")
 
 INSTALL = "In ladderdb's folder, run: pip install '.[languages]'"
 

@@ -7,22 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ladderdb._languages import corpus, hiding
+from ladderdb import _wordlists
+from ladderdb._languages import annotating, corpus, hiding
 from ladderdb._languages.catalog import Language
 from ladderdb._languages.entries import NAME, EntryChooser, names
 from ladderdb._model.errors import NotFoundError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from ladderdb import _wordlists
-    from ladderdb._languages import annotating
     from ladderdb._wordlists import ReadOptions, Source, WordList
-else:
-    _wordlists = OnDemand("ladderdb._wordlists")
-    annotating = OnDemand("ladderdb._languages.annotating")
 
 
 def read(

@@ -8,14 +8,9 @@ from collections.abc import Callable, Hashable, Iterator, MutableMapping
 from contextlib import contextmanager
 from operator import attrgetter
 from time import sleep
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from ladderdb._model.on_demand import OnDemand
-
-if TYPE_CHECKING:
-    import cachetools
-else:
-    cachetools = OnDemand("cachetools")
+import cachetools
 
 T = TypeVar("T")
 

@@ -4,16 +4,11 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from ladderdb._model import folding
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
-from ladderdb._model.on_demand import OnDemand
-
-if TYPE_CHECKING:
-    from ladderdb._model import folding
-else:
-    folding = OnDemand("ladderdb._model.folding")
 
 MAX_LETTERS = 255
 # A letter may carry any number of marks, and PostgreSQL caps an index row at 2,704 bytes.

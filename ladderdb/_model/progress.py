@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable
-
-from ladderdb._model.on_demand import OnDemand
-
-logging = OnDemand("logging")
 
 # Called with what is being done, how much of it is done, and the total if that is known.
 Progress = Callable[[str, int, int | None], None]

@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
+import datetime
 import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ladderdb._model.checks import switches, tag_name, whole_number
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, quoted
-from ladderdb._model.on_demand import OnDemand
-
-if TYPE_CHECKING:
-    import datetime
-else:
-    datetime = OnDemand("datetime")
 
 # A number, or a range of them: 5, "5", "4-6", (4, 6) or range(4, 7).
 Numbers = int | str | tuple[int, int] | range

@@ -4,19 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from ladderdb._model.letters import Letters
-from ladderdb._model.on_demand import OnDemand
+from ladderdb._search import hashed_words
 from ladderdb._search.batches import batched, worth_hashing
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Index
 from ladderdb._search.links import Group, GroupedLinks, Level
-
-if TYPE_CHECKING:
-    from ladderdb._search import hashed_words
-else:
-    hashed_words = OnDemand("ladderdb._search.hashed_words")
 
 # A string of nine DNA letters has thousands of anagrams, which it must share and not copy.
 _CROWD = 32

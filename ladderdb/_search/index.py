@@ -5,18 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
+from ladderdb._model import results
 from ladderdb._model.letters import Letters
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.rarity import Ranking
 from ladderdb._search.shortest_dag import ShortestDag
-
-if TYPE_CHECKING:
-    from ladderdb._model import results
-else:
-    results = OnDemand("ladderdb._model.results")
 
 T = TypeVar("T")
 

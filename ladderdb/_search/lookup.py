@@ -4,25 +4,17 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from ladderdb._model import word_results
 from ladderdb._model.errors import UnknownWordError
 from ladderdb._model.messages import quoted
-from ladderdb._model.on_demand import OnDemand
-from ladderdb._search import moves
+from ladderdb._search import moves, resizes
 from ladderdb._search.batches import frequencies
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Index
 from ladderdb._search.rarity import as_given, commonness
 from ladderdb._search.ruled_graph import End
 from ladderdb._search.word_filter import WordFilter
-
-if TYPE_CHECKING:
-    from ladderdb._model import word_results
-    from ladderdb._search import resizes
-else:
-    resizes = OnDemand("ladderdb._search.resizes")
-    word_results = OnDemand("ladderdb._model.word_results")
 
 SUGGESTIONS = 5
 

@@ -8,19 +8,13 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from ladderdb._model.on_demand import OnDemand
+from ladderdb._search import hashed_words
 from ladderdb._search.batches import LARGE_LENGTH, batched, worth_hashing
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Index
 from ladderdb._search.links import Level
 from ladderdb._search.moves import around, move_between
-
-if TYPE_CHECKING:
-    from ladderdb._search import hashed_words
-else:
-    hashed_words = OnDemand("ladderdb._search.hashed_words")
 
 _TRIES_AT_ONCE = 200_000
 # A length is read whole once a query has looked up a string for so many of its words. That is

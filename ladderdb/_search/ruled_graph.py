@@ -5,21 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from collections.abc import Set as AbstractSet
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from ladderdb._model.on_demand import OnDemand
-from ladderdb._search import moves
+from ladderdb._search import anagrams, moves, resizes
 from ladderdb._search.bfs import Graph
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index
 from ladderdb._search.links import Level, joined
 from ladderdb._search.word_filter import WordFilter
-
-if TYPE_CHECKING:
-    from ladderdb._search import anagrams, resizes
-else:
-    anagrams = OnDemand("ladderdb._search.anagrams")
-    resizes = OnDemand("ladderdb._search.resizes")
 
 
 class End(NamedTuple):

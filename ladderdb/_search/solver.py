@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import option, quoted
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.rules import CHANGE_ONLY, Rules
-from ladderdb._search import bfs, lookup
+from ladderdb._search import bfs, exact, lookup, weighted
 from ladderdb._search.batches import frequencies
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import ALONE, Index, MemorySearch
@@ -21,12 +19,6 @@ from ladderdb._search.rarity import commonness
 from ladderdb._search.ruled_graph import End, RuledGraph
 from ladderdb._search.shortest_dag import ShortestDag
 from ladderdb._search.word_filter import WordFilter
-
-if TYPE_CHECKING:
-    from ladderdb._search import exact, weighted
-else:
-    exact = OnDemand("ladderdb._search.exact")
-    weighted = OnDemand("ladderdb._search.weighted")
 
 # For each part that a word can play, the values of `unlisted` that let it be missing.
 _EXCUSED_BY = {"start": ("start", "both"), "end": ("both",), "listed": ()}

@@ -3,17 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
-from ladderdb._model.on_demand import OnDemand
+from ladderdb._store import many_words
 from ladderdb._store.few_words import FewWords
 from ladderdb._store.states import Listing
 from ladderdb._store.writer import Listings, Writer
-
-if TYPE_CHECKING:
-    from ladderdb._store import many_words
-else:
-    many_words = OnDemand("ladderdb._store.many_words")
 
 # Up to this many words are always edited one by one, which needs no NumPy.
 _FEW = 8

@@ -5,18 +5,12 @@ from __future__ import annotations
 import os
 import re
 import sys
-from typing import TYPE_CHECKING
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
-from ladderdb._model.on_demand import OnDemand
+from ladderdb._store import postgres
 from ladderdb._store.backend import Backend
 from ladderdb._store.sqlite import SQLite
-
-if TYPE_CHECKING:
-    from ladderdb._store import postgres
-else:
-    postgres = OnDemand("ladderdb._store.postgres")
 
 Location = str | os.PathLike[str] | None
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from ladderdb._model import spellings
+from ladderdb._model import reports, spellings
 from ladderdb._model.cache import Cache
 from ladderdb._model.letters import Letters
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index, Length, T, WordsOfLength
 from ladderdb._search.links import Group, GroupedLinks
@@ -18,11 +17,6 @@ from ladderdb._search.rarity import Ranking, commonness
 from ladderdb._store import statements
 from ladderdb._store.reader import DictionaryKey, Reader
 from ladderdb._store.statements import Statement
-
-if TYPE_CHECKING:
-    from ladderdb._model import reports
-else:
-    reports = OnDemand("ladderdb._model.reports")
 
 FIGURES = ("edges", "components", "isolated", "largest_component")
 _BYTES_PER_WORD_IN_A_SET = 100

@@ -14,18 +14,16 @@ from contextlib import suppress
 from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
 
+import sqlalchemy
+
 from ladderdb._model.errors import LadderDBError, NotFoundError, StorageError
 from ladderdb._model.messages import option, printable, redacted
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._store.backend import Backend, Driver
 from ladderdb._store.sqlite_connection import TrackedConnection, file_uri, open_at_fork
 from ladderdb._store.statements import Statement
 
 if TYPE_CHECKING:
-    import sqlalchemy
     from sqlalchemy import Connection, Table
-else:
-    sqlalchemy = OnDemand("sqlalchemy")
 
 APPLICATION_ID = 0x4C414444  # "LADD"
 SIDE_FILES = ("-wal", "-shm", "-journal")

@@ -8,6 +8,9 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from time import monotonic, sleep
 from typing import TYPE_CHECKING
 
+import sqlalchemy
+
+from ladderdb._model import reports
 from ladderdb._model.cache import Cache
 from ladderdb._model.errors import (
     InvalidInputError,
@@ -17,8 +20,8 @@ from ladderdb._model.errors import (
     StorageError,
 )
 from ladderdb._model.messages import option, quoted
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Notify, log
+from ladderdb._store import migrate
 from ladderdb._store.backend import Backend, Driver
 from ladderdb._store.pool import Pool
 from ladderdb._store.reader import Reader
@@ -26,15 +29,7 @@ from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.sqlite import SQLite
 
 if TYPE_CHECKING:
-    import sqlalchemy
     from sqlalchemy import Connection, Engine
-
-    from ladderdb._model import reports
-    from ladderdb._store import migrate
-else:
-    sqlalchemy = OnDemand("sqlalchemy")
-    reports = OnDemand("ladderdb._model.reports")
-    migrate = OnDemand("ladderdb._store.migrate")
 
 # Alembic's revisions, oldest first. They are listed here so that a query need not import it.
 REVISIONS = ("0001", "0002", "0003", "0004")

@@ -7,22 +7,16 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from ladderdb._model.on_demand import OnDemand
-from ladderdb._store import schema
+from ladderdb._store import length_rows, schema
 from ladderdb._store.journal import Journal, Purpose
 from ladderdb._store.reader import DictionaryKey, Reader
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.states import Listing, Settings
 from ladderdb._store.store import Store, driver_of
-
-if TYPE_CHECKING:
-    from ladderdb._store import length_rows
-else:
-    length_rows = OnDemand("ladderdb._store.length_rows")
 
 INDEX_TABLES = (schema.words, schema.patterns, schema.lengths)
 

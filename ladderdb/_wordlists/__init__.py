@@ -9,16 +9,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress, silent
+from ladderdb._wordlists import reading as _reading
 from ladderdb._wordlists.options import FORMATS, ReadOptions, Settle, Source
 from ladderdb._wordlists.wordlist import WordList
 
 # `batch` uses the syntax of tables alone, and must not wait for NumPy.
-if TYPE_CHECKING:
-    from ladderdb._wordlists import reading as _reading
-else:
-    _reading = OnDemand("ladderdb._wordlists.reading")
 
 __all__ = ["FORMATS", "ReadOptions", "Source", "WordList", "read"]
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from ladderdb import _languages as languages
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, quoted, redacted
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.reports import EditReport
 from ladderdb._search.batches import frequencies
 from ladderdb._search.word_filter import require_tag
@@ -21,11 +21,6 @@ from ladderdb._store.writer import Writer, writing
 from ladderdb._writes import merging
 from ladderdb._writes.builtin import hidden_words
 from ladderdb._writes.listed_words import ListedWords
-
-if TYPE_CHECKING:
-    from ladderdb import _languages as languages
-else:
-    languages = OnDemand("ladderdb._languages")
 
 
 class Edit(NamedTuple):

@@ -4,18 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import repeat
-from typing import TYPE_CHECKING
 
+from ladderdb import _wordlists as wordlists
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.reports import Skipped
 from ladderdb._store.store import Store
-
-if TYPE_CHECKING:
-    from ladderdb import _wordlists as wordlists
-else:
-    wordlists = OnDemand("ladderdb._wordlists")
 
 
 class ListedWords(dict[str, float | None]):

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ladderdb import _languages as languages
 from ladderdb import _wordlists as wordlists
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import counted, option, quoted
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress
 from ladderdb._model.reports import LoadReport
 from ladderdb._search.batches import frequencies
@@ -25,11 +25,6 @@ from ladderdb._wordlists import ReadOptions, Source, WordList
 from ladderdb._writes import builtin as built_in
 from ladderdb._writes.editing import builtin_marks
 from ladderdb._writes.storing import Storing
-
-if TYPE_CHECKING:
-    from ladderdb import _languages as languages
-else:
-    languages = OnDemand("ladderdb._languages")
 
 
 @dataclass(kw_only=True)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import weakref
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from fastapi import FastAPI
 from starlette.exceptions import HTTPException
@@ -18,18 +17,12 @@ from ladderdb._api.database import CACHE_MB, Database, catalog_of
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._store.location import Location
-from ladderdb.web import _access_log, _limits, _responses
+from ladderdb.web import _access_log, _limits, _metrics, _responses
 from ladderdb.web._observing import Observer, Observing
 from ladderdb.web._page import add_page
 from ladderdb.web._routes import add_api
 from ladderdb.web._warm_up import WarmUp
-
-if TYPE_CHECKING:
-    from ladderdb.web import _metrics
-else:
-    _metrics = OnDemand("ladderdb.web._metrics")
 
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[][a-z0-9_.:-]+")
 _USUAL_PORTS = {"http": ":80", "https": ":443"}

@@ -9,9 +9,10 @@ from ladderdb._api.queries.publishing import PublishingQueries
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.rules import Rules, checked_rules
+from ladderdb._puzzles import generator, play
+from ladderdb._puzzles import request as requests
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
@@ -19,14 +20,8 @@ if TYPE_CHECKING:
 
     from ladderdb._model.results import Puzzle
     from ladderdb._model.word_results import Hint, Verdict
-    from ladderdb._puzzles import generator, play
-    from ladderdb._puzzles import request as requests
     from ladderdb._puzzles.puzzle_file import Published
     from ladderdb._puzzles.request import Numbers
-else:
-    requests = OnDemand("ladderdb._puzzles.request")
-    play = OnDemand("ladderdb._puzzles.play")
-    generator = OnDemand("ladderdb._puzzles.generator")
 
 
 class GameQueries(PublishingQueries):

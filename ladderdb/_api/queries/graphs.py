@@ -8,31 +8,23 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ladderdb._api.queries.base import Queryable
-from ladderdb._model import checks
+from ladderdb._memory import analysis
+from ladderdb._model import checks, results
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import option
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.rules import CHANGE_ONLY, Rules, checked_rules
+from ladderdb._output import exports, files
+from ladderdb._search import bridges
 from ladderdb._search.bfs import levels_from
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.solver import Solver
 from ladderdb._search.solving import solve
 
 if TYPE_CHECKING:
-    from ladderdb._memory import analysis
     from ladderdb._memory.pattern_graph import PatternGraph
-    from ladderdb._model import results
-    from ladderdb._output import exports, files
     from ladderdb._output.files import Destination
-    from ladderdb._search import bridges
-else:
-    results = OnDemand("ladderdb._model.results")
-    analysis = OnDemand("ladderdb._memory.analysis")
-    bridges = OnDemand("ladderdb._search.bridges")
-    exports = OnDemand("ladderdb._output.exports")
-    files = OnDemand("ladderdb._output.files")
 
 HUBS = 10
 

@@ -5,24 +5,16 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import repeat
 from operator import length_hint
-from typing import TYPE_CHECKING
 
 from ladderdb._api.queries.base import Queryable
-from ladderdb._model import checks
+from ladderdb._model import checks, results
 from ladderdb._model.errors import InvalidInputError, LadderDBError, StorageError
 from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import option, quoted
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.rules import COSTS, Rules, checked_rules
+from ladderdb._search import many
 from ladderdb._search.solver import Solver
 from ladderdb._search.solving import solve, why_not
-
-if TYPE_CHECKING:
-    from ladderdb._model import results
-    from ladderdb._search import many
-else:
-    many = OnDemand("ladderdb._search.many")
-    results = OnDemand("ladderdb._model.results")
 
 # Fewer are not worth handing to other threads.
 _FEW_PAIRS = 100

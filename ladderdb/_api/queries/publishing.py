@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from ladderdb._api.queries.base import Queryable
 from ladderdb._model import checks
 from ladderdb._model.messages import option
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.rules import Rules, checked_rules
+from ladderdb._puzzles import audit, exporting, puzzle_file, repair, schedule
+from ladderdb._puzzles import request as requests
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
@@ -18,18 +19,9 @@ if TYPE_CHECKING:
 
     from ladderdb._model.results import PuzzleChange, Schedule
     from ladderdb._output.files import Destination
-    from ladderdb._puzzles import audit, exporting, puzzle_file, repair, schedule
-    from ladderdb._puzzles import request as requests
     from ladderdb._puzzles.clues import Clues
     from ladderdb._puzzles.puzzle_file import Published, PuzzleFile
     from ladderdb._puzzles.request import Numbers, Pair
-else:
-    requests = OnDemand("ladderdb._puzzles.request")
-    audit = OnDemand("ladderdb._puzzles.audit")
-    exporting = OnDemand("ladderdb._puzzles.exporting")
-    puzzle_file = OnDemand("ladderdb._puzzles.puzzle_file")
-    repair = OnDemand("ladderdb._puzzles.repair")
-    schedule = OnDemand("ladderdb._puzzles.schedule")
 
 
 class PublishingQueries(Queryable):

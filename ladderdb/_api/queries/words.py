@@ -8,16 +8,12 @@ from typing import TYPE_CHECKING
 from ladderdb._api.queries.base import Queryable
 from ladderdb._model import checks
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.rules import Rules, checked_rules
-from ladderdb._search import lookup
+from ladderdb._search import lookup, matching
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
     from ladderdb._model.word_results import Word
-    from ladderdb._search import matching
-else:
-    matching = OnDemand("ladderdb._search.matching")
 
 
 class WordQueries(Queryable):

@@ -1,6 +1,6 @@
 """serve."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
@@ -9,12 +9,7 @@ from ladderdb._cli.context import Context
 from ladderdb._cli.options import command, new_app
 from ladderdb._cli.terminal import note
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.on_demand import OnDemand
-
-if TYPE_CHECKING:
-    from ladderdb.web import _serving as serving
-else:
-    serving = OnDemand("ladderdb.web._serving")
+from ladderdb.web import _serving as serving
 
 app = new_app()
 

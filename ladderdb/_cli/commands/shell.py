@@ -5,24 +5,17 @@ import shlex
 import sys
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 import typer
 
-from ladderdb._cli import terminal
+from ladderdb._cli import prompt, terminal
 from ladderdb._cli.commands import ladders, words
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import command, flags_of, new_app
 from ladderdb._cli.runner import run_app
 from ladderdb._model.errors import InvalidInputError, LadderDBError
 from ladderdb._model.messages import quoted
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._model.rules import ALL_RULES, WORD_RULES, Rules
-
-if TYPE_CHECKING:
-    from ladderdb._cli import prompt
-else:
-    prompt = OnDemand("ladderdb._cli.prompt")
 
 app = new_app()
 

@@ -7,13 +7,12 @@ from collections.abc import Container, Iterator
 from itertools import chain
 from typing import Any
 
+import ijson
+
 from ladderdb._model.messages import printable
-from ladderdb._model.on_demand import OnDemand
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import batched
 from ladderdb._wordlists.formats.jsonparsing import invalid, too_long
-
-ijson = OnDemand("ijson")
 
 # ijson tells no position, but fed a line at a time it is never past the line of its last event.
 # It makes all the events of one feed at once, and is twice as fast when they are few.

@@ -18,7 +18,7 @@ import textbook
 import with_networkit
 
 import ladderdb
-from ladderdb._memory import kernel
+from ladderdb._memory import fast
 
 import hard_lists
 from timing import LADDERDB, LISTS, agree, at_most, faster, in_turns, medians, process, run_parts
@@ -55,8 +55,8 @@ def snapshots(bench):
     pairs = pairs_of(bench.words, 5000)
     for switch in "10":
         os.environ["LADDERDB_FAST"] = switch
-        kernel.compiled.cache_clear()
-        agree(kernel.compiled() is not None, switch == "1")
+        fast.compiled.cache_clear()
+        agree(fast.compiled() is not None, switch == "1")
         # A snapshot keeps the search that it first used.
         solve = bench.words.snapshot(lengths=LENGTHS).solve
         ours, theirs = medians(pairs, lambda a, b, solve=solve: solve(a, b).words, bench.networkit)
@@ -65,7 +65,7 @@ def snapshots(bench):
         else:
             at_most("the same without `fast`", ours, "NetworKit", theirs)
     del os.environ["LADDERDB_FAST"]
-    kernel.compiled.cache_clear()
+    fast.compiled.cache_clear()
 
 
 def with_rules(bench):
@@ -90,7 +90,7 @@ def with_rules(bench):
 def batches(bench):
     path = bench.folder / "pairs.txt"
     path.write_text("".join(f"{a} {b}\n" for a, b in pairs_of(bench.words, 100_000)))
-    kernel.compiled()
+    fast.compiled()
     script = Path(with_networkit.__file__)
     ours, theirs = runs = in_turns(
         3,

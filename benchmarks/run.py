@@ -21,7 +21,7 @@ import textbook
 import with_igraph
 
 import ladderdb
-from ladderdb._memory import kernel
+from ladderdb._memory import fast
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._writes.builtin import word_list
 
@@ -220,8 +220,8 @@ def snapshots(bench):
     }
     for switch in "10":
         os.environ["LADDERDB_FAST"] = switch
-        kernel.compiled.cache_clear()
-        agree(kernel.compiled() is not None, switch == "1")
+        fast.compiled.cache_clear()
+        agree(fast.compiled() is not None, switch == "1")
         # A snapshot keeps the search that it first used.
         solve = bench.words.snapshot(lengths=bench.graphs).solve
         ours, *theirs = medians(
@@ -236,13 +236,13 @@ def snapshots(bench):
         else:
             at_most("the same without `fast`", ours, name, best, 2)
     del os.environ["LADDERDB_FAST"]
-    kernel.compiled.cache_clear()
+    fast.compiled.cache_clear()
 
 
 def batches(bench):
     path = bench.folder / "pairs.txt"
     path.write_text("".join(f"{a} {b}\n" for a, b in bench.pairs(10_000)))
-    kernel.compiled()
+    fast.compiled()
     runs = in_turns(
         5,
         lambda: process(LADDERDB, "batch", path, "--db", bench.db("insane")),

@@ -1,19 +1,10 @@
 """The public names, gathered. The package hands them out on first use."""
 
 from ladderdb._api.database import Database, migrate
-from ladderdb._api.dictionary import Dictionary
+from ladderdb._api.dictionary import Dictionary, languages
 from ladderdb._api.ladder_length import ladder_length
-from ladderdb._api.languages import languages
-from ladderdb._api.queries.ladders import Ladders
+from ladderdb._api.queries import Ladders
 from ladderdb._api.snapshot import Snapshot
-from ladderdb._model.changes import (
-    Change,
-    ChangeSource,
-    History,
-    PruneReport,
-    UndoReport,
-    WordVersion,
-)
 from ladderdb._model.errors import (
     GaveUpError,
     InvalidInputError,
@@ -24,30 +15,30 @@ from ladderdb._model.errors import (
     StorageError,
     UnknownWordError,
 )
-from ladderdb._model.ladder import Ladder
+from ladderdb._model.puzzles import Puzzle, PuzzleChange, Schedule
 from ladderdb._model.reports import (
+    Change,
+    ChangeSource,
     CheckReport,
     DatabaseInfo,
     DictionaryInfo,
     Diff,
     EditReport,
+    Figures,
+    History,
+    Hub,
     LanguageInfo,
     LoadReport,
     Migration,
+    PruneReport,
     Skipped,
     SourceReport,
-)
-from ladderdb._model.results import (
-    Figures,
-    Hub,
-    LadderGraph,
-    Puzzle,
-    PuzzleChange,
-    Schedule,
     Stats,
+    UndoReport,
+    WordVersion,
 )
+from ladderdb._model.results import Hint, Ladder, LadderGraph, Verdict, Word
 from ladderdb._model.rules import Rules
-from ladderdb._model.word_results import Hint, Verdict, Word
 
 __all__ = [
     "Change",

@@ -7,8 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import TYPE_CHECKING
 
-from ladderdb._memory import kernel
-from ladderdb._memory import length_index as memory
+from ladderdb._memory import fast, index
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index, MemorySearch, T, WordsOfLength
 from ladderdb._search.rarity import Ranking
@@ -16,7 +15,7 @@ from ladderdb._search.word_filter import WordFilter
 from ladderdb._store.sql_index import SqlIndex
 
 if TYPE_CHECKING:
-    from ladderdb._memory.length_index import LengthIndex
+    from ladderdb._memory.index import LengthIndex
 
 # Each cost is counted in searches through SQL. Paying one when as much has been spent
 # without it is never more than twice as dear as the best choice in hindsight.
@@ -60,7 +59,7 @@ class AdaptiveIndex(Index):
     def memory_search(self, length: int, word_filter: WordFilter) -> MemorySearch | None:
         self._searches.in_all += 1
         length_index = self._length_index(length) or self._copy_if_it_pays(length)
-        compile_it = kernel.is_loaded() or self._searches.in_all + self._expected >= _NUMBA_COST
+        compile_it = fast.is_loaded() or self._searches.in_all + self._expected >= _NUMBA_COST
         return length_index.search(self, word_filter) if length_index and compile_it else None
 
     def _copy_if_it_pays(self, length: int) -> LengthIndex | None:
@@ -82,7 +81,7 @@ class AdaptiveIndex(Index):
         # Other threads go on through SQL meanwhile, and an evicted length starts anew.
         self._searches.by_length[length] = -cost
         self._in_memory[length] = self.remember(
-            ("length_index", length), size, lambda: memory.LengthIndex(self, length)
+            ("length_index", length), size, lambda: index.LengthIndex(self, length)
         )
         return self._in_memory[length]
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ladderdb._api.database import Database
 from ladderdb._api.snapshot import Queries
-from ladderdb._model import checks
+from ladderdb._model import validation
 from ladderdb._model.errors import LadderDBError
-from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import redacted
+from ladderdb._model.results import Ladder
 from ladderdb._model.rules import Rules
 from ladderdb._puzzles import puzzle_file
 from ladderdb._puzzles import request as requests
@@ -37,7 +37,7 @@ def about(words: Queries, result: DataclassInstance | None = None, /, **keys: ob
 
 def capped(limit: int | None, fetch: Callable[[int | None], Sequence[T]]) -> tuple[list[T], bool]:
     """Up to `limit` results, and whether there are more."""
-    limit = checks.limit(limit)
+    limit = validation.limit(limit)
     found = fetch(limit and limit + 1)
     return list(found[:limit]), limit is not None and len(found) > limit
 
@@ -70,7 +70,7 @@ def all_ladders(
 
 def some_ladders(head: Answer, every: Iterator[tuple[str, ...]], limit: int) -> Answer:
     """The whole answer of `solve-all`, from what `all_ladders` gave."""
-    ladders, truncated = capped(limit, lambda most: list(islice(every, checks.limit(most))))
+    ladders, truncated = capped(limit, lambda most: list(islice(every, validation.limit(most))))
     count = head["count"] if truncated else len(ladders)
     return {**head, "count": count, "truncated": truncated, "ladders": ladders}
 

@@ -15,7 +15,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ladderdb._api.dictionary import Dictionary
-from ladderdb._model import checks
+from ladderdb._model import validation
 from ladderdb._store.store import Store, unknown_dictionary
 from ladderdb._writes import listed_words, naming
 
@@ -30,7 +30,7 @@ def named(name: str | None) -> str | None:
     """The name that the caller or the environment gives, if either does."""
     if name is None:
         name = os.environ.get("LADDERDB_DICT") or None
-    return None if name is None else checks.dictionary_name(name)
+    return None if name is None else validation.dictionary_name(name)
 
 
 class Catalog:
@@ -54,7 +54,7 @@ class Catalog:
             return [key.name for key in reader.dictionaries()]
 
     def existing(self, name: str) -> str:
-        name = checks.dictionary_name(name)
+        name = validation.dictionary_name(name)
         if name not in (names := self.names()):
             raise unknown_dictionary(name, names)
         return name
@@ -84,7 +84,7 @@ class Catalog:
 
     def for_serving(self, name: str) -> Dictionary:
         """Its busy lengths move into memory."""
-        name = checks.dictionary_name(name)
+        name = validation.dictionary_name(name)
         if not self.open():
             raise unknown_dictionary(name, [])
         return Dictionary(self._store, name, adaptive=True)

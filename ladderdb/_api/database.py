@@ -8,7 +8,7 @@ from typing import Self
 
 from ladderdb._api.catalog import Catalog
 from ladderdb._api.dictionary import Dictionary
-from ladderdb._model import changes, checks, reports
+from ladderdb._model import reports, validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
 from ladderdb._model.progress import Notify, Progress, log, silent
@@ -45,7 +45,7 @@ class Database:
         cache_mb: int = CACHE_MB,
         notify: Notify | None = None,
     ) -> None:
-        checks.switches(create=create, readonly=readonly)
+        validation.switches(create=create, readonly=readonly)
         if create and readonly:
             raise InvalidInputError("A database cannot be created read-only. Give one of the two.")
         self._store = _store(location, readonly, busy_timeout, cache_mb, notify)
@@ -94,7 +94,7 @@ class Database:
 
     def rename(self, old: str, new: str) -> None:
         """Rename a dictionary. The new name must be free."""
-        naming.rename(self._store, self._catalog.existing(old), checks.dictionary_name(new))
+        naming.rename(self._store, self._catalog.existing(old), validation.dictionary_name(new))
 
     def drop(self, name: str) -> None:
         """Delete a dictionary with its words, marks, tags and history, without asking."""
@@ -102,7 +102,7 @@ class Database:
 
     def diff(self, old: str, new: str) -> reports.Diff:
         """The words added and removed on the way from one dictionary to another."""
-        names = [self.dictionary(checks.dictionary_name(name)).name for name in (old, new)]
+        names = [self.dictionary(validation.dictionary_name(name)).name for name in (old, new)]
         added: dict[str, str] = {}
         removed: dict[str, str] = {}
         with self._store.transaction() as reader:
@@ -149,10 +149,10 @@ class Database:
         for each in names:
             reindexing.reindex(self._store, each, progress or silent)
 
-    def prune(self, *, keep: int) -> changes.PruneReport:
+    def prune(self, *, keep: int) -> reports.PruneReport:
         """Forget all but each dictionary's last `keep` changes. No word changes."""
-        keep = checks.whole_number("keep", keep, 0)
-        return changes.PruneReport(forgotten=journal.prune(self._store, keep))
+        keep = validation.whole_number("keep", keep, 0)
+        return reports.PruneReport(forgotten=journal.prune(self._store, keep))
 
     def vacuum(self) -> None:
         """Give back the space of dropped and replaced words."""
@@ -164,7 +164,7 @@ class Database:
 
         Only with `force` is an existing file replaced.
         """
-        checks.switches(force=force)
+        validation.switches(force=force)
         backups.back_up(self._store, _path(path), overwrite=force)
 
     def restore(self, path: str | os.PathLike[str], *, progress: Progress | None = None) -> None:
@@ -226,6 +226,6 @@ def _store(
         backend_for(location, readonly=readonly),
         readonly=readonly,
         notify=notify or log,
-        busy_timeout=checks.finite_number("busy_timeout", busy_timeout),
-        memory=checks.whole_number("cache_mb", cache_mb, 0) * 1_000_000,
+        busy_timeout=validation.finite_number("busy_timeout", busy_timeout),
+        memory=validation.whole_number("cache_mb", cache_mb, 0) * 1_000_000,
     )

@@ -1,4 +1,4 @@
-"""One named dictionary in a database."""
+"""Editing a dictionary, and its history."""
 
 from __future__ import annotations
 
@@ -8,22 +8,114 @@ from typing import TYPE_CHECKING, Any
 
 from ladderdb import _wordlists as wordlists
 from ladderdb._api import adaptive_index
-from ladderdb._api.edits import Edits
 from ladderdb._api.snapshot import Queries, Snapshot
+from ladderdb._languages import catalog
 from ladderdb._memory import index as memory
-from ladderdb._model import checks
+from ladderdb._model import files, validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
 from ladderdb._model.progress import Progress, silent
-from ladderdb._output import exports, files
+from ladderdb._model.reports import LanguageInfo
+from ladderdb._output import exports
 from ladderdb._search.index import Index
+from ladderdb._store import history
 from ladderdb._store.store import Store
-from ladderdb._writes import loading
+from ladderdb._writes import editing, loading, undoing
 
 if TYPE_CHECKING:
-    from ladderdb._model.reports import DictionaryInfo, LoadReport
-    from ladderdb._output.files import Destination
+    from ladderdb._model.files import Destination
+    from ladderdb._model.reports import DictionaryInfo, EditReport, History, LoadReport, UndoReport
     from ladderdb._wordlists import Source
+
+HISTORY_LIMIT = 50
+
+
+class Edits:
+    """Each edit is one numbered change. `message` goes into the history with it, and with
+    `dry_run` it reports what it would do and stores nothing.
+    """
+
+    name: str
+    _store: Store
+    _create: bool
+
+    def _edit(self, message: str | None, dry_run: bool) -> editing.Edit:
+        validation.switches(dry_run=dry_run)
+        return editing.Edit(self._store, self.name, validation.message(message), dry_run)
+
+    def add(
+        self, words: Iterable[str], *, message: str | None = None, dry_run: bool = False
+    ) -> EditReport:
+        """Add words in place. A mapping also sets their frequencies."""
+        return self._edit(message, dry_run).add(words, create=self._create)
+
+    def remove(
+        self, words: Iterable[str], *, message: str | None = None, dry_run: bool = False
+    ) -> EditReport:
+        """Remove words in place. Those that are not there are reported, not refused."""
+        return self._edit(message, dry_run).remove(words)
+
+    def hide(
+        self,
+        words: Iterable[str] = (),
+        *,
+        builtin: bool = False,
+        message: str | None = None,
+        dry_run: bool = False,
+    ) -> EditReport:
+        """Keep words from being offered unasked.
+
+        `builtin` hides our list of slurs and obscenities: that of the dictionary's language, else
+        the English one. A mark outlives its word, so it also covers one that is loaded later.
+        """
+        validation.switches(builtin=builtin)
+        return self._edit(message, dry_run).hide(words, builtin=builtin)
+
+    def unhide(
+        self, words: Iterable[str], *, message: str | None = None, dry_run: bool = False
+    ) -> EditReport:
+        """Let hidden words be offered again."""
+        return self._edit(message, dry_run).unhide(words)
+
+    def tag(
+        self, name: str, words: Iterable[str], *, message: str | None = None, dry_run: bool = False
+    ) -> EditReport:
+        """Put words into a named set, for `Rules.within`. A tag outlives its word too."""
+        return self._edit(message, dry_run).tag(validation.tag_name(name), words)
+
+    def untag(
+        self,
+        name: str,
+        words: Iterable[str] = (),
+        *,
+        all: bool = False,
+        message: str | None = None,
+        dry_run: bool = False,
+    ) -> EditReport:
+        """Take a tag off some words, or off `all`. A tag without words is gone."""
+        validation.switches(all=all)
+        return self._edit(message, dry_run).untag(validation.tag_name(name), words, every_word=all)
+
+    def history(self, word: str | None = None, *, limit: int | None = HISTORY_LIMIT) -> History:
+        """The changes, newest first, or only those that touched `word`."""
+        limit = validation.limit(limit)
+        with self._store.transaction() as reader:
+            return history.history(self._store.index(reader, self.name), word, limit)
+
+    def undo(
+        self, number: int | None = None, *, message: str | None = None, dry_run: bool = False
+    ) -> UndoReport:
+        """Put each word that a change touched back as it was, unless a later one touched it too.
+
+        Without `number` it takes the newest change that is neither an undo nor undone. An undo
+        is itself a change, so undoing it redoes.
+        """
+        validation.switches(dry_run=dry_run)
+        if number is not None:
+            number = validation.whole_number("number", number, 1, called="A change's number")
+        return undoing.undo(
+            self._store, self.name, number, validation.message(message), dry_run=dry_run
+        )
 
 
 class _Unsaid:
@@ -75,7 +167,7 @@ class Dictionary(Queries, Edits):
         if lengths is not None:
             if not isinstance(lengths, Iterable):
                 raise InvalidInputError("lengths takes a list of word lengths, such as [4, 5].")
-            lengths = {checks.whole_number("A length", length, 1) for length in lengths}
+            lengths = {validation.whole_number("A length", length, 1) for length in lengths}
         with self._reading() as index:
             return Snapshot(memory.MemoryIndex(index, lengths, self._store.cache.limit))
 
@@ -114,7 +206,7 @@ class Dictionary(Queries, Edits):
         """
         if skip_capitalized is _UNSAID:
             skip_capitalized = None
-        checks.switches(
+        validation.switches(
             replace=replace,
             dry_run=dry_run,
             strict=strict,
@@ -128,8 +220,10 @@ class Dictionary(Queries, Edits):
             self._refuse_own_file(source)
         if language is not None and not isinstance(language, str):
             raise InvalidInputError(f"language takes a code such as 'fr', not {quoted(language)}.")
-        message = checks.message(message)
-        tags = [tag] if isinstance(tag, str) else checks.strings("tag", () if tag is None else tag)
+        message = validation.message(message)
+        tags = (
+            [tag] if isinstance(tag, str) else validation.strings("tag", () if tag is None else tag)
+        )
         load = loading.Load(
             store=self._store,
             name=self.name,
@@ -144,7 +238,7 @@ class Dictionary(Queries, Edits):
                 "fold": fold,
             },
             language=language,
-            tags=list(map(checks.tag_name, tags)),
+            tags=list(map(validation.tag_name, tags)),
             progress=progress or silent,
         )
         options = wordlists.ReadOptions(
@@ -155,7 +249,7 @@ class Dictionary(Queries, Edits):
             skip_capitalized=skip_capitalized,
             strict=strict,
             extract=extract,
-            max_length=checks.optional_whole_number("max_length", max_length, 1),
+            max_length=validation.optional_whole_number("max_length", max_length, 1),
             inflect=inflect,
         )
         return load.run(load.read(sources, builtin, options), message, dry_run=dry_run)
@@ -172,3 +266,8 @@ class Dictionary(Queries, Edits):
             index = self._store.index(reader, self.name)
             files.write_lines(file, lines(index))
             return index.total()
+
+
+def languages() -> list[LanguageInfo]:
+    """The languages that ladderdb knows of, or that have a Hunspell dictionary here, by code."""
+    return catalog.languages()

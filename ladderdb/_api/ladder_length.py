@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from collections.abc import Set as AbstractSet
 
-from ladderdb._model import checks
+from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.rules import UNLISTED
 from ladderdb._search.bfs import shortest_ladders
@@ -29,10 +29,10 @@ def ladder_length(
     """
     if start is None or end is None or words is None or unlisted is None:
         return 0
-    checks.choice("unlisted", unlisted, UNLISTED)
+    validation.choice("unlisted", unlisted, UNLISTED)
     if not isinstance(start, str) or not isinstance(end, str):
         raise InvalidInputError("The two ends of a ladder must be strings.")
-    listed = {word for word in checks.strings("words", words) if len(word) == len(start)}
+    listed = {word for word in validation.strings("words", words) if len(word) == len(start)}
     required = {"start": {end}, "both": set(), "none": {start, end}}[unlisted]
     if not start or len(start) != len(end) or not required <= listed:
         return 0

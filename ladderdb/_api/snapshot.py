@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from contextlib import AbstractContextManager, nullcontext
 
-from ladderdb._api.queries.games import GameQueries
-from ladderdb._api.queries.graphs import GraphQueries
-from ladderdb._api.queries.ladders import LadderQueries
-from ladderdb._api.queries.words import WordQueries
-from ladderdb._model.ladder import Ladder
+from ladderdb._api.graphs import GraphQueries
+from ladderdb._api.puzzles import GameQueries
+from ladderdb._api.queries import LadderQueries, WordQueries
+from ladderdb._model.results import Ladder
 from ladderdb._model.rules import Rules
-from ladderdb._search import quick
+from ladderdb._search import batch
 from ladderdb._search.index import Index
 
 
@@ -28,7 +27,7 @@ class Snapshot(Queries):
     def __init__(self, index: Index) -> None:
         self.name = index.name
         self._index = index
-        self._last_solver: quick.QuickSolver | None = None
+        self._last_solver: batch.QuickSolver | None = None
 
     def __reduce__(self) -> tuple[type[Snapshot], tuple[Index]]:
         return Snapshot, (self._index,)
@@ -41,7 +40,7 @@ class Snapshot(Queries):
             return None
         solver = self._last_solver
         if solver is None or (solver.rules is not rules and solver.rules != rules):
-            solver = self._last_solver = quick.QuickSolver(self._index, rules)
+            solver = self._last_solver = batch.QuickSolver(self._index, rules)
         return solver.solve(start, end)
 
     def __repr__(self) -> str:

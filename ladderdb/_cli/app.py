@@ -10,23 +10,19 @@ from ladderdb._cli.commands import (
     batch,
     edits,
     graph,
-    history,
-    ladders,
-    languages,
     load,
     play,
     puzzle,
+    queries,
     serve,
     shell,
-    words,
 )
-from ladderdb._cli.options import new_app
-from ladderdb._cli.runner import run_app
+from ladderdb._cli.options import new_app, run_app
 
 _GROUPS = (["puzzle"], ["graph"], ["db"])
 
 app = new_app("Word ladders from a dictionary that you load once. Try: ladderdb solve cold warm")
-for module in (ladders, batch, shell, load, languages, words, edits, history, admin, serve):
+for module in (queries, batch, shell, load, edits, admin, serve):
     app.add_typer(module.app)
 puzzle.app.add_typer(play.app)
 app.add_typer(puzzle.app, name="puzzle")

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ladderdb._cli import app, short_cut, terminal
-from ladderdb._cli.flags import as_flag
+from ladderdb._cli.terminal import as_flag
 from ladderdb._model.errors import LadderDBError, StorageError
 from ladderdb._model.messages import redacted, spelling_options
 

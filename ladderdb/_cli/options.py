@@ -1,5 +1,7 @@
 """The flags that many commands share, and the decorator that gives them to a command."""
 
+from __future__ import annotations
+
 import functools
 import inspect
 from collections.abc import Callable, Collection, Iterable
@@ -9,7 +11,8 @@ import typer
 from typer import Argument, Option
 
 from ladderdb._cli.context import Context
-from ladderdb._cli.flags import flag_for
+from ladderdb._cli.terminal import flag_for
+from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.rules import (
     RULES,
     Rule,
@@ -124,3 +127,17 @@ def flags_of(rules: Rules, names: Collection[str]) -> list[str]:
             text = ",".join(value) if RULES[name].repeats else value
             flags.append(flag_for(name) if value is True else f"{flag_for(name)}={text}")
     return flags
+
+
+def run_app(commands: Any, arguments: list[str]) -> int:
+    """Typer's own runner would exit 1 on a closed pipe or a crash, which reads as "no ladder"."""
+    try:
+        with commands.make_context("ladderdb", arguments) as context:
+            return commands.invoke(context) or 0
+    except typer.Exit as stop:
+        return stop.exit_code
+    except typer.TyperException as error:
+        path = getattr(getattr(error, "ctx", None), "command_path", "ladderdb")
+        said = error.format_message()
+        stop_mark = "" if said.endswith((".", "?")) else "."
+        raise InvalidInputError(f"{said}{stop_mark} See `{path} --help`.") from None

@@ -11,7 +11,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
-from ladderdb._cli.flags import flag_for
+from ladderdb._cli.terminal import flag_for
 from ladderdb._model.errors import LadderDBError
 from ladderdb._model.rules import RULES
 from ladderdb._store.location import default_path

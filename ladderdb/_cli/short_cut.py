@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ladderdb._cli import everyday
+from ladderdb._cli import queries
 from ladderdb._cli.context import Context
-from ladderdb._cli.flags import flag_for
+from ladderdb._cli.terminal import flag_for
 from ladderdb._model.rules import RULES, Rule, rules_from
 
 # A value that is passed on as it was typed, as a tag is.
@@ -28,12 +28,12 @@ class _Command(NamedTuple):
 
 
 _COMMANDS = {
-    "solve": _Command(everyday.solve, 2, RULES),
-    "count": _Command(everyday.count, 2, RULES),
-    "neighbors": _Command(everyday.neighbors, 1, RULES),
-    "lookup": _Command(everyday.lookup, 1, {}),
-    "puzzle hint": _Command(everyday.hint, 2, RULES),
-    "puzzle verify": _Command(everyday.verify, None, {**RULES, "start": _TEXT, "end": _TEXT}),
+    "solve": _Command(queries.solve, 2, RULES),
+    "count": _Command(queries.count, 2, RULES),
+    "neighbors": _Command(queries.neighbors, 1, RULES),
+    "lookup": _Command(queries.lookup, 1, {}),
+    "puzzle hint": _Command(queries.hint, 2, RULES),
+    "puzzle verify": _Command(queries.verify, None, {**RULES, "start": _TEXT, "end": _TEXT}),
 }
 
 

@@ -10,15 +10,14 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._memory.pattern_graph import PatternGraph
+from ladderdb._memory.graph import PatternGraph
 from ladderdb._model.errors import InvalidInputError, NoLadderError
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
-from ladderdb._model.results import Figures, Hub
+from ladderdb._model.reports import Figures, Hub
 from ladderdb._model.rules import CHANGE_ONLY
-from ladderdb._search.batches import in_large_components
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.index import Index, T
+from ladderdb._search.index import Index, T, in_large_components
 from ladderdb._search.solver import Solver
 
 _EDGE_BATCH = 100_000

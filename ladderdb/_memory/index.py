@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Collection, Hashable, Sequence
+from functools import cached_property, partial
+from itertools import chain, islice, starmap
+from operator import itemgetter
 
-from ladderdb._memory.length_index import LengthIndex
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderdb._memory import fast
+from ladderdb._memory.graph import Lists, PatternGraph
 from ladderdb._model.cache import Cache
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.index import Entry, Index, MemorySearch, T, WordsOfLength
+from ladderdb._search.index import ALONE, Entry, Index, MemorySearch, T, WordsOfLength
+from ladderdb._search.links import Group, GroupedLinks, Level, narrowed, reached
 from ladderdb._search.rarity import Ranking
 from ladderdb._search.word_filter import WordFilter
 
@@ -92,3 +102,221 @@ class MemoryIndex(Index):
                 f"This query needs {wanted}, and the snapshot holds only {sorted(self.lengths)}. "
                 "Take one with more lengths."
             )
+
+
+_NONE = -np.inf
+_NODE = np.dtype(np.uint32)
+# The kernel cannot be interrupted, so one call is given no more pairs than could cross so many
+# links in all: a fraction of a second's work.
+_LINKS_PER_CALL = 200_000_000
+
+
+class LengthIndex:
+    def __init__(self, index: Index, length: int) -> None:
+        listed = index.words_of_length(length)
+        graph = PatternGraph(listed.words, length, index.letters)
+        frequencies = np.array(listed.frequencies, dtype=np.float64)
+        frequencies[np.isnan(frequencies)] = _NONE
+        # Python reads single items from these three times as fast as from NumPy's arrays.
+        self.frequencies = array("d", frequencies.tobytes())
+        self.components = array("i", graph.components().tobytes())
+        # The largest part comes last, once the arrays that found the components are freed.
+        self.adjacency = Adjacency(graph)
+        self._length = length
+        self._last_search: CompiledSearch | None = None
+
+    def __getstate__(self) -> dict[str, object]:
+        """The process that unpickles this may have no kernel."""
+        return {**vars(self), "_last_search": None}
+
+    def words_of_length(self) -> WordsOfLength:
+        frequencies = [None if f == _NONE else f for f in self.frequencies]
+        return WordsOfLength(self.adjacency.words, frequencies, self.components)
+
+    def entry(self, word: str) -> Entry | None:
+        if (at := self.adjacency.numbers.get(word)) is None:
+            return None
+        frequency = self.frequencies[at]
+        return Entry(None if frequency == _NONE else frequency, self.components[at])
+
+    def entries(self, words: Collection[str]) -> dict[str, Entry]:
+        return {word: entry for word in words if (entry := self.entry(word))}
+
+    def links(self, words: Collection[str], floor: float | None) -> dict[str, Sequence[str]]:
+        adjacency, numbers, frequencies = self.adjacency, self.adjacency.numbers, self.frequencies
+        if floor is not None:
+            words = [it for it in words if it in numbers and frequencies[numbers[it]] >= floor]
+        try:
+            return {word: adjacency[word] for word in words}
+        except KeyError:
+            # A search asks only about listed words, and need not pay for the test.
+            return {word: adjacency[word] for word in words if word in numbers}
+
+    def search(self, index: Index, word_filter: WordFilter) -> CompiledSearch | None:
+        """The kernel under a filter. Without one, `bfs` over `links` is the quickest there is."""
+        compiled = fast.compiled()
+        if compiled is None:
+            return None
+        last = self._last_search
+        if last is None or last.word_filter != word_filter:
+            barred = self._barred(index, word_filter)
+            last = self._last_search = CompiledSearch(compiled, self, word_filter, barred)
+        return last
+
+    def _barred(self, index: Index, word_filter: WordFilter) -> NDArray[np.bool_]:
+        """For each node, whether the filter bars it."""
+        words, numbers = self.adjacency.words, self.adjacency.numbers
+        nodes = len(self.adjacency.starts) - 1
+        lasting, passing = word_filter.lasting_part()
+
+        def build() -> NDArray[np.bool_]:
+            barred = np.arange(nodes) < len(words)
+            allowed = lasting.allowed_in(index, self._length, self.words_of_length())
+            barred[list(map(numbers.__getitem__, allowed))] = False
+            return barred
+
+        barred = index.remember(("barred", self._length, lasting), nodes, build).copy()
+        barred[[numbers[word] for word in passing if word in numbers]] = True
+        return barred
+
+
+class CompiledSearch:
+    """A length's `MemorySearch`."""
+
+    def __init__(
+        self,
+        compiled: fast.Kernel,
+        length: LengthIndex,
+        word_filter: WordFilter,
+        barred: NDArray[np.bool_],
+    ) -> None:
+        self.word_filter = word_filter
+        self._adjacency = adjacency = length.adjacency
+        self._components = length.components
+        self.pairs_per_call = max(1, _LINKS_PER_CALL // (len(adjacency.links) + len(barred) + 1))
+        frequencies = np.frombuffer(length.frequencies)
+        choose = bool((frequencies != _NONE).any())
+        self._kernel = partial(
+            compiled, adjacency.starts, adjacency.links, frequencies, choose, barred
+        )
+
+    def _joinable(self, start: str, end: str) -> tuple[int, int] | None:
+        """The nodes of two different listed words that a ladder might join."""
+        numbers = self._adjacency.numbers
+        a, b = numbers.get(start), numbers.get(end)
+        if a is None or b is None or a == b:
+            return None
+        return (a, b) if self._components[a] == self._components[b] != ALONE else None
+
+    def shortest(self, start: str, end: str) -> ShortestDag | None:
+        if not (ends := self._joinable(start, end)):
+            return None
+        size, *nodes = self._kernel(np.array(ends, _NODE), True)
+        return _FoundLadders(self._adjacency, start, end, size - 1, nodes[size:]) if size else None
+
+    def best(self, start: str, end: str) -> tuple[str, ...] | None:
+        if not (ends := self._joinable(start, end)):
+            return None
+        size, *nodes = self._kernel(np.array(ends, _NODE), False)
+        return itemgetter(*nodes)(self._adjacency.words) if size else None
+
+    def best_of_each(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, ...] | None]:
+        each = list(starmap(self._joinable, pairs))
+        asked = np.fromiter(chain.from_iterable(filter(None, each)), _NODE)
+        found, words = iter(self._kernel(asked, False)), self._adjacency.words
+        return [
+            itemgetter(*islice(found, size))(words) if ends and (size := next(found)) else None
+            for ends in each
+        ]
+
+
+class _FoundLadders(ShortestDag):
+    """The kernel's answer. Many callers want only the steps, so the moves are found if asked."""
+
+    def __init__(
+        self, adjacency: Adjacency, start: str, end: str, steps: int, nodes: list[int]
+    ) -> None:
+        self.start, self.end, self.steps = start, end, steps
+        self._adjacency, self._nodes = adjacency, nodes
+
+    @cached_property
+    def following(self) -> Level:  # type: ignore[override]
+        words = self._adjacency.words
+        ahead = {words[node] for node in self._nodes if node < len(words)}
+        following: dict[str, Sequence[str]] = {}
+        level = {self.start}
+        for _ in range(self.steps):
+            ahead -= level
+            moves = narrowed({word: self._adjacency[word] for word in level}, ahead)
+            following.update(moves)
+            level = reached(moves.values())
+        return following
+
+
+# A search is quickest from word straight to word, but those links grow with the square of a
+# pattern's size. So the words of a larger pattern than this link to a node that stands for it.
+CROWD = 32
+_WORDS_AT_ONCE = 10_000
+
+
+class Adjacency(dict[str, Sequence[str]]):
+    """Node `n` links to `links[starts[n]:starts[n + 1]]`: first the words, then crowded patterns.
+
+    As a mapping it gives a word's links as words, spelling them out when first asked.
+    """
+
+    def __init__(self, graph: PatternGraph) -> None:
+        self.words = words = graph.words
+        self.starts, self.links = _links(graph)
+        self.numbers = dict(zip(words, range(len(words)), strict=True))
+        self._groups: dict[int, Group] = {}
+
+    def _linked(self, node: int) -> list[int]:
+        linked: list[int] = self.links[self.starts[node] : self.starts[node + 1]].tolist()
+        return linked
+
+    def _group(self, node: int) -> Group:
+        if node not in self._groups:
+            self._groups[node] = Group(map(self.words.__getitem__, self._linked(node)))
+        return self._groups[node]
+
+    def __missing__(self, word: str) -> Sequence[str]:
+        words, nodes = self.words, self._linked(self.numbers[word])
+        links: Sequence[str]
+        if max(nodes, default=0) < len(words):
+            links = tuple(map(words.__getitem__, nodes))
+        else:
+            own = Group(words[node] for node in sorted(nodes) if node < len(words))
+            crowds = [self._group(node) for node in nodes if node >= len(words)]
+            links = GroupedLinks([own, *crowds] if own else crowds)
+        self[word] = links
+        return links
+
+
+def _links(graph: PatternGraph) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    words, members = len(graph.words), graph.members
+    sizes = members.sizes()
+    crowds = np.flatnonzero(sizes > CROWD)
+    degrees = graph.summed(np.where(sizes > CROWD, 1, sizes - 1))
+    targets = _targets(members, crowds, words) if len(crowds) else members
+    starts = np.cumsum(np.concatenate(([0], degrees, sizes[crowds])), dtype=np.uint32)
+    links = np.empty(starts[-1], np.uint32)
+    links[starts[words] :] = members.gather(crowds)
+    pattern_counts, target_counts = graph.patterns.sizes(), targets.sizes()
+    for first in range(0, words, _WORDS_AT_ONCE):
+        batch = np.arange(first, min(first + _WORDS_AT_ONCE, words))
+        patterns = graph.patterns.gather(batch)
+        own = np.repeat(np.repeat(batch, pattern_counts[batch]), target_counts[patterns])
+        reached = targets.gather(patterns)
+        links[starts[first] : starts[batch[-1] + 1]] = reached[reached != own]
+    return starts, links
+
+
+def _targets(members: Lists, crowds: NDArray[np.intp], words: int) -> Lists:
+    """Where each pattern leads: to its words, or if it is crowded to its own node."""
+    sizes, items = members.sizes(), members.items.copy()
+    items[members.starts[crowds]] = words + np.arange(len(crowds))
+    kept = np.repeat(sizes <= CROWD, sizes)
+    kept[members.starts[crowds]] = True
+    sizes[crowds] = 1
+    return Lists.of_sizes(sizes, items[kept])

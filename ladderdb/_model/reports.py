@@ -133,3 +133,101 @@ class LanguageInfo:
     installed: bool
     frequencies: bool
     hidden_words: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangeSource:
+    """A file that a change read, and the SHA-256 of its bytes."""
+
+    name: str
+    sha256: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class WordVersion:
+    """A word as it was at one time. One that is not `listed` had only a hidden mark or tags."""
+
+    word: str
+    listed: bool
+    frequency: float | None
+    hidden: bool
+    tags: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    """One write to a dictionary.
+
+    `kind` is the name of its command, and `time` is ISO 8601 in UTC. `updated` counts the words
+    whose spelling, frequency, mark or tags changed. For an undo, `undid` is the change that it
+    took back. `before` and `after` are given in the history of one word, and are `None` where
+    the dictionary knew nothing of it.
+    """
+
+    number: int
+    time: str
+    kind: str
+    user: str
+    message: str | None
+    sources: tuple[ChangeSource, ...]
+    added: int
+    removed: int
+    updated: int
+    undid: int | None
+    undone: bool
+    before: WordVersion | None = None
+    after: WordVersion | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class History:
+    """Changes, newest first. `older_than_history` says that the word was listed before them."""
+
+    changes: tuple[Change, ...]
+    truncated: bool
+    older_than_history: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class UndoReport:
+    """What an undo did. `kept` holds the words that a later change has touched, which stayed."""
+
+    undid: int
+    change: int | None
+    added: int
+    removed: int
+    updated: int
+    kept: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PruneReport:
+    """How many changes were forgotten, in all dictionaries together."""
+
+    forgotten: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figures:
+    """The size and connectedness of a word graph. An isolated word is also a component."""
+
+    words: int
+    edges: int
+    components: int
+    isolated: int
+    largest_component: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stats(Figures):
+    """The figures of a dictionary, and of each word length in it."""
+
+    by_length: Mapping[int, Figures]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hub:
+    """A word and how many neighbours it has."""
+
+    word: str
+    degree: int

@@ -1,12 +1,48 @@
-"""What queries about a graph or its puzzles return. A plain `solve` does not import these."""
+"""One ladder. It stands apart from the other results so that `solve` need not import them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from ladderdb._model.rules import Rules
+
+@dataclass(frozen=True, kw_only=True)
+class Ladder:
+    """One ladder.
+
+    `moves` names the move of each step. `cost` is the steps, unless another cost was asked
+    for. `unlisted` holds the ends that are not in the dictionary.
+    """
+
+    words: tuple[str, ...]
+    moves: tuple[str, ...]
+    cost: int
+    unlisted: tuple[str, ...]
+
+    @property
+    def start(self) -> str:
+        return self.words[0]
+
+    @property
+    def end(self) -> str:
+        return self.words[-1]
+
+    @property
+    def steps(self) -> int:
+        return len(self.moves)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __str__(self) -> str:
+        return " ".join(self.words)
+
+
+def of_changes(words: tuple[str, ...]) -> Ladder:
+    """A ladder of changes between listed words, made in a third of a frozen `__init__`'s time."""
+    ladder, steps = object.__new__(Ladder), len(words) - 1
+    vars(ladder).update(words=words, moves=("change",) * steps, cost=steps, unlisted=())
+    return ladder
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,82 +58,36 @@ class LadderGraph:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Figures:
-    """The size and connectedness of a word graph. An isolated word is also a component."""
-
-    words: int
-    edges: int
-    components: int
-    isolated: int
-    largest_component: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class Stats(Figures):
-    """The figures of a dictionary, and of each word length in it."""
-
-    by_length: Mapping[int, Figures]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Hub:
-    """A word and how many neighbours it has."""
+class Word:
+    """A word as the dictionary holds it."""
 
     word: str
-    degree: int
+    frequency: float | None
+    hidden: bool
+    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
-class Puzzle:
-    """Two ends, their par (`steps`), and a solution that is fit to show.
+class Hint:
+    """The word to play next (`None` at the end), and the steps left from the current word."""
 
-    `count` is the number of ladders that make par, over every word a player may type. `date`
-    is the day that it is set for, as YYYY-MM-DD.
+    next: str | None
+    steps_left: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """The judgement on a player's ladder.
+
+    For an invalid one, `position` is its first bad word, from 0, and `reason` is
+    `unknown_word`, `avoided`, `no_move`, `wrong_start` or `wrong_end`. `message` says it for
+    people.
     """
 
-    start: str
-    end: str
+    valid: bool
+    optimal: bool
     steps: int
-    solution: tuple[str, ...]
-    count: int
-    difficulty: float
-    rules: Rules
-    date: str | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class PuzzleChange:
-    """A published puzzle that the dictionary no longer bears out. `was` and `now` are its par.
-
-    `reason` is `end_removed`, `no_ladder`, `shorter`, `longer`, `end_hidden`,
-    `solution_broken` or `not_unique`.
-    """
-
-    start: str
-    end: str
-    was: int
-    now: int | None
-    reason: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class Schedule:
-    """Dated puzzles. It can be iterated, and given wherever a file of puzzles is wanted.
-
-    `relaxed` names the rules that gave way for want of pairs: `shared_steps`, `end_words` or
-    `pairs`. After a repair, `repaired` says what was wrong with each puzzle that was mended.
-    """
-
-    puzzles: tuple[Puzzle, ...]
-    relaxed: tuple[str, ...] = ()
-    repaired: tuple[PuzzleChange, ...] = ()
-    _document: Mapping[str, Any] = field(repr=False, compare=False)
-
-    def __iter__(self) -> Iterator[Puzzle]:
-        return iter(self.puzzles)
-
-    def __len__(self) -> int:
-        return len(self.puzzles)
-
-    def __getitem__(self, at: int) -> Puzzle:
-        return self.puzzles[at]
+    shortest_steps: int | None
+    position: int | None
+    reason: str | None
+    message: str

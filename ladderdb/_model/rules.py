@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
-from ladderdb._model import checks
+from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option
 
@@ -117,24 +117,26 @@ def _checked(name: str, rule: Rule, value: Any) -> object:
     """Collections are copied in order, so that the rules stay frozen and equal ones are equal."""
     match rule.kind:
         case "choice":
-            return checks.choice(name, value, rule.choices)
+            return validation.choice(name, value, rule.choices)
         case "choices":
-            chosen = {checks.choice(name, it, rule.choices) for it in checks.strings(name, value)}
+            chosen = {
+                validation.choice(name, it, rule.choices) for it in validation.strings(name, value)
+            }
             if not chosen:
                 raise InvalidInputError(
                     f"{option(name)} needs at least one of {', '.join(rule.choices)}."
                 )
             return tuple(it for it in rule.choices if it in chosen)
         case "words":
-            return tuple(sorted(set(checks.strings(name, value))))
+            return tuple(sorted(set(validation.strings(name, value))))
         case "tag":
-            return checks.tag_name(value)
+            return validation.tag_name(value)
         case "whole number":
-            return checks.whole_number(name, value, rule.least or 0)
+            return validation.whole_number(name, value, rule.least or 0)
         case "number":
-            return checks.finite_number(option(name), value, rule.least)
+            return validation.finite_number(option(name), value, rule.least)
         case "switch":
-            checks.switches(**{name: value})
+            validation.switches(**{name: value})
             return value
 
 

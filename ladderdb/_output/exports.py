@@ -11,10 +11,10 @@ from html import escape
 from typing import Protocol
 
 from ladderdb._model import spellings
-from ladderdb._model.checks import choice
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.export_format import FORMULA_STARTS, PLAIN_VERSION, VERSION
 from ladderdb._model.reports import DictionaryInfo
+from ladderdb._model.validation import choice
 from ladderdb._search.rarity import as_given
 
 # The words and the edges of each length.

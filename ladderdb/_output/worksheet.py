@@ -12,7 +12,7 @@ from html import escape
 
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import counted
-from ladderdb._model.results import Puzzle
+from ladderdb._model.puzzles import Puzzle
 from ladderdb._model.rules import Rules
 from ladderdb._search.index import Index
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ladderdb._model.messages import counted, quoted
-from ladderdb._model.results import Puzzle, PuzzleChange
+from ladderdb._model.puzzles import Puzzle, PuzzleChange
 from ladderdb._model.rules import Rules
 from ladderdb._puzzles.play import at_par, first_fault
 from ladderdb._puzzles.puzzle_file import PuzzleFile, naming

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ladderdb._model.checks import finite_number
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import counted, quoted
 from ladderdb._model.progress import Progress
-from ladderdb._model.results import Puzzle
+from ladderdb._model.puzzles import Puzzle
+from ladderdb._model.validation import finite_number
 from ladderdb._puzzles.audit import solution_fault
 from ladderdb._puzzles.play import at_par
 from ladderdb._puzzles.puzzle_file import PuzzleFile, day_of, named, one_set_of_rules

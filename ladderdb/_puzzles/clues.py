@@ -11,8 +11,7 @@ from typing import NamedTuple
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import opened
 from ladderdb._model.messages import option, printable, quoted
-from ladderdb._search.batches import frequencies
-from ladderdb._search.index import Index
+from ladderdb._search.index import Index, frequencies
 from ladderdb._wordlists.source.decoding import encoding_of
 from ladderdb._wordlists.tables import syntax
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._memory.grouping import Lists
+from ladderdb._memory.graph import Lists
 from ladderdb._puzzles.move_graph import Mask, MoveGraph
 
 Bits = NDArray[np.uint64]

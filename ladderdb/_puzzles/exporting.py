@@ -10,12 +10,12 @@ from typing import Any
 
 from ladderdb._languages import language
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.files import Destination, write_lines
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress
-from ladderdb._model.results import Puzzle
+from ladderdb._model.puzzles import Puzzle
 from ladderdb._output import puzzle_formats
 from ladderdb._output.exports import chosen_format
-from ladderdb._output.files import Destination, write_lines
 from ladderdb._output.site import write_site
 from ladderdb._output.worksheet import worksheet
 from ladderdb._puzzles import clues as clue_tables

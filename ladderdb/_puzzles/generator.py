@@ -8,7 +8,7 @@ from dataclasses import replace
 from ladderdb._model.errors import NoLadderError
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
-from ladderdb._model.results import Puzzle
+from ladderdb._model.puzzles import Puzzle
 from ladderdb._puzzles.daily import daily_pair
 from ladderdb._puzzles.eligible import resolved
 from ladderdb._puzzles.play import at_par, par

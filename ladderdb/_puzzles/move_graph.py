@@ -9,9 +9,8 @@ from itertools import chain, count
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._memory.grouping import Lists, letter_codes, shared_patterns
-from ladderdb._search.anagrams import anagram_key
-from ladderdb._search.moves import around, move_between
+from ladderdb._memory.graph import Lists, letter_codes, shared_patterns
+from ladderdb._search.moves import anagram_key, around, move_between
 from ladderdb._search.solver import Solver
 
 Mask = NDArray[np.bool_]

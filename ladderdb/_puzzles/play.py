@@ -6,17 +6,16 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ladderdb._model import checks
+from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import counted, quoted
+from ladderdb._model.results import Hint, Verdict
 from ladderdb._model.rules import Rules
-from ladderdb._model.word_results import Hint, Verdict
-from ladderdb._search.batches import frequencies
+from ladderdb._search.index import frequencies
 from ladderdb._search.lookup import find
 from ladderdb._search.moves import move_between
 from ladderdb._search.solver import Solver
-from ladderdb._search.solving import solve
 
 # What people put between the words of a ladder, longest first.
 _SEPARATORS = ("-->", "->", "=>", "→", "⟶", "⇒", "➔", "➜", ">", ",", "，", " ", "\t", "\r", "\n")
@@ -46,7 +45,7 @@ def par(solver: Solver, start: str, end: str) -> int | None:
 
 
 def hint(solver: Solver, current: str, end: str) -> Hint:
-    ladder = solve(solver, solver.place(current, "start"), solver.place(end, "end"))
+    ladder = solver.solve(solver.place(current, "start"), solver.place(end, "end"))
     return Hint(next=ladder.words[1] if ladder.steps else None, steps_left=ladder.steps)
 
 
@@ -85,7 +84,7 @@ def _typed_words(answer: object, letters: Letters, *, forgiving: bool) -> list[s
     if isinstance(answer, str):
         parts = [answer]
     elif not forgiving:
-        parts = checks.in_order("verify", answer)
+        parts = validation.in_order("verify", answer)
     elif isinstance(answer, Iterable) and not isinstance(answer, set | frozenset):
         parts = [part if isinstance(part, str) else "\0" for part in answer]
     else:

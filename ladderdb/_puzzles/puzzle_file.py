@@ -12,12 +12,12 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from typing import IO, Any, NamedTuple
 
-from ladderdb._model.checks import strings, whole_number
 from ladderdb._model.errors import InvalidInputError, NoLadderError
 from ladderdb._model.files import opened
 from ladderdb._model.messages import in_python, printable, quoted, spelling_options
-from ladderdb._model.results import Puzzle, Schedule
+from ladderdb._model.puzzles import Puzzle, Schedule
 from ladderdb._model.rules import CLASSIC, RULES, Rules
+from ladderdb._model.validation import strings, whole_number
 from ladderdb._puzzles.request import Pair, Request, calendar_day
 
 Published = str | os.PathLike[str] | IO[bytes] | Mapping[str, Any] | Iterable[Puzzle]

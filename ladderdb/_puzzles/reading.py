@@ -13,8 +13,7 @@ from ladderdb._puzzles import quality
 from ladderdb._puzzles.move_graph import Mask, MoveGraph
 from ladderdb._puzzles.play import at_par
 from ladderdb._puzzles.request import Request
-from ladderdb._search.batches import are_large, may_span
-from ladderdb._search.index import WordsOfLength
+from ladderdb._search.index import WordsOfLength, are_large, may_span
 from ladderdb._search.solver import Solver
 
 # From this many steps, it pays to measure first whether a length has any ladder so long.

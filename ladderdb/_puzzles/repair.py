@@ -9,7 +9,7 @@ from itertools import islice
 from ladderdb._model.errors import InvalidInputError, NoLadderError
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
-from ladderdb._model.results import Puzzle, PuzzleChange, Schedule
+from ladderdb._model.puzzles import Puzzle, PuzzleChange, Schedule
 from ladderdb._puzzles.audit import change_to
 from ladderdb._puzzles.play import at_par
 from ladderdb._puzzles.puzzle_file import PuzzleFile, day_of, entry_of, naming, one_set_of_rules

@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from ladderdb._model.checks import switches, tag_name, whole_number
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, quoted
+from ladderdb._model.validation import switches, tag_name, whole_number
 
 # A number, or a range of them: 5, "5", "4-6", (4, 6) or range(4, 7).
 Numbers = int | str | tuple[int, int] | range

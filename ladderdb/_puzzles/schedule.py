@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
-from ladderdb._model.results import Puzzle, Schedule
+from ladderdb._model.puzzles import Puzzle, Schedule
 from ladderdb._puzzles.distance_levels import SOURCES
 from ladderdb._puzzles.eligible import resolved
 from ladderdb._puzzles.generator import no_puzzle

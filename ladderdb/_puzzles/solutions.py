@@ -8,14 +8,14 @@ from dataclasses import replace
 from itertools import chain
 
 from ladderdb._model.progress import Progress, silent
-from ladderdb._model.results import Puzzle
+from ladderdb._model.puzzles import Puzzle
 from ladderdb._puzzles.eligible import length_groups
 from ladderdb._puzzles.play import at_par
 from ladderdb._puzzles.quality import difficulty
 from ladderdb._puzzles.reading import graph_and_vocabulary
 from ladderdb._puzzles.request import Pair, Request
 from ladderdb._puzzles.walking_back import Solution, solutions
-from ladderdb._search.batches import frequencies
+from ladderdb._search.index import frequencies
 from ladderdb._search.lookup import find
 from ladderdb._search.solver import Solver
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._memory.grouping import Lists
+from ladderdb._memory.graph import Lists
 from ladderdb._puzzles.distance_levels import BIT, SOURCES, Bits, Numbers, waves
 from ladderdb._puzzles.move_graph import MoveGraph
 from ladderdb._puzzles.quality import Vocabulary

@@ -7,9 +7,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ladderdb._search.bfs import levels_from
+from ladderdb._search.no_ladder import why_not
 from ladderdb._search.ruled_graph import End
 from ladderdb._search.solver import Solver
-from ladderdb._search.solving import why_not
 
 # A word's letters before, between and after two places.
 _Rest = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]

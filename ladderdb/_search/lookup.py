@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from ladderdb._model import word_results
-from ladderdb._model.errors import UnknownWordError
+from ladderdb._model.errors import InvalidInputError, UnknownWordError
+from ladderdb._model.letters import can_be_stored
 from ladderdb._model.messages import quoted
-from ladderdb._search import moves, resizes
-from ladderdb._search.batches import frequencies
+from ladderdb._model.results import Word
+from ladderdb._search import moves
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.index import Index
+from ladderdb._search.index import Index, batched, frequencies
 from ladderdb._search.rarity import as_given, commonness
 from ladderdb._search.ruled_graph import End
 from ladderdb._search.word_filter import WordFilter
+
+if TYPE_CHECKING:
+    from ladderdb._search.solver import Solver
 
 SUGGESTIONS = 5
 
@@ -27,11 +31,11 @@ def find(index: Index, text: str) -> End:
     return End(word, length, index.entry(length, word))
 
 
-def lookup(index: Index, text: str) -> word_results.Word:
+def lookup(index: Index, text: str) -> Word:
     word, length, entry = find(index, text)
     if entry is None:
         raise unknown_word(index, word)
-    return word_results.Word(
+    return Word(
         word=index.spellings([word])[word],
         frequency=as_given(entry.frequency),
         hidden=word in index.hidden(length),
@@ -63,7 +67,7 @@ def suggest(index: Index, word: str) -> list[str]:
     }
     near = [
         *moves.changes(index, length, word),
-        *resizes.Resizes(index, Deadline(None)).of(length, [word]).get(word, ()),
+        *moves.Resizes(index, Deadline(None)).of(length, [word]).get(word, ()),
     ]
     likeliest.update(other for other in near if _unaccented(other) == _unaccented(word))
     listed = frequencies(index, likeliest.union(near) - {word})
@@ -76,3 +80,68 @@ def suggest(index: Index, word: str) -> list[str]:
 
 def _unaccented(word: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+
+
+_WORDS_AT_ONCE = 20_000
+_MOST_PREFIXES = 64
+# It sorts after every character that is, or may become, a letter.
+_LAST_CHARACTER = "\U0010ffff"
+
+# The letters allowed in each place of a pattern, or `None` for any.
+_Places = list[frozenset[str] | None]
+
+
+def match(solver: Solver, pattern: str) -> Iterator[str]:
+    """In order, and lazily."""
+    index, split = solver.index, solver.index.letters.split
+    places = _places(index, pattern)
+    index.require(len(places))
+    solver.deadline.check()
+    for words in batched(_candidates(index, places), _WORDS_AT_ONCE, solver.deadline):
+        for at, choices in enumerate(places):
+            if choices is not None:
+                words = [word for word in words if split(word)[at] in choices]
+        yield from solver.word_filter.allowed(index, words)
+
+
+def _candidates(index: Index, places: _Places) -> Sequence[str]:
+    """Where a pattern begins with letters, only those ranges of the index are read."""
+    prefixes = [""]
+    for choices in places:
+        if choices is None or len(prefixes) * len(choices) > _MOST_PREFIXES:
+            break
+        prefixes = [prefix + letter for prefix in prefixes for letter in choices]
+    if prefixes == [""] or _LAST_CHARACTER in index.letters.allow:
+        return index.only_words(len(places))
+    ranges = (index.words_in_range(len(places), it, it + _LAST_CHARACTER) for it in prefixes)
+    # A letter can begin with another, as ch does with c, so the ranges may overlap.
+    return sorted(set[str]().union(*ranges))
+
+
+def _places(index: Index, pattern: str) -> _Places:
+    if not isinstance(pattern, str) or not pattern or not can_be_stored(pattern):
+        raise InvalidInputError(f"{quoted(pattern)} is not a pattern. Try one such as c[ao]?d.")
+    places: _Places = []
+    letters = iter(index.letters.split(index.letters.normalize(pattern)))
+    for letter in letters:
+        if letter == "[":
+            # The first letter is taken as it is, so []] and [?] match those signs.
+            choices = [next(letters, "")]
+            while choices[-1] and (choice := next(letters, "")) != "]":
+                choices.append(choice)
+            if not choices[-1]:
+                raise InvalidInputError(
+                    f"The pattern {quoted(pattern)} has a [ without letters and a ] after it."
+                )
+        else:
+            choices = [letter]
+        if letter != "?" and (stray := index.letters.strays("".join(choices))):
+            raise InvalidInputError(
+                f"{quoted(stray[0])} in the pattern {quoted(pattern)} is not a letter of this "
+                "dictionary. Use ? for any one letter, and [abc] for a choice."
+            )
+        if not index.letters.keep_case and {"σ", "ς"} & {*choices}:
+            # Which of the two Σ becomes depends on its neighbours, and here they may be signs.
+            choices += "σς"
+        places.append(None if letter == "?" else frozenset(choices))
+    return places

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from ladderdb._search.index import Index
+from ladderdb._model.letters import Letters
+from ladderdb._search import hashed_words
+from ladderdb._search.deadline import Deadline
+from ladderdb._search.index import LARGE_LENGTH, Index, batched, worth_hashing
+from ladderdb._search.links import Group, GroupedLinks, Level
 
 
 def move_between(a: Sequence[str], b: Sequence[str]) -> str | None:
@@ -47,3 +52,166 @@ def changes(index: Index, length: int, word: str) -> list[str]:
         if (other.startswith(head) or other.endswith(tail))
         and move_between(letters, split(other)) == "change"
     ]
+
+
+_TRIES_AT_ONCE = 200_000
+# A length is read whole once a query has looked up a string for so many of its words. That is
+# a little before it has paid, since the next level of a search is larger than all before it.
+_WORDS_PER_LOOKUP = 12
+# So many tries in memory cost as much as taking one letter out of one word.
+_STRINGS_PER_REMOVAL, _HASHES_PER_REMOVAL = 2, 30
+_BYTES_IN_A_SET, _BYTES_HASHED = 130, 60
+
+_Pairs = Iterator[tuple[str, str]]
+
+
+class Resizes:
+    """Finds them for one query."""
+
+    def __init__(self, index: Index, deadline: Deadline) -> None:
+        self._index, self._deadline, self._split = index, deadline, index.letters.split
+        self._lookups = Counter[int]()
+
+    def of(self, length: int, words: Collection[str]) -> Level:
+        """The listed words one letter shorter or longer than each of `words`."""
+        split, found = self._split, defaultdict[str, set[str]](set)
+        for target in self._index.lengths.keys() & (length - 1, length + 1):
+            for word, other in self._into(target, length, list(words)):
+                # A new neighbour can form a sequence with a letter, and shift all the others.
+                if not self._index.letters.sequences or move_between(split(word), split(other)):
+                    found[word].add(other)
+        return {word: list(others) for word, others in found.items()}
+
+    def _into(self, target: int, length: int, words: Sequence[str]) -> _Pairs:
+        size, alphabet = self._index.size(target), self._index.lengths[target].alphabet
+        tries_each = length
+        if target > length:
+            per_removal = _HASHES_PER_REMOVAL if size >= LARGE_LENGTH else _STRINGS_PER_REMOVAL
+            if len(words) * len(alphabet) > per_removal * size:
+                yield from self._by_removals(target, set(words))
+                return
+            tries_each = target * len(alphabet)
+        self._lookups[target] += len(words) * tries_each
+        whole = self._lookups[target] * _WORDS_PER_LOOKUP > size
+        hashed = self._hashed(target) if whole else None
+        for batch in batched(words, _TRIES_AT_ONCE // (tries_each + 1) + 1, self._deadline):
+            if hashed and sum(map(len, batch)) == len(batch) * length:
+                yield from _by_hashes(hashed, batch, length, alphabet if target > length else None)
+            else:
+                yield from self._by_strings(target, batch, target > length, whole)
+
+    def _by_removals(self, target: int, wanted: set[str]) -> _Pairs:
+        longer = self._index.only_words(target)
+        for batch in batched(longer, _TRIES_AT_ONCE // target, self._deadline):
+            for other in batch:
+                for before, after in around(self._split(other)):
+                    if before + after in wanted:
+                        yield before + after, other
+
+    def _by_strings(self, target: int, words: Sequence[str], insert: bool, whole: bool) -> _Pairs:
+        index, alphabet = self._index, self._index.lengths[target].alphabet
+        tries: dict[str, list[str]] = {}
+        for word in words:
+            if insert:
+                # Joining and splitting make them twice as fast as adding them up one by one.
+                gaps = around(self._split(word), 0)
+                each_gap = [a + f"{b}\n{a}".join(alphabet) + b for a, b in gaps]
+                tries[word] = "\n".join(each_gap).split("\n")
+            else:
+                tries[word] = [before + after for before, after in around(self._split(word))]
+        if whole:
+            size = _BYTES_IN_A_SET * index.size(target)
+            listed = index.remember(
+                ("set", target), size, lambda: frozenset(index.only_words(target)), self._deadline
+            )
+        else:
+            listed = frozenset(index.entries(target, set[str]().union(*tries.values())))
+        return ((word, it) for word, its in tries.items() for it in listed.intersection(its))
+
+    def _hashed(self, length: int) -> hashed_words.HashedWords | None:
+        def build() -> list[hashed_words.HashedWords]:
+            """A list, so that having none is remembered too."""
+            if packed := worth_hashing(self._index, length):
+                return [hashed_words.HashedWords(packed, length, hashed_words.in_order)]
+            return []
+
+        if (words := self._index.size(length)) < LARGE_LENGTH:
+            return None
+        kept = self._index.remember(
+            ("hashed", length), _BYTES_HASHED * words, build, self._deadline
+        )
+        return kept[0] if kept else None
+
+
+def _by_hashes(
+    hashed: hashed_words.HashedWords,
+    words: Sequence[str],
+    length: int,
+    inserted: Sequence[str] | None,
+) -> _Pairs:
+    codes = hashed_words.codes_of("\n".join(words), length)
+    if inserted is None:
+        tries = hashed_words.after_removals(codes)
+    else:
+        tries = hashed_words.after_insertions(codes, inserted)
+    for row, other in hashed.matching(tries):
+        if move_between(words[row], other):
+            yield words[row], other
+
+
+# A string of nine DNA letters has thousands of anagrams, which it must share and not copy.
+_CROWD = 32
+_WORDS_AT_ONCE = 10_000
+_BYTES_PER_WORD = 300
+
+
+def anagram_key(letters: Letters, word: str) -> str:
+    """The same for words with the same letters."""
+    return "\n".join(sorted(letters.split(word)))
+
+
+def anagrams(index: Index, length: int, words: Collection[str], deadline: Deadline) -> Level:
+    """The listed words with the same letters as each of `words`."""
+    size = _BYTES_PER_WORD * index.size(length)
+    groups = index.remember(
+        ("anagrams", length), size, lambda: _Anagrams(index, length, deadline), deadline
+    )
+    found: dict[str, Sequence[str]] = {}
+    for batch in batched(list(words), _WORDS_AT_ONCE, deadline):
+        found.update(groups.of(batch, deadline))
+    return found
+
+
+class _Anagrams:
+    """The words of one length by their sorted letters. A large length is grouped only as asked."""
+
+    def __init__(self, index: Index, length: int, deadline: Deadline) -> None:
+        self._letters, self._length = index.letters, length
+        self._groups: dict[str, Sequence[str]] = {}
+        self._hashed = None
+        if packed := worth_hashing(index, length):
+            self._hashed = hashed_words.HashedWords(packed, length, hashed_words.in_any_order)
+        else:
+            self._group(index.only_words(length), deadline)
+
+    def of(self, words: Sequence[str], deadline: Deadline) -> Level:
+        keys = {word: anagram_key(self._letters, word) for word in words}
+        if self._hashed:
+            new = {
+                key: word
+                for word, key in keys.items()
+                if key not in self._groups and len(word) == self._length
+            }
+            if new:
+                codes = hashed_words.codes_of("\n".join(new.values()), self._length)
+                matches = self._hashed.matching(hashed_words.in_any_order(codes)[:, None])
+                self._group({word for _, word in matches}, deadline)
+        return {word: self._groups.get(key, ()) for word, key in keys.items()}
+
+    def _group(self, words: Iterable[str], deadline: Deadline) -> None:
+        groups = defaultdict[str, list[str]](list)
+        for batch in batched(sorted(words), _WORDS_AT_ONCE, deadline):
+            for word in batch:
+                groups[anagram_key(self._letters, word)].append(word)
+        for key, group in groups.items():
+            self._groups[key] = GroupedLinks([Group(group)]) if len(group) > _CROWD else group

@@ -7,7 +7,7 @@ from collections.abc import Set as AbstractSet
 from functools import partial
 from typing import NamedTuple
 
-from ladderdb._search import anagrams, moves, resizes
+from ladderdb._search import moves
 from ladderdb._search.bfs import Graph
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index
@@ -38,9 +38,9 @@ class RuledGraph:
         self._moves = allowed_moves
         self._unstored_moves: list[Callable[[int, Collection[str]], Level]] = []
         if "resize" in allowed_moves:
-            self._unstored_moves.append(resizes.Resizes(index, deadline).of)
+            self._unstored_moves.append(moves.Resizes(index, deadline).of)
         if "anagram" in allowed_moves:
-            self._unstored_moves.append(partial(anagrams.anagrams, index, deadline=deadline))
+            self._unstored_moves.append(partial(moves.anagrams, index, deadline=deadline))
         self._word_filter = word_filter
         self._deadline = deadline
         self._length = ends[0].length if ends and "resize" not in allowed_moves else None

@@ -7,17 +7,17 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import option, quoted
+from ladderdb._model.results import Ladder
 from ladderdb._model.rules import CHANGE_ONLY, Rules
 from ladderdb._search import bfs, exact, lookup, weighted
-from ladderdb._search.batches import frequencies
+from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.index import ALONE, Index, MemorySearch
+from ladderdb._search.index import ALONE, Index, MemorySearch, frequencies
 from ladderdb._search.moves import move_between
+from ladderdb._search.no_ladder import too_long_via, why_not
 from ladderdb._search.rarity import commonness
 from ladderdb._search.ruled_graph import End, RuledGraph
-from ladderdb._search.shortest_dag import ShortestDag
 from ladderdb._search.word_filter import WordFilter
 
 # For each part that a word can play, the values of `unlisted` that let it be missing.
@@ -56,6 +56,18 @@ class Solver:
                 f"{quoted(text)} is both asked for and avoided. Take it out of {option('avoid')}."
             )
         return end
+
+    def solve(self, start: End, end: End, via: Sequence[End] = ()) -> Ladder:
+        """The best shortest ladder, by way of `via`. Raises the error that says why if none."""
+        words: tuple[str, ...] = (start.word,)
+        for here, there in pairwise((start, *via, end)):
+            leg = self.best(here, there)
+            if leg is None:
+                raise why_not(self, here, there, is_leg=bool(via))
+            words += leg[1:]
+        if not self._allows(len(words) - 1):
+            raise too_long_via(self, start, end, len(words) - 1)
+        return self.ladder(words, start, end)
 
     def graph(self, *ends: End) -> RuledGraph:
         return RuledGraph(self.index, self.rules.moves, self.word_filter, ends, self.deadline)

@@ -9,10 +9,9 @@ from typing import NamedTuple, Protocol
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
-from ladderdb._search.batches import frequencies
 from ladderdb._search.bfs import Graph
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.index import Index
+from ladderdb._search.index import Index, frequencies
 from ladderdb._search.links import Group, groups_of, reached
 from ladderdb._search.word_filter import require_frequencies
 

@@ -12,9 +12,9 @@ import tempfile
 from contextlib import closing, suppress
 
 from ladderdb._model.errors import DamagedError, InvalidInputError, NotFoundError, StorageError
+from ladderdb._model.files import replacing
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
-from ladderdb._output.files import replacing
 from ladderdb._store import check
 from ladderdb._store.backend import Driver
 from ladderdb._store.sqlite import APPLICATION_ID, SIDE_FILES, SQLite

@@ -13,7 +13,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ladderdb._model import spellings
-from ladderdb._model.changes import Change, ChangeSource, History, WordVersion
+from ladderdb._model.reports import Change, ChangeSource, History, WordVersion
 from ladderdb._search.rarity import as_given
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.states import UNKNOWN, Listing, Settings, WordState, word_states

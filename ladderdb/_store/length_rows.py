@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._memory.grouping import Lists
-from ladderdb._memory.pattern_graph import PatternGraph
+from ladderdb._memory.graph import Lists, PatternGraph
 from ladderdb._model.letters import Letters
 from ladderdb._store.rows import BLANK, CROWD, named
 

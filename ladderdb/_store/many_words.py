@@ -13,7 +13,7 @@ from collections.abc import Set as AbstractSet
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._memory.grouping import PatternHashes, letter_codes
+from ladderdb._memory.graph import PatternHashes, letter_codes
 from ladderdb._model.letters import Letters
 from ladderdb._search.index import ALONE
 from ladderdb._store import schema

@@ -7,7 +7,6 @@ format's reader, which hands entries to a `Collector`. What it keeps is a `WordL
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from ladderdb._model.progress import Progress, silent
 from ladderdb._wordlists import reading as _reading

@@ -12,7 +12,7 @@ from functools import partial
 from typing import IO, Any, cast
 
 from ladderdb._hunspell import Affixes
-from ladderdb._model import checks
+from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import opened, unreadable
 from ladderdb._model.letters import Letters
@@ -45,7 +45,7 @@ class Reading:
         self._encoding = checked_encoding(options.encoding)
         self._pattern = checked_pattern(options)
         checked_columns(options)
-        checks.optional_whole_number(option("max_length"), options.max_length, 1)
+        validation.optional_whole_number(option("max_length"), options.max_length, 1)
         self._inflect = bool(options.choose_entries) if options.inflect is None else options.inflect
         self._settle = settle
         self._progress = progress

@@ -7,12 +7,12 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from ladderdb import _languages as languages
-from ladderdb._model import checks
+from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, quoted, redacted
 from ladderdb._model.reports import EditReport
-from ladderdb._search.batches import frequencies
+from ladderdb._search.index import frequencies
 from ladderdb._search.word_filter import require_tag
 from ladderdb._store import incremental, states
 from ladderdb._store.journal import Purpose
@@ -32,11 +32,11 @@ class Edit(NamedTuple):
     dry_run: bool
 
     def add(self, words: Iterable[str], *, create: bool) -> EditReport:
-        given: dict[str, float | None] = dict.fromkeys(checks.strings("words", words))
+        given: dict[str, float | None] = dict.fromkeys(validation.strings("words", words))
         if isinstance(words, Mapping):
             for word, frequency in words.items():
                 if frequency is not None:
-                    given[word] = checks.finite_number(
+                    given[word] = validation.finite_number(
                         f"The frequency of {quoted(word)}", frequency
                     )
         if create and not self.store.open(required=False):
@@ -57,7 +57,7 @@ class Edit(NamedTuple):
             return self._report(writer, "add", words, added, ())
 
     def remove(self, words: Iterable[str]) -> EditReport:
-        given = checks.strings("words", words)
+        given = validation.strings("words", words)
         with self._writing() as writer:
             index, removed = writer.index(), set[str]()
             named = set(map(writer.letters.word, given))
@@ -68,23 +68,23 @@ class Edit(NamedTuple):
             return self._report(writer, "remove", words, len(removed), named - removed)
 
     def hide(self, words: Iterable[str], *, builtin: bool) -> EditReport:
-        given = checks.strings("words", words)
+        given = validation.strings("words", words)
         with self._writing() as writer:
             more = builtin_marks(writer.letters, writer.index().language) if builtin else set()
             return self._report(writer, "hide", words, *_mark(writer, None, True, given, more))
 
     def unhide(self, words: Iterable[str]) -> EditReport:
-        given = checks.strings("words", words)
+        given = validation.strings("words", words)
         with self._writing() as writer:
             return self._report(writer, "unhide", words, *_mark(writer, None, False, given))
 
     def tag(self, tag: str, words: Iterable[str]) -> EditReport:
-        given = checks.strings("words", words)
+        given = validation.strings("words", words)
         with self._writing() as writer:
             return self._report(writer, "tag", words, *_mark(writer, tag, True, given))
 
     def untag(self, tag: str, words: Iterable[str], *, every_word: bool) -> EditReport:
-        given = checks.strings("words", words)
+        given = validation.strings("words", words)
         if given and every_word:
             raise InvalidInputError(f"Name some words, or give {option('all', True)}; not both.")
         with self._writing() as writer:

@@ -16,7 +16,7 @@ from ladderdb._model.letters import Letters
 from ladderdb._model.messages import counted, option, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._model.reports import LoadReport
-from ladderdb._search.batches import frequencies
+from ladderdb._search.index import frequencies
 from ladderdb._store.journal import Purpose
 from ladderdb._store.states import Settings
 from ladderdb._store.store import Store, unknown_dictionary

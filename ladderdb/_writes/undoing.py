@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from ladderdb._model import spellings
-from ladderdb._model.changes import UndoReport
 from ladderdb._model.errors import InvalidInputError, NotFoundError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import quoted
+from ladderdb._model.reports import UndoReport
 from ladderdb._store import history, incremental, states
 from ladderdb._store.history import Record
 from ladderdb._store.journal import Purpose

@@ -5,24 +5,27 @@ from __future__ import annotations
 import re
 import weakref
 from collections.abc import Iterable
+from importlib import import_module
+from threading import Thread
 
 from fastapi import FastAPI
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 import ladderdb
 from ladderdb._api.catalog import named
 from ladderdb._api.database import CACHE_MB, Database, catalog_of
-from ladderdb._model import checks
+from ladderdb._memory import fast
+from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
 from ladderdb._store.location import Location
-from ladderdb.web import _access_log, _limits, _metrics, _responses
-from ladderdb.web._observing import Observer, Observing
+from ladderdb.web import _limits, _metrics, _monitoring, _responses
+from ladderdb.web._monitoring import Observer, Observing
 from ladderdb.web._page import add_page
 from ladderdb.web._routes import add_api
-from ladderdb.web._warm_up import WarmUp
 
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[][a-z0-9_.:-]+")
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
@@ -49,9 +52,9 @@ def create_app(
         access_log: Write a line a request to standard error.
         metrics: Add `/metrics`, in Prometheus's format.
     """
-    checks.switches(access_log=access_log, metrics=metrics)
-    origins = [_origin(origin) for origin in checks.strings("cors_origins", cors_origins)]
-    seconds = checks.finite_number(option("time_limit"), time_limit)
+    validation.switches(access_log=access_log, metrics=metrics)
+    origins = [_origin(origin) for origin in validation.strings("cors_origins", cors_origins)]
+    seconds = validation.finite_number(option("time_limit"), time_limit)
     if seconds <= 0:
         raise InvalidInputError(f"{option('time_limit')} must be more than 0. Give it in seconds.")
     app = FastAPI(
@@ -69,7 +72,7 @@ def create_app(
     else:
         database = Database(db, readonly=True, cache_mb=cache_mb)
         weakref.finalize(app, database.close)
-    observers: list[Observer] = [_access_log.write] if access_log else []
+    observers: list[Observer] = [_monitoring.write] if access_log else []
     on_load = None
     if metrics:
         figures = _metrics.Metrics(catalog_of(database).cached_bytes)
@@ -99,3 +102,26 @@ def _origin(text: str) -> str:
         )
     scheme, _, _ = origin.partition(":")
     return origin.removesuffix(_USUAL_PORTS.get(scheme, ""))
+
+
+class WarmUp:
+    """Begins at the server's first call, whatever that is.
+
+    Usually it announces the start, but an application that is mounted in another is not told of
+    that. Any earlier, and a server that forks its workers could do so in the middle of an import.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._has_begun = False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if not self._has_begun:
+            self._has_begun = True
+            Thread(target=_load, name="ladderdb-warm-up").start()
+        await self._app(scope, receive, send)
+
+
+def _load() -> None:
+    import_module("ladderdb._memory.index")
+    fast.compiled()

@@ -16,7 +16,7 @@ from fastapi import Request, Response
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option
-from ladderdb.web._observing import Answered
+from ladderdb.web._monitoring import Answered
 from ladderdb.web._responses import HEADERS
 from ladderdb.web._worker_pools import Load
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from ladderdb._cli import short_cut
-from ladderdb._cli.flags import flag_for
+from ladderdb._cli.terminal import flag_for
 from ladderdb._model.rules import RULES
 
 COMMANDS = {

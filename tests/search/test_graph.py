@@ -10,7 +10,7 @@ import pytest
 
 import ladderdb
 from ladderdb import Rules
-from ladderdb._memory.grouping import _alike_but_for
+from ladderdb._memory.graph import _alike_but_for
 
 import oracle
 

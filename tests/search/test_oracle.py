@@ -9,7 +9,7 @@ import pytest
 
 import ladderdb
 from ladderdb import Rules
-from ladderdb._memory import kernel
+from ladderdb._memory import fast
 
 import oracle
 
@@ -21,10 +21,10 @@ pytestmark = pytest.mark.parametrize(
 )
 
 SIZE_LIMITS = [
-    "ladderdb._memory.adjacency.CROWD",
-    "ladderdb._search.anagrams._CROWD",
-    "ladderdb._search.batches.LARGE_LENGTH",
-    "ladderdb._search.resizes.LARGE_LENGTH",
+    "ladderdb._memory.index.CROWD",
+    "ladderdb._search.moves._CROWD",
+    "ladderdb._search.index.LARGE_LENGTH",
+    "ladderdb._search.moves.LARGE_LENGTH",
     "ladderdb._store.few_words.CROWD",
     "ladderdb._store.length_rows.CROWD",
     "ladderdb._store.rows.CROWD",
@@ -84,8 +84,8 @@ def worlds(request, make, monkeypatch):
         if request.param == "compiled":
             pytest.importorskip("numba")
         monkeypatch.setenv("LADDERDB_FAST", "1" if request.param == "compiled" else "0")
-        kernel.compiled.cache_clear()
-        assert (kernel.compiled() is not None) == (request.param == "compiled")
+        fast.compiled.cache_clear()
+        assert (fast.compiled() is not None) == (request.param == "compiled")
 
     def world(seed, size):
         rng = random.Random(seed)
@@ -110,7 +110,7 @@ def worlds(request, make, monkeypatch):
                 yield world(seed, size)
 
     yield each
-    kernel.compiled.cache_clear()
+    fast.compiled.cache_clear()
 
 
 def solved(words, *ends, **options):

@@ -3,7 +3,7 @@
 import io
 from pathlib import Path
 
-from ladderdb._cli.flags import as_flag
+from ladderdb._cli.terminal import as_flag
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import spelling_options
 from ladderdb._wordlists import ReadOptions, read

@@ -1,5 +1,7 @@
 """Managing dictionaries, and the database that holds them."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -10,10 +12,9 @@ from typer import Argument, Option
 from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._api.database import migrate as migrate_database
-from ladderdb._cli.charts import show_stats
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import ON_DATABASE, Length, Yes, command, new_app
-from ladderdb._cli.terminal import confirm, note, progress_bar, styled
+from ladderdb._cli.terminal import confirm, interactive, note, progress_bar, styled
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import counted, printable, quoted
 
@@ -170,3 +171,39 @@ def migrate(context: Context) -> None:
 
 def _done(context: Context, sentence: str, **keys: object) -> None:
     context.answer(keys, lambda _: [sentence])
+
+
+_COLUMNS = {
+    "words": "words",
+    "edges": "edges",
+    "components": "components",
+    "isolated": "isolated",
+    "largest_component": "largest",
+}
+_BAR = 22
+# A length's words: those in its largest component, the others with a neighbour, the isolated.
+_SHADES = "█▒·"
+
+
+def show_stats(stats: Answer) -> Iterator[str]:
+    rows = {**stats["by_length"], "all": stats}
+    widths = {key: max(len(title), len(f"{stats[key]:,}")) for key, title in _COLUMNS.items()}
+    most = max((row["words"] for row in stats["by_length"].values()), default=0)
+    yield styled("length" + "".join(f"  {_COLUMNS[k]:>{w}}" for k, w in widths.items()), "faint")
+    for length, row in rows.items():
+        line = f"{length:>6}" + "".join(f"  {row[key]:>{w},}" for key, w in widths.items())
+        yield f"{line}  {_bar(row, most)}" if interactive() and row is not stats else line
+    if interactive():
+        yield styled(
+            "{} largest component  {} other words with a neighbour  {} isolated", "faint"
+        ).format(*_SHADES)
+
+
+def _bar(row: Answer, most: int) -> str:
+    linked = row["words"] - row["isolated"]
+    ends = [
+        round(_BAR * n / most)
+        for n in (min(row["largest_component"], linked), linked, row["words"])
+    ]
+    parts = zip(_SHADES, [0, *ends], ends, strict=False)
+    return styled("".join(shade * (end - start) for shade, start, end in parts), "bar")

@@ -1,17 +1,20 @@
 """batch: many pairs in, as many JSON lines out."""
 
+from __future__ import annotations
+
 import os
 import stat
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from io import BufferedReader
 from typing import Annotated, cast
 
 from typer import Argument
 
 from ladderdb._api import answers
-from ladderdb._api.queries.ladders import solve_each
-from ladderdb._cli.batch_lines import LadderLines
+from ladderdb._api.queries import solve_each
+from ladderdb._api.snapshot import Queries
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import command, new_app
 from ladderdb._cli.pairs import chunks
@@ -19,6 +22,7 @@ from ladderdb._cli.terminal import interactive, note, progress_bar, to_json
 from ladderdb._model.errors import LadderDBError
 from ladderdb._model.files import opened
 from ladderdb._model.messages import counted
+from ladderdb._model.results import Ladder
 from ladderdb._model.rules import ALL_RULES, Rules
 
 app = new_app()
@@ -63,3 +67,34 @@ def batch(
             pairs, done = pairs + len(numbered), done + chunk_size
     if sys.stderr.isatty():
         note(f"{counted(pairs, 'pair')}, {failed:,} without a ladder.")
+
+
+# These stand for the braces of a format's fields. No name or word can hold a surrogate.
+_OPEN, _CLOSE = "\ud800", "\ud801"
+_MOST_FORMS = 1000
+
+
+class LadderLines:
+    """Encoding a ladder takes as long as finding it, so each shape of one is encoded only once."""
+
+    def __init__(self, words: Queries) -> None:
+        self._words = words
+        self._forms: dict[tuple[str, ...], str] = {}
+
+    def line(self, ladder: Ladder) -> str:
+        letters = "".join(ladder.words)
+        if ladder.unlisted or '"' in letters or "\\" in letters:
+            return self._encoded(ladder)
+        form = self._forms.get(ladder.moves) or self._new_form(ladder)
+        return form.format(*ladder.words)
+
+    def _encoded(self, ladder: Ladder) -> str:
+        return to_json(answers.ladder(self._words, ladder)) + "\n"
+
+    def _new_form(self, ladder: Ladder) -> str:
+        fields = tuple(f"{_OPEN}{at}{_CLOSE}" for at in range(len(ladder.words)))
+        line = self._encoded(replace(ladder, words=fields))
+        form = line.replace("{", "{{").replace("}", "}}").replace(_OPEN, "{").replace(_CLOSE, "}")
+        if len(self._forms) < _MOST_FORMS:
+            self._forms[ladder.moves] = form
+        return form

@@ -8,10 +8,10 @@ from typing import Annotated, TypeVar
 from typer import Option
 
 from ladderdb._api import answers
-from ladderdb._api.queries.graphs import HUBS, largest_components
+from ladderdb._api.graphs import HUBS, largest_components
 from ladderdb._cli.context import Context
-from ladderdb._cli.ladder_lines import show_ladder
 from ladderdb._cli.options import End, Length, Limit, OneWord, Output, Start, command, new_app
+from ladderdb._cli.queries import show_ladder
 from ladderdb._cli.terminal import interactive, note, one_a_line, progress_bar, word_list
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import printable

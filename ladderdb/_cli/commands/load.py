@@ -2,15 +2,19 @@
 
 import sys
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Annotated
 
 from typer import Argument, Option
 
+import ladderdb
 from ladderdb._api import answers
+from ladderdb._api.answers import Answer
 from ladderdb._api.catalog import DEFAULT
 from ladderdb._cli.context import NOW_DEFAULT, Context
 from ladderdb._cli.options import DryRun, Message, Output, command, new_app
-from ladderdb._cli.terminal import note, progress_bar
+from ladderdb._cli.terminal import note, progress_bar, styled
+from ladderdb._languages import corpus
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import counted, printable, quoted
 from ladderdb._model.reports import LoadReport
@@ -166,3 +170,22 @@ def export(
         count = words.export(str(output), format=format)
         summary = f"Wrote {counted(count, 'word')} to {printable(str(output))}."
         context.answer(answers.about(words, words=count, path=output), lambda _: [summary])
+
+
+_COLUMNS = {"installed": "Installed", "frequencies": "Frequencies", "hidden_words": "Hidden words"}
+
+
+@command(app, "languages", on=("db", "json"))
+def languages(context: Context) -> None:
+    """List the languages that `load --language` knows, and what there is for each."""
+    context.answer({"languages": [asdict(it) for it in ladderdb.languages()]}, _show)
+
+
+def _show(answer: Answer) -> Iterator[str]:
+    width = max(len(info["name"]) for info in answer["languages"])
+    yield styled(f"Code  {'Name':<{width}}  {'  '.join(_COLUMNS.values())}", "faint")
+    for info in answer["languages"]:
+        cells = [("yes" if info[key] else "-").ljust(len(title)) for key, title in _COLUMNS.items()]
+        yield f"{info['code']:<4}  {info['name']:<{width}}  {'  '.join(cells)}".rstrip()
+    if not corpus.is_installed():
+        note(f"Loading a language needs the extra `languages`. {corpus.INSTALL}")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ladderdb._cli import everyday
+from ladderdb._cli import queries
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import End, command, new_app
 from ladderdb._model.rules import ALL_RULES, Rules
@@ -20,7 +20,7 @@ def hint(
     end: End,
 ) -> None:
     """Give the next word from wherever the player stands."""
-    everyday.hint(context, rules, current, end)
+    queries.hint(context, rules, current, end)
 
 
 @command(app, "verify", ALL_RULES)
@@ -35,4 +35,4 @@ def verify(
     end: Annotated[str | None, Option(metavar="W", help="The word it must end on.")] = None,
 ) -> int:
     """Judge a player's ladder. Of the rules, only --move and --avoid bear on it."""
-    return everyday.verify(context, rules, *ladder or (), start=start, end=end)
+    return queries.verify(context, rules, *ladder or (), start=start, end=end)

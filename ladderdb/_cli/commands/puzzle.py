@@ -1,20 +1,37 @@
-"""The `puzzle` commands."""
+"""The flags that `puzzle new` and `puzzle schedule` share."""
 
+import os
+import sys
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from ladderdb._api import answers
 from ladderdb._api.answers import Answer
-from ladderdb._cli.commands import puzzle_files
-from ladderdb._cli.commands.puzzle_options import Ends, Exclude, LengthRange, Seed, Unique
+from ladderdb._api.dictionary import Dictionary
 from ladderdb._cli.context import Context
-from ladderdb._cli.ladder_lines import one_line
-from ladderdb._cli.options import command, new_app
-from ladderdb._cli.terminal import interactive, progress_bar, styled
-from ladderdb._model.messages import counted
+from ladderdb._cli.options import Output, command, new_app
+from ladderdb._cli.queries import one_line
+from ladderdb._cli.terminal import interactive, note, progress_bar, styled
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import counted, printable
+from ladderdb._model.puzzles import PuzzleChange, Schedule
 from ladderdb._model.rules import ALL_RULES, Rules
+from ladderdb._puzzles.audit import described
+from ladderdb._puzzles.puzzle_file import Document, parsed
+
+LengthRange = Annotated[
+    str | None, Option(metavar="N[-M]", help="Only ends of so many letters, or a range.")
+]
+Seed = Annotated[str | None, Option(metavar="TEXT", help="The same seed gives the same puzzles.")]
+Unique = Annotated[bool, Option("--unique", help="Only puzzles with one solution.")]
+Ends = Annotated[str | None, Option(metavar="TAG", help="Both ends carry this tag.")]
+Exclude = Annotated[
+    list[str] | None, Option(metavar="FILE", help="Use no pair of this file. Repeat it for more.")
+]
+
 
 app = new_app("Set and publish puzzles, give hints, judge answers.")
 
@@ -72,4 +89,163 @@ def _show_puzzles(answer: Answer) -> Iterator[str]:
             yield one_line(puzzle["solution"])
 
 
-app.add_typer(puzzle_files.app)
+File = Annotated[
+    str,
+    Argument(
+        metavar="FILE", help="The JSON of `puzzle new` or `puzzle schedule`; - is standard input."
+    ),
+]
+
+_GAVE_WAY = {
+    "pairs": "some pairs repeat",
+    "end_words": "some end words recur within 30 days",
+    "shared_steps": "some solutions within 90 days share three steps in a row",
+}
+
+
+@command(app, "schedule", ALL_RULES)
+def schedule(
+    context: Context,
+    rules: Rules,
+    first: Annotated[str, Option(metavar="YYYY-MM-DD", help="The first day.")],
+    days: Annotated[int, Option(metavar="N", help="How many days.")],
+    steps: Annotated[
+        str, Option(metavar="S", help="One par or range, or seven with commas, Monday first.")
+    ],
+    length: LengthRange = None,
+    seed: Seed = None,
+    unique: Unique = False,
+    ends: Ends = None,
+    exclude: Exclude = None,
+    output: Output = None,
+) -> None:
+    """Choose a dated puzzle for each day, as JSON."""
+    words, path = context.dictionary(), _path(output)
+    with progress_bar() as progress:
+        planned = words.schedule(
+            first=first,
+            days=days,
+            steps=steps,
+            length=length,
+            seed=seed,
+            unique=unique,
+            ends=ends,
+            exclude=exclude,
+            rules=rules,
+            output=path or sys.stdout,
+            progress=progress,
+        )
+    _note_relaxed(planned)
+    if path:
+        _report(context, words, len(planned), path, relaxed=planned.relaxed)
+
+
+@command(app, "audit")
+def audit(context: Context, file: File) -> int:
+    """Report the puzzles that edits have changed or broken.
+
+    Unless --dict names another, the dictionary is the one that they were set on.
+    """
+    words, published = _opened(context, file)
+    changes = [asdict(it) for it in words.audit(published)]
+    context.answer(answers.about(words, puzzles=changes), _show_changes)
+    return 1 if changes else 0
+
+
+def _show_changes(answer: Answer) -> Iterator[str]:
+    for change in answer["puzzles"]:
+        yield _change_line(PuzzleChange(**change))
+    if not answer["puzzles"]:
+        yield "Every puzzle still holds."
+
+
+def _change_line(change: PuzzleChange) -> str:
+    return printable(f"{change.start} to {change.end}: {described(change)}")
+
+
+@command(app, "repair")
+def repair(
+    context: Context,
+    file: File,
+    first: Annotated[
+        str | None, Option(metavar="YYYY-MM-DD", help="Leave the days before this as they are.")
+    ] = None,
+    output: Output = None,
+) -> None:
+    """Mend the puzzles that edits have broken.
+
+    Each gets a new solution if its par holds, and else a new pair. -o may name FILE itself.
+    """
+    (words, published), path = _opened(context, file), _path(output)
+    with progress_bar() as progress:
+        mended = words.repair(published, first=first, output=path or sys.stdout, progress=progress)
+    _note_relaxed(mended)
+    summary = f"Mended {len(mended.repaired):,} of {counted(len(mended), 'puzzle')}."
+    if path:
+        repaired = [asdict(change) for change in mended.repaired]
+        answer = answers.about(
+            words, puzzles=len(mended), path=path, relaxed=mended.relaxed, repaired=repaired
+        )
+        lines = [*map(_change_line, mended.repaired), f"{summary} Wrote {printable(path)}."]
+        context.answer(answer, lambda _: lines)
+    else:
+        note(summary)
+
+
+@command(app, "export")
+def export(
+    context: Context,
+    file: File,
+    format: Annotated[
+        str | None,
+        Option(metavar="json|jsonl|csv|worksheet|site", help="Else told from the output's ending."),
+    ] = None,
+    output: Annotated[
+        str | None,
+        Option("--output", "-o", metavar="PATH", help="The file to write, or a site's folder."),
+    ] = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help="A heading.")] = None,
+    clues: Annotated[str | None, Option(metavar="FILE", help="A CSV of word and clue.")] = None,
+) -> None:
+    """Check puzzles, and write them as data, a worksheet or a site."""
+    path = _path(output)
+    if path is None and format == "site":
+        raise InvalidInputError("A site is a folder. Name it with -o.")
+    if path is None and context.as_json and format not in (None, "json"):
+        raise InvalidInputError("That format is not JSON. Add -o FILE, or leave out --json.")
+    words, published = _opened(context, file)
+    with progress_bar() as progress:
+        count = words.export_puzzles(
+            # A path lets the export see that it must not replace the file that it reads.
+            file if os.path.isfile(file) and file != "-" else published,
+            path or sys.stdout,
+            format=format,
+            title=title,
+            clues=clues,
+            progress=progress,
+        )
+    if path:
+        _report(context, words, count, path)
+
+
+def _opened(context: Context, file: str) -> tuple[Dictionary, Document]:
+    """A file of puzzles, and its dictionary unless the user named another."""
+    database, source = context.database(), sys.stdin.buffer if file == "-" else file
+    context.catalog().refuse_own_file(source)
+    published = parsed(source)
+    return database.dictionary(context.name or published.get("dictionary")), published
+
+
+def _path(output: str | None) -> str | None:
+    return None if output == "-" else output
+
+
+def _note_relaxed(result: Schedule) -> None:
+    if result.relaxed:
+        gave_way = "; ".join(_GAVE_WAY[rule] for rule in result.relaxed)
+        note(f"There are too few puzzles to keep every rule: {gave_way}.")
+
+
+def _report(context: Context, words: Dictionary, count: int, path: str, **more: object) -> None:
+    summary = f"Wrote {counted(count, 'puzzle')} to {printable(path)}."
+    context.answer(answers.about(words, puzzles=count, path=path, **more), lambda _: [summary])

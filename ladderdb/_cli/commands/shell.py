@@ -9,10 +9,9 @@ from functools import partial
 import typer
 
 from ladderdb._cli import prompt, terminal
-from ladderdb._cli.commands import ladders, words
+from ladderdb._cli.commands import queries
 from ladderdb._cli.context import Context
-from ladderdb._cli.options import command, flags_of, new_app
-from ladderdb._cli.runner import run_app
+from ladderdb._cli.options import command, flags_of, new_app, run_app
 from ladderdb._model.errors import InvalidInputError, LadderDBError
 from ladderdb._model.messages import quoted
 from ladderdb._model.rules import ALL_RULES, WORD_RULES, Rules
@@ -62,8 +61,7 @@ class _Session:
         self._where = where
         self._standing = standing
         self._app = new_app()
-        self._app.add_typer(ladders.app)
-        self._app.add_typer(words.app)
+        self._app.add_typer(queries.app)
         command(self._app, "rules", ALL_RULES)(self._set_rules)
         self._commands = typer.main.get_command(self._app)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from ladderdb._model import checks
+from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.export_format import VERSION
 from ladderdb._model.letters import Letters
@@ -51,7 +51,7 @@ def read_export(text: Text, start: Callable[[Letters], Collector]) -> Collector:
         raise _damaged(name, "'tags' is not an object")
     for tag, words in tags:
         try:
-            checked = checks.tag_name(tag)
+            checked = validation.tag_name(tag)
         except InvalidInputError as error:
             raise into.error(f"has a bad name under 'tags'. {error}") from None
         into.tags.setdefault(checked, set()).update(_marked(words, checked, into))

@@ -7,24 +7,24 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ladderdb._api.queries.base import Queryable
+from ladderdb._api.queries import Queryable
 from ladderdb._memory import analysis
-from ladderdb._model import checks, results
+from ladderdb._model import files, validation
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress, silent
+from ladderdb._model.reports import Hub, Stats
+from ladderdb._model.results import Ladder
 from ladderdb._model.rules import CHANGE_ONLY, Rules, checked_rules
-from ladderdb._output import exports, files
+from ladderdb._output import exports
 from ladderdb._search import bridges
 from ladderdb._search.bfs import levels_from
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.solver import Solver
-from ladderdb._search.solving import solve
 
 if TYPE_CHECKING:
-    from ladderdb._memory.pattern_graph import PatternGraph
-    from ladderdb._output.files import Destination
+    from ladderdb._memory.graph import PatternGraph
+    from ladderdb._model.files import Destination
 
 HUBS = 10
 
@@ -32,9 +32,9 @@ HUBS = 10
 class GraphQueries(Queryable):
     """These concern the graph of changes. Only `distances` takes other moves."""
 
-    def stats(self, *, length: int | None = None) -> results.Stats:
+    def stats(self, *, length: int | None = None) -> Stats:
         """Exact figures for the dictionary or one length of it, hidden words included."""
-        length = checks.optional_whole_number("length", length, 1)
+        length = validation.optional_whole_number("length", length, 1)
         with self._reading() as index:
             index.require(length)
             deadline = Deadline(None)
@@ -44,7 +44,7 @@ class GraphQueries(Queryable):
                 for n, known in index.lengths.items()
                 if length in (None, n)
             }
-        return results.Stats(
+        return Stats(
             words=sum(part.words for part in parts.values()),
             edges=sum(part.edges for part in parts.values()),
             components=sum(part.components for part in parts.values()),
@@ -61,11 +61,11 @@ class GraphQueries(Queryable):
         progress: Progress | None = None,
     ) -> Ladder:
         """A longest shortest ladder: the two words farthest apart, and the way between them."""
-        length = checks.optional_whole_number("length", length, 1)
+        length = validation.optional_whole_number("length", length, 1)
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             _, start, end = analysis.farthest_pair(solver, length, progress or silent)
-            return solve(solver, solver.place(start, "listed"), solver.place(end, "listed"))
+            return solver.solve(solver.place(start, "listed"), solver.place(end, "listed"))
 
     def components(
         self,
@@ -90,7 +90,7 @@ class GraphQueries(Queryable):
         """The words without a neighbour, in order."""
         with self._graphs(length, rules, progress) as (solver, graphs):
             return solver.index.shown(
-                analysis.isolated(graphs, checks.limit(limit), solver.deadline)
+                analysis.isolated(graphs, validation.limit(limit), solver.deadline)
             )
 
     def hubs(
@@ -100,10 +100,10 @@ class GraphQueries(Queryable):
         limit: int | None = HUBS,
         rules: Rules | None = None,
         progress: Progress | None = None,
-    ) -> list[results.Hub]:
+    ) -> list[Hub]:
         """The words with the most neighbours, and among equals in order."""
         with self._graphs(length, rules, progress) as (solver, graphs):
-            hubs = analysis.hubs(graphs, checks.limit(limit), solver.deadline)
+            hubs = analysis.hubs(graphs, validation.limit(limit), solver.deadline)
             if not solver.index.letters.fold:
                 return hubs
             shown = solver.index.spellings(hub.word for hub in hubs)
@@ -150,7 +150,7 @@ class GraphQueries(Queryable):
     def _graphs(
         self, length: int | None, rules: Rules | None, progress: Progress | None
     ) -> Iterator[tuple[Solver, Iterator[PatternGraph]]]:
-        length = checks.optional_whole_number("length", length, 1)
+        length = validation.optional_whole_number("length", length, 1)
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             yield solver, analysis.graphs(solver, length, progress or silent)
@@ -164,7 +164,7 @@ def largest_components(
     progress: Progress | None,
 ) -> tuple[list[list[str]], bool]:
     """`components`, and whether there are more: that is cheaper to learn than which is next."""
-    length, limit = checks.optional_whole_number("length", length, 1), checks.limit(limit)
+    length, limit = validation.optional_whole_number("length", length, 1), validation.limit(limit)
     with words._reading() as index:
         solver = Solver(index, checked_rules(rules))
         groups, more = analysis.components(solver, length, limit, progress or silent)

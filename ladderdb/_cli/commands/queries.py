@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from ladderdb._api import answers
 from ladderdb._api.answers import Answer
-from ladderdb._cli import everyday
+from ladderdb._cli import queries
 from ladderdb._cli.context import Context
-from ladderdb._cli.ladder_lines import one_line
-from ladderdb._cli.options import End, Limit, Start, command, new_app
-from ladderdb._cli.terminal import EXIT_CODES, interactive, note, say, styled, to_json
-from ladderdb._model import checks
+from ladderdb._cli.options import End, Limit, OneWord, Start, command, new_app
+from ladderdb._cli.queries import one_line
+from ladderdb._cli.terminal import EXIT_CODES, interactive, note, say, styled, to_json, word_list
+from ladderdb._model import validation
 from ladderdb._model.errors import GaveUpError
 from ladderdb._model.messages import counted
-from ladderdb._model.rules import ALL_RULES, Rules
+from ladderdb._model.rules import ALL_RULES, WORD_RULES, Rules
 
 app = new_app()
 
@@ -39,7 +39,7 @@ def solve(
     steps: Steps = None,
 ) -> None:
     """Find a shortest ladder."""
-    everyday.solve(context, rules, start, end, via=via or (), cost=cost, steps=steps)
+    queries.solve(context, rules, start, end, via=via or (), cost=cost, steps=steps)
 
 
 @command(app, "solve-all", ALL_RULES)
@@ -52,7 +52,7 @@ def solve_all(
     steps: Steps = None,
 ) -> int:
     """List every shortest ladder, in order."""
-    most = checks.limit(limit)
+    most = validation.limit(limit)
     head, ladders = answers.all_ladders(context.dictionary(), start, end, rules, steps)
     if context.as_json:
         return _stream_json(head, ladders, most)
@@ -103,4 +103,28 @@ def _show_levels(graph: Answer) -> Iterator[str]:
 @command(app, "count", ALL_RULES)
 def count(context: Context, rules: Rules, start: Start, end: End) -> int:
     """Count the shortest ladders, exactly."""
-    return everyday.count(context, rules, start, end)
+    return queries.count(context, rules, start, end)
+
+
+@command(app, "neighbors", ALL_RULES)
+def neighbors(context: Context, rules: Rules, word: OneWord) -> None:
+    """List the words one move away."""
+    queries.neighbors(context, rules, word)
+
+
+@command(app, "lookup")
+def lookup(context: Context, word: OneWord) -> None:
+    """Show a word's frequency, hidden mark and tags."""
+    queries.lookup(context, word)
+
+
+@command(app, "match", WORD_RULES)
+def match(
+    context: Context,
+    rules: Rules,
+    pattern: Annotated[str, Argument(metavar="PATTERN", help="? is any letter, [abc] a choice.")],
+    limit: Limit = 0,
+) -> None:
+    """List the words that fit a pattern, such as 'c[ao]?d'."""
+    answer = answers.match(context.dictionary(), pattern, rules, limit)
+    context.answer(answer, lambda it: word_list(it["words"], truncated=it["truncated"]))

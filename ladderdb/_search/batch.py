@@ -6,12 +6,17 @@ unusual, a mistake or the answer no included, gets `None` here and is left to `S
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import chain
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.ladder import Ladder, of_changes
+from ladderdb._model.results import Ladder, of_changes
 from ladderdb._model.rules import CHANGE_ONLY, Rules
+from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Index, MemorySearch
 from ladderdb._search.word_filter import WordFilter
 
@@ -67,3 +72,64 @@ class QuickSolver:
                 words = search.best(*ends)
                 return self.ladders([words])[0] if self._folds else self._within_steps(words)
         return None
+
+
+_PAIRS_AHEAD = 2000
+
+
+class _Job(NamedTuple):
+    """One call of the kernel, and where in their window its pairs are."""
+
+    places: list[int]
+    ladders: Future[list[tuple[str, ...] | None]]
+
+
+def with_ladders(
+    index: Index, rules: Rules, pairs: Iterable[Any]
+) -> Iterator[tuple[Any, Ladder | None]]:
+    """Each pair in order, with its ladder if `QuickSolver` can give it."""
+    solver = QuickSolver(index, rules)
+    threads = ThreadPoolExecutor(_cores(), "ladderdb-search")
+    unread = iter(pairs)
+    window: list[Any] = []
+    jobs: list[_Job] = []
+    try:
+        while (upcoming := list(islice(unread, _PAIRS_AHEAD))) or window:
+            # A timeout is for one pair, and what is read here is for all of them.
+            index.stop_at(Deadline(None))
+            # The threads work on the next window while the caller goes through this one.
+            upcoming_jobs = _started(index, solver, upcoming, threads)
+            found: dict[int, Ladder | None] = {}
+            for places, ladders in jobs:
+                found.update(zip(places, solver.ladders(ladders.result()), strict=True))
+            yield from zip(window, map(found.get, range(len(window))), strict=True)
+            window, jobs = upcoming, upcoming_jobs
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _started(
+    index: Index, solver: QuickSolver, window: list[Any], threads: ThreadPoolExecutor
+) -> list[_Job]:
+    ends: dict[int, tuple[str, str]] = {}
+    by_length = defaultdict[int, list[int]](list)
+    for at, pair in enumerate(window):
+        # Any other kind of pair might be used up by a look at it.
+        if type(pair) in (tuple, list) and len(pair) == 2 and (spelled := solver.ends(*pair)):
+            ends[at] = spelled
+            by_length[len(index.letters.split(spelled[0]))].append(at)
+    jobs = []
+    for length, places in by_length.items():
+        if search := solver.search(length):
+            size = min(search.pairs_per_call, _PAIRS_AHEAD // _cores() + 1)
+            for first in range(0, len(places), size):
+                some = places[first : first + size]
+                ladders = threads.submit(search.best_of_each, [ends[at] for at in some])
+                jobs.append(_Job(some, ladders))
+    return jobs
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

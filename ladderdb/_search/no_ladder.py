@@ -4,33 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ladderdb._model.errors import NoLadderError
-from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import counted, option, quoted
 from ladderdb._model.rules import CHANGE_ONLY, CLASSIC, RULES, changed
 from ladderdb._search import lookup
+from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.index import ALONE
 from ladderdb._search.ruled_graph import End
-from ladderdb._search.shortest_dag import ShortestDag
-from ladderdb._search.solver import Solver
 
-
-def solve(solver: Solver, start: End, end: End, via: Sequence[End] = ()) -> Ladder:
-    """The shortest ladder from stop to stop."""
-    words: tuple[str, ...] = (start.word,)
-    for here, there in pairwise((start, *via, end)):
-        leg = solver.best(here, there)
-        if leg is None:
-            raise why_not(solver, here, there, is_leg=bool(via))
-        words += leg[1:]
-    steps, max_steps = len(words) - 1, solver.rules.max_steps
-    if max_steps is not None and steps > max_steps:
-        why = f"by way of those words it takes {steps} steps, more than {option('max_steps')}."
-        raise _no_ladder(solver, start, end, _Cause(why, "rules", ["max_steps"]), is_leg=True)
-    return solver.ladder(words, start, end)
+if TYPE_CHECKING:
+    from ladderdb._search.solver import Solver
 
 
 class _Cause(NamedTuple):
@@ -50,6 +35,12 @@ def why_not(
         or _Cause(_gap(solver, start, end), "disconnected")
     )
     return _no_ladder(solver, start, end, cause, is_leg=is_leg)
+
+
+def too_long_via(solver: Solver, start: End, end: End, steps: int) -> NoLadderError:
+    """The error for legs that each have a ladder, but together pass `max_steps`."""
+    why = f"by way of those words it takes {steps} steps, more than {option('max_steps')}."
+    return _no_ladder(solver, start, end, _Cause(why, "rules", ["max_steps"]), is_leg=True)
 
 
 def _no_ladder(

@@ -1,20 +1,38 @@
-"""Asking for ladders."""
+"""What every query stands on: one state of one dictionary."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import repeat
+from contextlib import AbstractContextManager
+from itertools import islice, repeat
 from operator import length_hint
+from typing import TYPE_CHECKING
 
-from ladderdb._api.queries.base import Queryable
-from ladderdb._model import checks, results
+from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError, LadderDBError, StorageError
-from ladderdb._model.ladder import Ladder
 from ladderdb._model.messages import option, quoted
+from ladderdb._model.results import Ladder, LadderGraph
 from ladderdb._model.rules import COSTS, Rules, checked_rules
-from ladderdb._search import many
+from ladderdb._search import batch, lookup
+from ladderdb._search.index import Index
+from ladderdb._search.no_ladder import why_not
 from ladderdb._search.solver import Solver
-from ladderdb._search.solving import solve, why_not
+
+if TYPE_CHECKING:
+    from ladderdb._model.results import Word
+
+
+class Queryable(ABC):
+    name: str
+
+    @abstractmethod
+    def _reading(self, expected: int | None = None) -> AbstractContextManager[Index]:
+        """Hold the dictionary still. `expected` announces about so many searches to come."""
+
+    def _refuse_own_file(self, file: object) -> None:  # noqa: B027
+        """Keep a database's own file from being read or written as anything else."""
+
 
 # Fewer are not worth handing to other threads.
 _FEW_PAIRS = 100
@@ -71,9 +89,9 @@ class LadderQueries(Queryable):
         plain = via is _NO_STOPS and cost == "steps" and steps is None
         if plain and (ladder := self._solve_quickly(start, end, checked_rules(rules))):
             return ladder
-        stops = checks.in_order("via", via)
-        checks.choice("cost", cost, COSTS)
-        steps = checks.optional_whole_number("steps", steps, 0)
+        stops = validation.in_order("via", via)
+        validation.choice("cost", cost, COSTS)
+        steps = validation.optional_whole_number("steps", steps, 0)
         if [bool(stops), cost != "steps", steps is not None].count(True) > 1:
             raise InvalidInputError(
                 f"{option('via')}, {option('cost')} and {option('steps')} exclude one another. "
@@ -86,7 +104,7 @@ class LadderQueries(Queryable):
                 if cheapest := solver.cheapest(first, last, cost):
                     return cheapest
             elif steps is None:
-                return solve(solver, first, last, [solver.place(w, "listed") for w in stops])
+                return solver.solve(first, last, [solver.place(w, "listed") for w in stops])
             elif words := next(solver.exactly(first, last, steps), None):
                 return solver.ladder(words, first, last)
             raise why_not(solver, first, last, steps)
@@ -108,7 +126,7 @@ class LadderQueries(Queryable):
         self, start: str, end: str, rules: Rules | None, steps: int | None, *, explain: bool
     ) -> Ladders:
         """With `explain`, having no ladder raises the error that says why."""
-        steps = checks.optional_whole_number("steps", steps, 0)
+        steps = validation.optional_whole_number("steps", steps, 0)
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             first, last = solver.place(start, "start"), solver.place(end, "end")
@@ -136,9 +154,7 @@ class LadderQueries(Queryable):
         """The exact number of shortest ladders, without listing them. 0 if there are none."""
         return self.solve_all(start, end, rules=rules).count or 0
 
-    def solve_graph(
-        self, start: str, end: str, *, rules: Rules | None = None
-    ) -> results.LadderGraph:
+    def solve_graph(self, start: str, end: str, *, rules: Rules | None = None) -> LadderGraph:
         """All the shortest ladders as one graph. Raises `NoLadderError` if there are none."""
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
@@ -148,7 +164,7 @@ class LadderQueries(Queryable):
                 raise why_not(solver, first, last)
             shown = index.spellings([*ladders.following, last.word])
         levels = ladders.levels()
-        return results.LadderGraph(
+        return LadderGraph(
             start=shown[first.word],
             end=shown[last.word],
             steps=ladders.steps,
@@ -188,7 +204,7 @@ def solve_each(
         solver = Solver(index, rules)
         # An iterator is read no further than its answers are: it may be waiting for them.
         if isinstance(pairs, Collection) and len(pairs) >= _FEW_PAIRS:
-            solved = many.with_ladders(index, rules, pairs)
+            solved = batch.with_ladders(index, rules, pairs)
         else:
             solved = zip(pairs, repeat(None))
         for pair, ladder in solved:
@@ -202,7 +218,7 @@ def solve_each(
                 else:
                     start, end = _pair(pair)
                     first, last = solver.place(start, "start"), solver.place(end, "end")
-                    answer = solve(solver, first, last)
+                    answer = solver.solve(first, last)
             except StorageError:
                 raise
             except LadderDBError as error:
@@ -211,9 +227,47 @@ def solve_each(
 
 
 def _pair(pair: Sequence[str]) -> Sequence[str]:
-    words = checks.in_order("A pair", pair)
+    words = validation.in_order("A pair", pair)
     if len(words) != 2:
         raise InvalidInputError(
             f"{quoted(' '.join(words))} is not a pair. Give two words, such as: cold warm"
         )
     return words
+
+
+class WordQueries(Queryable):
+    def lookup(self, word: str) -> Word:
+        """A word's frequency, hidden mark and tags. Raises `UnknownWordError` if unlisted."""
+        with self._reading() as index:
+            return lookup.lookup(index, word)
+
+    def __contains__(self, word: object) -> bool:
+        """Whether a word is listed, hidden or not."""
+        with self._reading() as index:
+            try:
+                spelled = index.letters.word(word)
+            except InvalidInputError:
+                return False
+            return lookup.find(index, spelled).entry is not None
+
+    def normalize(self, word: str) -> str:
+        """The form that this dictionary indexes a word under: its case settled, and folded."""
+        with self._reading() as index:
+            return index.letters.word(word)
+
+    def neighbors(self, word: str, *, rules: Rules | None = None) -> list[str]:
+        """The words one move from `word`, in order. Like a start, it may be unlisted."""
+        with self._reading() as index:
+            solver = Solver(index, checked_rules(rules))
+            here = solver.place(word, "start")
+            near = solver.graph(here).expand({here.word})[here.word]
+            return index.shown(solver.word_filter.allowed(index, set(near) - {here.word}))
+
+    def match(
+        self, pattern: str, *, limit: int | None = None, rules: Rules | None = None
+    ) -> list[str]:
+        """The words that fit a pattern, in order. `?` is any letter, and `[abc]` a choice."""
+        limit = validation.limit(limit)
+        with self._reading() as index:
+            solver = Solver(index, checked_rules(rules))
+            return index.shown(list(islice(lookup.match(solver, pattern), limit)))

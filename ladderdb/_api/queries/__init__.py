@@ -1,1 +1,0 @@
-"""The queries that a `Dictionary` and a `Snapshot` share, one file an area."""

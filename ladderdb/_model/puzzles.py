@@ -1,0 +1,65 @@
+"""A puzzle, a schedule of them, and what an audit finds wrong with one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ladderdb._model.rules import Rules
+
+
+@dataclass(frozen=True, kw_only=True)
+class Puzzle:
+    """Two ends, their par (`steps`), and a solution that is fit to show.
+
+    `count` is the number of ladders that make par, over every word a player may type. `date`
+    is the day that it is set for, as YYYY-MM-DD.
+    """
+
+    start: str
+    end: str
+    steps: int
+    solution: tuple[str, ...]
+    count: int
+    difficulty: float
+    rules: Rules
+    date: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PuzzleChange:
+    """A published puzzle that the dictionary no longer bears out. `was` and `now` are its par.
+
+    `reason` is `end_removed`, `no_ladder`, `shorter`, `longer`, `end_hidden`,
+    `solution_broken` or `not_unique`.
+    """
+
+    start: str
+    end: str
+    was: int
+    now: int | None
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule:
+    """Dated puzzles. It can be iterated, and given wherever a file of puzzles is wanted.
+
+    `relaxed` names the rules that gave way for want of pairs: `shared_steps`, `end_words` or
+    `pairs`. After a repair, `repaired` says what was wrong with each puzzle that was mended.
+    """
+
+    puzzles: tuple[Puzzle, ...]
+    relaxed: tuple[str, ...] = ()
+    repaired: tuple[PuzzleChange, ...] = ()
+    _document: Mapping[str, Any] = field(repr=False, compare=False)
+
+    def __iter__(self) -> Iterator[Puzzle]:
+        return iter(self.puzzles)
+
+    def __len__(self) -> int:
+        return len(self.puzzles)
+
+    def __getitem__(self, at: int) -> Puzzle:
+        return self.puzzles[at]

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import TYPE_CHECKING
 
-from ladderdb._memory import fast, index
+from ladderdb._memory import fast
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Entry, Index, MemorySearch, T, WordsOfLength
 from ladderdb._search.rarity import Ranking
@@ -78,10 +78,12 @@ class AdaptiveIndex(Index):
         size = words * _BYTES_PER_WORD + edges * _BYTES_PER_EDGE
         if size > self._source.memory:
             return None
+        from ladderdb._memory.index import LengthIndex
+
         # Other threads go on through SQL meanwhile, and an evicted length starts anew.
         self._searches.by_length[length] = -cost
         self._in_memory[length] = self.remember(
-            ("length_index", length), size, lambda: index.LengthIndex(self, length)
+            ("length_index", length), size, lambda: LengthIndex(self, length)
         )
         return self._in_memory[length]
 

@@ -14,8 +14,6 @@ from ladderdb._model.errors import LadderDBError
 from ladderdb._model.messages import redacted
 from ladderdb._model.results import Ladder
 from ladderdb._model.rules import Rules
-from ladderdb._puzzles import puzzle_file
-from ladderdb._puzzles import request as requests
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -94,6 +92,9 @@ def match(words: Queries, pattern: str, rules: Rules, limit: int | None) -> Answ
 
 def puzzles(words: Queries, rules: Rules, seed: str | None, **wishes: Any) -> Answer:
     """`wishes` are the other arguments of `puzzles`. A random seed is reported, to reuse."""
+    from ladderdb._puzzles import puzzle_file
+    from ladderdb._puzzles import request as requests
+
     seed = requests.seed_text(seed, dated=wishes.get("date") is not None)
     found = words.puzzles(rules=rules, seed=seed, **wishes)
     asked = wishes.get

@@ -17,10 +17,10 @@ from typing import TYPE_CHECKING
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._model import validation
 from ladderdb._store.store import Store, unknown_dictionary
-from ladderdb._writes import listed_words, naming
 
 if TYPE_CHECKING:
     from ladderdb._wordlists import Source
+    from ladderdb._writes import listed_words
 
 DEFAULT = "default"
 BUILTIN = "english"
@@ -68,6 +68,8 @@ class Catalog:
 
     def created(self, name: str | None) -> Dictionary:
         """The dictionary, made empty if it is missing."""
+        from ladderdb._writes import naming
+
         name = self._meant(name, stand_in=False)
         if name not in self.names():
             naming.create(self._store, name)
@@ -120,6 +122,8 @@ class Catalog:
         self, name: str, typed: Iterable[str], sources: Sequence[Source]
     ) -> listed_words.ListedWords:
         """The words for an edit of a dictionary: some typed, and some read from word lists."""
+        from ladderdb._writes import listed_words
+
         for source in sources:
             self.refuse_own_file(source)
         return listed_words.listed_words(self._store, name, typed, sources)

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import os
 from contextlib import closing
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from ladderdb._api.catalog import Catalog
 from ladderdb._api.dictionary import Dictionary
-from ladderdb._model import reports, validation
+from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
 from ladderdb._model.progress import Notify, Progress, log, silent
-from ladderdb._store import backups, check, journal
 from ladderdb._store.location import Location, backend_for
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import BUSY_TIMEOUT, HEAD, Store
-from ladderdb._writes import naming, reindexing
+
+if TYPE_CHECKING:
+    from ladderdb._model import reports
 
 CACHE_MB = 256
 
@@ -94,14 +95,20 @@ class Database:
 
     def rename(self, old: str, new: str) -> None:
         """Rename a dictionary. The new name must be free."""
+        from ladderdb._writes import naming
+
         naming.rename(self._store, self._catalog.existing(old), validation.dictionary_name(new))
 
     def drop(self, name: str) -> None:
         """Delete a dictionary with its words, marks, tags and history, without asking."""
+        from ladderdb._writes import naming
+
         naming.drop(self._store, self._catalog.existing(name))
 
     def diff(self, old: str, new: str) -> reports.Diff:
         """The words added and removed on the way from one dictionary to another."""
+        from ladderdb._model import reports
+
         names = [self.dictionary(validation.dictionary_name(name)).name for name in (old, new)]
         added: dict[str, str] = {}
         removed: dict[str, str] = {}
@@ -120,6 +127,8 @@ class Database:
 
     def info(self) -> reports.DatabaseInfo:
         """Where it is, what runs it, and how much it holds."""
+        from ladderdb._model import reports
+
         store = self._store
         store.open()
         with store.transaction() as reader:
@@ -138,11 +147,17 @@ class Database:
 
     def check(self, *, progress: Progress | None = None) -> reports.CheckReport:
         """Run the engine's own check, then derive the index anew and compare. Changes nothing."""
+        from ladderdb._model import reports
+        from ladderdb._store import check
+
         found = check.problems(self._store, progress or silent)
         return reports.CheckReport(ok=not found, problems=tuple(found))
 
     def reindex(self, name: str | None = None, *, progress: Progress | None = None) -> None:
         """Rebuild the index of one dictionary, or of each, from its words."""
+        from ladderdb._store import check
+        from ladderdb._writes import reindexing
+
         self._store.open()
         names = self._catalog.names() if name is None else [self._catalog.existing(name)]
         check.mend(self._store)
@@ -151,6 +166,9 @@ class Database:
 
     def prune(self, *, keep: int) -> reports.PruneReport:
         """Forget all but each dictionary's last `keep` changes. No word changes."""
+        from ladderdb._model import reports
+        from ladderdb._store import journal
+
         keep = validation.whole_number("keep", keep, 0)
         return reports.PruneReport(forgotten=journal.prune(self._store, keep))
 
@@ -164,16 +182,22 @@ class Database:
 
         Only with `force` is an existing file replaced.
         """
+        from ladderdb._store import backups
+
         validation.switches(force=force)
         backups.back_up(self._store, _path(path), overwrite=force)
 
     def restore(self, path: str | os.PathLike[str], *, progress: Progress | None = None) -> None:
         """Check a backup, then put it in place of all that a SQLite database holds."""
+        from ladderdb._store import backups
+
         backups.restore(self._store, _path(path), progress or silent)
 
 
 def migrate(location: Location = None, *, notify: Notify | None = None) -> reports.Migration:
     """Create a database's schema, or bring it up to date, all or nothing."""
+    from ladderdb._model import reports
+
     with closing(_store(location, False, None, 0, notify)) as store:
         if store.backend.exists():
             revision = store.revision()

@@ -6,26 +6,27 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from ladderdb import _wordlists as wordlists
-from ladderdb._api import adaptive_index
+from ladderdb._api.adaptive_index import AdaptiveIndex
 from ladderdb._api.snapshot import Queries, Snapshot
-from ladderdb._languages import catalog
-from ladderdb._memory import index as memory
-from ladderdb._model import files, validation
+from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
 from ladderdb._model.progress import Progress, silent
-from ladderdb._model.reports import LanguageInfo
-from ladderdb._output import exports
 from ladderdb._search.index import Index
-from ladderdb._store import history
 from ladderdb._store.store import Store
-from ladderdb._writes import editing, loading, undoing
 
 if TYPE_CHECKING:
     from ladderdb._model.files import Destination
-    from ladderdb._model.reports import DictionaryInfo, EditReport, History, LoadReport, UndoReport
+    from ladderdb._model.reports import (
+        DictionaryInfo,
+        EditReport,
+        History,
+        LanguageInfo,
+        LoadReport,
+        UndoReport,
+    )
     from ladderdb._wordlists import Source
+    from ladderdb._writes import editing
 
 HISTORY_LIMIT = 50
 
@@ -40,6 +41,8 @@ class Edits:
     _create: bool
 
     def _edit(self, message: str | None, dry_run: bool) -> editing.Edit:
+        from ladderdb._writes import editing
+
         validation.switches(dry_run=dry_run)
         return editing.Edit(self._store, self.name, validation.message(message), dry_run)
 
@@ -98,6 +101,8 @@ class Edits:
 
     def history(self, word: str | None = None, *, limit: int | None = HISTORY_LIMIT) -> History:
         """The changes, newest first, or only those that touched `word`."""
+        from ladderdb._store import history
+
         limit = validation.limit(limit)
         with self._store.transaction() as reader:
             return history.history(self._store.index(reader, self.name), word, limit)
@@ -110,6 +115,8 @@ class Edits:
         Without `number` it takes the newest change that is neither an undo nor undone. An undo
         is itself a change, so undoing it redoes.
         """
+        from ladderdb._writes import undoing
+
         validation.switches(dry_run=dry_run)
         if number is not None:
             number = validation.whole_number("number", number, 1, called="A change's number")
@@ -152,7 +159,7 @@ class Dictionary(Queries, Edits):
             if expected is None and not self._adaptive:
                 yield index
             else:
-                yield adaptive_index.AdaptiveIndex(index, expected or 0)
+                yield AdaptiveIndex(index, expected or 0)
 
     def _refuse_own_file(self, file: object) -> None:
         self._store.refuse_own_file(file)
@@ -164,12 +171,14 @@ class Dictionary(Queries, Edits):
 
     def snapshot(self, *, lengths: Iterable[int] | None = None) -> Snapshot:
         """Copy the dictionary, or only the words of some `lengths`, into memory."""
+        from ladderdb._memory.index import MemoryIndex
+
         if lengths is not None:
             if not isinstance(lengths, Iterable):
                 raise InvalidInputError("lengths takes a list of word lengths, such as [4, 5].")
             lengths = {validation.whole_number("A length", length, 1) for length in lengths}
         with self._reading() as index:
-            return Snapshot(memory.MemoryIndex(index, lengths, self._store.cache.limit))
+            return Snapshot(MemoryIndex(index, lengths, self._store.cache.limit))
 
     def load(
         self,
@@ -204,6 +213,9 @@ class Dictionary(Queries, Edits):
         `letters`, `fold` and `language` are stored with the dictionary, and inherited when left
         out. A `language` supplies defaults for the others, and without sources its word list.
         """
+        from ladderdb import _wordlists as wordlists
+        from ladderdb._writes import loading
+
         if skip_capitalized is _UNSAID:
             skip_capitalized = None
         validation.switches(
@@ -260,6 +272,9 @@ class Dictionary(Queries, Edits):
         `format` is `text`, `csv` or `json`; without it, the path's ending decides, and failing
         that it is text. JSON loads back whole: settings, spellings, frequencies, marks and tags.
         """
+        from ladderdb._model import files
+        from ladderdb._output import exports
+
         lines = exports.WORD_FORMATS[exports.chosen_format(format, file, exports.WORD_FORMATS)]
         self._refuse_own_file(file)
         with self._store.transaction() as reader:
@@ -270,4 +285,6 @@ class Dictionary(Queries, Edits):
 
 def languages() -> list[LanguageInfo]:
     """The languages that ladderdb knows of, or that have a Hunspell dictionary here, by code."""
+    from ladderdb._languages import catalog
+
     return catalog.languages()

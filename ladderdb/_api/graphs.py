@@ -8,22 +8,20 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ladderdb._api.queries import Queryable
-from ladderdb._memory import analysis
-from ladderdb._model import files, validation
+from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress, silent
-from ladderdb._model.reports import Hub, Stats
 from ladderdb._model.results import Ladder
 from ladderdb._model.rules import CHANGE_ONLY, Rules, checked_rules
-from ladderdb._output import exports
-from ladderdb._search import bridges
 from ladderdb._search.bfs import levels_from
 from ladderdb._search.deadline import Deadline
+from ladderdb._search.index import Index
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
     from ladderdb._memory.graph import PatternGraph
+    from ladderdb._model import reports
     from ladderdb._model.files import Destination
 
 HUBS = 10
@@ -32,19 +30,23 @@ HUBS = 10
 class GraphQueries(Queryable):
     """These concern the graph of changes. Only `distances` takes other moves."""
 
-    def stats(self, *, length: int | None = None) -> Stats:
+    def stats(self, *, length: int | None = None) -> reports.Stats:
         """Exact figures for the dictionary or one length of it, hidden words included."""
+        from ladderdb._model import reports
+
         length = validation.optional_whole_number("length", length, 1)
         with self._reading() as index:
             index.require(length)
             deadline = Deadline(None)
             index.stop_at(deadline)
             parts = {
-                n: known.figures or analysis.figures(index, n, deadline)
+                n: reports.Figures(words=known.words, **known.counts)
+                if known.counts
+                else _counted(index, n, deadline)
                 for n, known in index.lengths.items()
                 if length in (None, n)
             }
-        return Stats(
+        return reports.Stats(
             words=sum(part.words for part in parts.values()),
             edges=sum(part.edges for part in parts.values()),
             components=sum(part.components for part in parts.values()),
@@ -61,6 +63,8 @@ class GraphQueries(Queryable):
         progress: Progress | None = None,
     ) -> Ladder:
         """A longest shortest ladder: the two words farthest apart, and the way between them."""
+        from ladderdb._memory import analysis
+
         length = validation.optional_whole_number("length", length, 1)
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
@@ -88,6 +92,8 @@ class GraphQueries(Queryable):
         progress: Progress | None = None,
     ) -> list[str]:
         """The words without a neighbour, in order."""
+        from ladderdb._memory import analysis
+
         with self._graphs(length, rules, progress) as (solver, graphs):
             return solver.index.shown(
                 analysis.isolated(graphs, validation.limit(limit), solver.deadline)
@@ -100,8 +106,10 @@ class GraphQueries(Queryable):
         limit: int | None = HUBS,
         rules: Rules | None = None,
         progress: Progress | None = None,
-    ) -> list[Hub]:
+    ) -> list[reports.Hub]:
         """The words with the most neighbours, and among equals in order."""
+        from ladderdb._memory import analysis
+
         with self._graphs(length, rules, progress) as (solver, graphs):
             hubs = analysis.hubs(graphs, validation.limit(limit), solver.deadline)
             if not solver.index.letters.fold:
@@ -119,6 +127,8 @@ class GraphQueries(Queryable):
 
     def bridges(self, start: str, end: str, *, rules: Rules | None = None) -> list[str]:
         """The unlisted strings any one of which would join two words. Empty if they are joined."""
+        from ladderdb._search import bridges
+
         given = checked_rules(rules)
         if given.moves != CHANGE_ONLY or given.max_steps is not None:
             raise InvalidInputError(
@@ -141,6 +151,9 @@ class GraphQueries(Queryable):
 
         Without `format`, the path's ending decides, and failing that it is an edge list.
         """
+        from ladderdb._model import files
+        from ladderdb._output import exports
+
         lines = exports.GRAPH_FORMATS[exports.chosen_format(format, file, exports.GRAPH_FORMATS)]
         self._refuse_own_file(file)
         with self._graphs(length, rules, progress) as (solver, graphs):
@@ -150,6 +163,8 @@ class GraphQueries(Queryable):
     def _graphs(
         self, length: int | None, rules: Rules | None, progress: Progress | None
     ) -> Iterator[tuple[Solver, Iterator[PatternGraph]]]:
+        from ladderdb._memory import analysis
+
         length = validation.optional_whole_number("length", length, 1)
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
@@ -164,6 +179,8 @@ def largest_components(
     progress: Progress | None,
 ) -> tuple[list[list[str]], bool]:
     """`components`, and whether there are more: that is cheaper to learn than which is next."""
+    from ladderdb._memory import analysis
+
     length, limit = validation.optional_whole_number("length", length, 1), validation.limit(limit)
     with words._reading() as index:
         solver = Solver(index, checked_rules(rules))
@@ -174,6 +191,15 @@ def largest_components(
         return groups, more
 
 
+def _counted(index: Index, length: int, deadline: Deadline) -> reports.Figures:
+    """The figures of a length that an edit has outdated. Only these need NumPy."""
+    from ladderdb._memory import analysis
+
+    return analysis.figures(index, length, deadline)
+
+
 def _spelled(solver: Solver, graph: PatternGraph) -> tuple[list[str], Iterator[tuple[str, str]]]:
+    from ladderdb._memory import analysis
+
     words = solver.index.shown(graph.words)
     return words, ((words[a], words[b]) for a, b in analysis.edges(graph, solver.deadline))

@@ -11,8 +11,6 @@ from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.rules import Rules, checked_rules
-from ladderdb._puzzles import audit, exporting, generator, play, puzzle_file, repair, schedule
-from ladderdb._puzzles import request as requests
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
@@ -48,6 +46,9 @@ class PublishingQueries(Queryable):
         for `puzzles`. No pair repeats, no end word recurs within 30 days, and no two solutions
         within 90 days share three steps in a row, unless `relaxed` says so.
         """
+        from ladderdb._puzzles import request as requests
+        from ladderdb._puzzles import schedule
+
         week, day = requests.week_of_steps(steps), requests.calendar_day(option("first"), first)
         days = validation.whole_number("days", days, 1)
         request = requests.checked_request(week[0], requests.seed_text(seed), length, ends, unique)
@@ -72,6 +73,9 @@ class PublishingQueries(Queryable):
         are always mended, and need no `first`.
         Only `output`, a path or an open text file, is written to. It may be `published` itself.
         """
+        from ladderdb._puzzles import repair
+        from ladderdb._puzzles import request as requests
+
         day = None if first is None else requests.calendar_day(option("first"), first)
         file = self._puzzle_file(published)
         with self._reading(len(file.puzzles)) as index:
@@ -98,6 +102,8 @@ class PublishingQueries(Queryable):
         Raises:
             InvalidInputError: Naming each puzzle that the dictionary does not bear out.
         """
+        from ladderdb._puzzles import exporting
+
         self._refuse_own_file(file)
         self._refuse_own_file(clues)
         export = exporting.Export(published, file, format, title, clues)
@@ -111,21 +117,29 @@ class PublishingQueries(Queryable):
 
         `published` is what `puzzles` returned, or the JSON of `puzzle new`: parsed, or its path.
         """
+        from ladderdb._puzzles import audit
+
         file = self._puzzle_file(published)
         with self._reading(len(file.puzzles)) as index:
             return list(audit.changes(index, file))
 
     def _saved(self, result: Schedule, output: Destination | None) -> Schedule:
+        from ladderdb._puzzles import exporting
+
         if output is not None:
             self._refuse_own_file(output)
             exporting.save(result._document, output)
         return result
 
     def _puzzle_file(self, published: Published) -> PuzzleFile:
+        from ladderdb._puzzles import puzzle_file
+
         self._refuse_own_file(published)
         return puzzle_file.read(published, self.name)
 
     def _pairs_in(self, exclude: object) -> list[Pair]:
+        from ladderdb._puzzles import puzzle_file
+
         pairs = []
         for source in puzzle_file.sources(exclude):
             self._refuse_own_file(source)
@@ -169,6 +183,9 @@ class GameQueries(PublishingQueries):
         Raises:
             NoLadderError: With the code `no_puzzle`, if fewer than `count` exist.
         """
+        from ladderdb._puzzles import generator
+        from ladderdb._puzzles import request as requests
+
         validation.switches(uniform=uniform)
         seed = requests.seed_text(seed, dated=date is not None)
         request = requests.checked_request(steps, seed, length, ends, unique)._replace(
@@ -192,6 +209,8 @@ class GameQueries(PublishingQueries):
 
     def hint(self, current: str, end: str, *, rules: Rules | None = None) -> Hint:
         """The next word of the best ladder from wherever the player stands."""
+        from ladderdb._puzzles import play
+
         with self._reading() as index:
             return play.hint(Solver(index, checked_rules(rules)), current, end)
 
@@ -208,6 +227,8 @@ class GameQueries(PublishingQueries):
         Commas, arrows or spaces may part its words. With `start` or `end` it must be an answer
         to that puzzle, and even a malformed or empty one gets a verdict, not an error.
         """
+        from ladderdb._puzzles import play
+
         given = checked_rules(rules)
         bearing = Rules(moves=given.moves, avoid=given.avoid, timeout=given.timeout)
         with self._reading() as index:

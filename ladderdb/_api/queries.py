@@ -7,20 +7,16 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice, repeat
 from operator import length_hint
-from typing import TYPE_CHECKING
 
 from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError, LadderDBError, StorageError
 from ladderdb._model.messages import option, quoted
-from ladderdb._model.results import Ladder, LadderGraph
+from ladderdb._model.results import Ladder, LadderGraph, Word
 from ladderdb._model.rules import COSTS, Rules, checked_rules
-from ladderdb._search import batch, lookup
+from ladderdb._search import lookup
 from ladderdb._search.index import Index
 from ladderdb._search.no_ladder import why_not
 from ladderdb._search.solver import Solver
-
-if TYPE_CHECKING:
-    from ladderdb._model.results import Word
 
 
 class Queryable(ABC):
@@ -200,6 +196,8 @@ def solve_each(
     words: Queryable, pairs: Iterable[Sequence[str]], rules: Rules, expected: int = 0
 ) -> Iterator[Ladder | LadderDBError]:
     """`solve_many`, for a caller that may know of more pairs to come: `expected` in all."""
+    from ladderdb._search import batch
+
     with words._reading(max(expected, length_hint(pairs))) as index:
         solver = Solver(index, rules)
         # An iterator is read no further than its answers are: it may be waiting for them.

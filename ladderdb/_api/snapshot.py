@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
 
 from ladderdb._api.graphs import GraphQueries
 from ladderdb._api.puzzles import GameQueries
 from ladderdb._api.queries import LadderQueries, WordQueries
 from ladderdb._model.results import Ladder
 from ladderdb._model.rules import Rules
-from ladderdb._search import batch
 from ladderdb._search.index import Index
+
+if TYPE_CHECKING:
+    from ladderdb._search import batch
 
 
 class Queries(LadderQueries, WordQueries, GameQueries, GraphQueries):
@@ -40,6 +43,8 @@ class Snapshot(Queries):
             return None
         solver = self._last_solver
         if solver is None or (solver.rules is not rules and solver.rules != rules):
+            from ladderdb._search import batch
+
             solver = self._last_solver = batch.QuickSolver(self._index, rules)
         return solver.solve(start, end)
 

@@ -5,11 +5,10 @@ from __future__ import annotations
 import io
 import os
 import sys
-import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ladderdb._cli import app, short_cut, terminal
+from ladderdb._cli import short_cut, terminal
 from ladderdb._cli.terminal import as_flag
 from ladderdb._model.errors import LadderDBError, StorageError
 from ladderdb._model.messages import redacted, spelling_options
@@ -44,6 +43,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         terminal.fail(StorageError(f"{error}. Check the disk and its free space."), as_json=False)
         return terminal.EXIT_CODES["storage"]
     except Exception:
+        import traceback
+
         sys.stderr.write(redacted(traceback.format_exc()))
         bug = LadderDBError("This is a bug in ladderdb. Please report it.", code="internal")
         terminal.fail(bug, as_json=_wants_json(arguments))
@@ -53,8 +54,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(arguments: list[str]) -> int:
     try:
-        run = short_cut.recognized(arguments)
-        return run() if run else app.run(arguments)
+        if run := short_cut.recognized(arguments):
+            return run()
+        from ladderdb._cli import app
+
+        return app.run(arguments)
     except LadderDBError as error:
         terminal.fail(error, as_json=_wants_json(arguments))
         return terminal.EXIT_CODES[error.code]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -151,6 +150,8 @@ def flag_for(name: str) -> str:
 
 def as_flag(name: str, value: object) -> str:
     """Ready to paste into a command."""
+    import shlex
+
     flag = flag_for(name)
     if value is None or value is True:
         return flag

@@ -5,10 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
 
-import wordfreq
-from simplemma import strategies
-from wordfreq import preprocess
-
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option
 
@@ -26,13 +22,19 @@ def require() -> None:
 
 def has_frequencies(code: str) -> bool:
     """Only for this very language: asked for Basque, wordfreq itself would answer for Spanish."""
-    return is_installed() and code in wordfreq.available_languages()
+    if not is_installed():
+        return False
+    import wordfreq
+
+    return code in wordfreq.available_languages()
 
 
 class Frequencies:
     """On the Zipf scale: 3 is once in a million words, and each 1 more is ten times as often."""
 
     def __init__(self, code: str) -> None:
+        import wordfreq
+
         self._code = code
         self._zipf: dict[str, float] = {}
         # Read from the file, as wordfreq would keep its own table for the life of the process.
@@ -40,6 +42,8 @@ class Frequencies:
             self._zipf.update(dict.fromkeys(words, wordfreq.cB_to_zipf(-rank)))
 
     def of(self, spellings: list[str]) -> list[float | None]:
+        from wordfreq import preprocess
+
         # wordfreq lists Straße as strasse, and λόγος as λόγοσ.
         lines = "\n".join(spellings)
         keys = preprocess.preprocess_text(lines, self._code)  # type: ignore[arg-type]
@@ -68,6 +72,8 @@ class Lemmas:
 def lemmas(code: str, *, capitalized_nouns: bool) -> Lemmas | None:
     if not is_installed():
         return None
+    from simplemma import strategies
+
     try:
         # A factory of our own, so that its table goes when we are done with it.
         table = strategies.DefaultDictionaryFactory().get_dictionary(code)

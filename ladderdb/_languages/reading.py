@@ -7,8 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ladderdb import _wordlists
-from ladderdb._languages import annotating, corpus, hiding
+from ladderdb._languages import corpus, hiding
 from ladderdb._languages.catalog import Language
 from ladderdb._languages.entries import NAME, EntryChooser, names
 from ladderdb._model.errors import NotFoundError
@@ -28,6 +27,9 @@ def read(
     progress: Progress = silent,
 ) -> WordList:
     """As `_wordlists.read`. Without sources, it reads the system's Hunspell dictionary."""
+    from ladderdb import _wordlists
+    from ladderdb._languages import annotating
+
     corpus.require()
     profile = language.profile
     keep_names = options.skip_capitalized is False

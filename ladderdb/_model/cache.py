@@ -10,8 +10,6 @@ from operator import attrgetter
 from time import sleep
 from typing import Any, NamedTuple, TypeVar
 
-import cachetools
-
 T = TypeVar("T")
 
 _WAIT = 0.01
@@ -27,9 +25,11 @@ class Cache:
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
-        self._items: MutableMapping[Hashable, _Item] = (
-            cachetools.LRUCache(limit, attrgetter("size")) if limit else {}
-        )
+        self._items: MutableMapping[Hashable, _Item] = {}
+        if limit:
+            from cachetools import LRUCache
+
+            self._items = LRUCache(limit, attrgetter("size"))
         self._builders: dict[Hashable, object] = {}
         self._lock = allocate_lock()
         self._pid = os.getpid()

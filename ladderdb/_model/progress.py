@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Callable
 
 # Called with what is being done, how much of it is done, and the total if that is known.
@@ -19,4 +18,6 @@ Notify = Callable[[str], None]
 
 def log(message: str) -> None:
     """Pass a notice to the `ladderdb` logger."""
+    import logging
+
     logging.getLogger("ladderdb").info(message)

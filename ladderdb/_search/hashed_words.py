@@ -1,6 +1,8 @@
-"""Finding words of a large length by a hash of their letters, without making a string of each.
+"""The moves `anagram` and `resize` on a length of many words, by hashes in NumPy.
 
-A match is only a candidate: callers confirm it on the letters.
+`moves.py` finds the same words with strings. This second implementation stays because it is over
+twice as fast on a large list: see "first anagram or resize" in docs/performance.md. A match here is
+only a candidate, which the caller confirms on the letters.
 """
 
 from __future__ import annotations
@@ -18,8 +20,8 @@ _ROWS_AT_ONCE = 10_000
 _HALF = np.uint64(32)
 
 
-class HashedWords:
-    """`packed` has a word a line, each of `length` characters."""
+class _HashedWords:
+    """Words sorted by hash. `packed` has a word a line, each of `length` characters."""
 
     def __init__(self, packed: str, length: int, hash_rows: Callable[[Codes], Hashes]) -> None:
         self._packed, self._length = packed, length
@@ -35,7 +37,7 @@ class HashedWords:
         self._taken = np.zeros(1 << bits, dtype=bool)
         self._taken[(keys >> self._shift).view(np.int64)] = True
 
-    def matching(self, hashes: Hashes) -> Iterator[tuple[int, str]]:
+    def _matching(self, hashes: Hashes) -> Iterator[tuple[int, str]]:
         """Each word that has one of `hashes`, after the number of the row that the hash is in."""
         rows, columns = np.nonzero(self._taken[(hashes >> self._shift).view(np.int64)])
         wanted = (hashes[rows, columns] >> _HALF).astype(np.uint32)
@@ -47,6 +49,31 @@ class HashedWords:
             for line in self._lines[first:last].tolist():
                 begins = line * (self._length + 1)
                 yield row, self._packed[begins : begins + self._length]
+
+
+class HashedAnagrams(_HashedWords):
+    def __init__(self, packed: str, length: int) -> None:
+        super().__init__(packed, length, in_any_order)
+
+    def candidates(self, words: Sequence[str]) -> set[str]:
+        """The words that may have the same letters as one of `words`."""
+        hashes = in_any_order(codes_of("\n".join(words), self._length))
+        return {word for _, word in self._matching(hashes[:, None])}
+
+
+class HashedResizes(_HashedWords):
+    def __init__(self, packed: str, length: int) -> None:
+        super().__init__(packed, length, in_order)
+
+    def candidates(
+        self, words: Sequence[str], length: int, alphabet: Sequence[str]
+    ) -> Iterator[tuple[str, str]]:
+        """Each of `words`, which have `length` letters, with each word that it may resize to."""
+        codes = codes_of("\n".join(words), length)
+        tries = (
+            after_removals(codes) if length > self._length else after_insertions(codes, alphabet)
+        )
+        return ((words[row], other) for row, other in self._matching(tries))
 
 
 def codes_of(packed: str, length: int) -> Codes:

@@ -10,7 +10,6 @@ from itertools import compress
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ladderdb._model.letters import Letters
-from ladderdb._model.reports import Figures
 from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.rarity import Ranking
@@ -38,10 +37,6 @@ class Length(NamedTuple):
     words: int
     alphabet: Sequence[str]
     counts: Mapping[str, int]
-
-    @property
-    def figures(self) -> Figures | None:
-        return Figures(words=self.words, **self.counts) if self.counts else None
 
 
 class WordsOfLength(NamedTuple):
@@ -205,7 +200,7 @@ def batched(words: Sequence[str], size: int, deadline: Deadline) -> Iterator[Seq
 def may_span(index: Index, length: int, steps: int) -> bool:
     """Whether the stored figures leave room for a ladder of so many changes."""
     known = index.lengths.get(length)
-    return known is not None and not (known.figures and known.figures.largest_component <= steps)
+    return known is not None and known.counts.get("largest_component", steps + 1) > steps
 
 
 def are_large(components: Sequence[int], steps: int) -> list[bool]:

@@ -1,15 +1,23 @@
-"""What a move is, and the changes from a word that has no row to say them."""
+"""The three moves, and how to find those that the index does not store.
+
+`change` is stored on each listed word's row, so only an unlisted word needs `changes`. `Resizes`
+and `anagrams` work theirs out for a batch of words at a time. On a large length, both hand the
+work to `hashed_words.py`.
+"""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from ladderdb._model.letters import Letters
-from ladderdb._search import hashed_words
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import LARGE_LENGTH, Index, batched, worth_hashing
 from ladderdb._search.links import Group, GroupedLinks, Level
+
+if TYPE_CHECKING:
+    from ladderdb._search.hashed_words import HashedResizes
 
 
 def move_between(a: Sequence[str], b: Sequence[str]) -> str | None:
@@ -66,7 +74,11 @@ _Pairs = Iterator[tuple[str, str]]
 
 
 class Resizes:
-    """Finds them for one query."""
+    """Finds the words that are one letter longer or shorter, for one query.
+
+    It tries every string that the move could make, or reads through the longer length, whichever
+    is less work. An alphabet of thousands of letters makes the second the cheaper.
+    """
 
     def __init__(self, index: Index, deadline: Deadline) -> None:
         self._index, self._deadline, self._split = index, deadline, index.letters.split
@@ -96,7 +108,9 @@ class Resizes:
         hashed = self._hashed(target) if whole else None
         for batch in batched(words, _TRIES_AT_ONCE // (tries_each + 1) + 1, self._deadline):
             if hashed and sum(map(len, batch)) == len(batch) * length:
-                yield from _by_hashes(hashed, batch, length, alphabet if target > length else None)
+                yield from (
+                    it for it in hashed.candidates(batch, length, alphabet) if move_between(*it)
+                )
             else:
                 yield from self._by_strings(target, batch, target > length, whole)
 
@@ -128,35 +142,20 @@ class Resizes:
             listed = frozenset(index.entries(target, set[str]().union(*tries.values())))
         return ((word, it) for word, its in tries.items() for it in listed.intersection(its))
 
-    def _hashed(self, length: int) -> hashed_words.HashedWords | None:
-        def build() -> list[hashed_words.HashedWords]:
-            """A list, so that having none is remembered too."""
-            if packed := worth_hashing(self._index, length):
-                return [hashed_words.HashedWords(packed, length, hashed_words.in_order)]
-            return []
-
+    def _hashed(self, length: int) -> HashedResizes | None:
         if (words := self._index.size(length)) < LARGE_LENGTH:
             return None
+        from ladderdb._search.hashed_words import HashedResizes
+
+        def build() -> list[HashedResizes]:
+            """A list, so that having none is remembered too."""
+            packed = worth_hashing(self._index, length)
+            return [HashedResizes(packed, length)] if packed else []
+
         kept = self._index.remember(
             ("hashed", length), _BYTES_HASHED * words, build, self._deadline
         )
         return kept[0] if kept else None
-
-
-def _by_hashes(
-    hashed: hashed_words.HashedWords,
-    words: Sequence[str],
-    length: int,
-    inserted: Sequence[str] | None,
-) -> _Pairs:
-    codes = hashed_words.codes_of("\n".join(words), length)
-    if inserted is None:
-        tries = hashed_words.after_removals(codes)
-    else:
-        tries = hashed_words.after_insertions(codes, inserted)
-    for row, other in hashed.matching(tries):
-        if move_between(words[row], other):
-            yield words[row], other
 
 
 # A string of nine DNA letters has thousands of anagrams, which it must share and not copy.
@@ -190,7 +189,9 @@ class _Anagrams:
         self._groups: dict[str, Sequence[str]] = {}
         self._hashed = None
         if packed := worth_hashing(index, length):
-            self._hashed = hashed_words.HashedWords(packed, length, hashed_words.in_any_order)
+            from ladderdb._search.hashed_words import HashedAnagrams
+
+            self._hashed = HashedAnagrams(packed, length)
         else:
             self._group(index.only_words(length), deadline)
 
@@ -203,9 +204,7 @@ class _Anagrams:
                 if key not in self._groups and len(word) == self._length
             }
             if new:
-                codes = hashed_words.codes_of("\n".join(new.values()), self._length)
-                matches = self._hashed.matching(hashed_words.in_any_order(codes)[:, None])
-                self._group({word for _, word in matches}, deadline)
+                self._group(self._hashed.candidates(list(new.values())), deadline)
         return {word: self._groups.get(key, ()) for word, key in keys.items()}
 
     def _group(self, words: Iterable[str], deadline: Deadline) -> None:

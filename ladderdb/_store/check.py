@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from ladderdb._model.errors import DamagedError, InvalidInputError
 from ladderdb._model.messages import printable, quoted
 from ladderdb._model.progress import Progress
+from ladderdb._model.reports import Figures
 from ladderdb._search.index import ALONE, WordsOfLength
 from ladderdb._store import schema
 from ladderdb._store.check_records import record_problems
@@ -156,7 +157,7 @@ def _disagreements(index: SqlIndex, length: int, column: WordsOfLength) -> Itera
     if (
         known is None
         or known.words != len(words)
-        or known.figures not in (None, graph.figures())
+        or (known.counts and Figures(words=known.words, **known.counts) != graph.figures())
         or not set(graph.alphabet) <= set(known.alphabet)
         or stored("last_component", "lengths") < [(max(components, default=0),)]
     ):

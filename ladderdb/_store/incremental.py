@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ladderdb._store import many_words
 from ladderdb._store.few_words import FewWords
 from ladderdb._store.states import Listing
 from ladderdb._store.writer import Listings, Writer
@@ -42,4 +41,6 @@ def change_words(
     elif count <= max(_FEW, known.words / (_WORD_COST + _TRY_COST * length * len(known.alphabet))):
         FewWords(writer, length).change(Listings.of(new), gone)
     else:
+        from ladderdb._store import many_words
+
         many_words.change(writer, length, Listings.of(new), gone)

@@ -8,7 +8,6 @@ import sys
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
-from ladderdb._store import postgres
 from ladderdb._store.backend import Backend
 from ladderdb._store.sqlite import SQLite
 
@@ -45,6 +44,8 @@ def backend_for(location: Location, *, readonly: bool = False) -> Backend:
     if ":" in text and (url := re.match(r"(\w\w+)(?:\+\w+)?://", text)):
         scheme, text = url[1].lower(), text[url.end() :]
         if scheme in ("postgres", "postgresql"):
+            from ladderdb._store import postgres
+
             return postgres.PostgreSQL(text)
         if scheme != "sqlite" or not text.startswith("/"):
             raise InvalidInputError(

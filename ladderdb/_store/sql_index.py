@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ladderdb._model import reports, spellings
+from ladderdb._model import spellings
 from ladderdb._model.cache import Cache
 from ladderdb._model.letters import Letters
 from ladderdb._search.deadline import Deadline
@@ -17,6 +17,9 @@ from ladderdb._search.rarity import Ranking, commonness
 from ladderdb._store import statements
 from ladderdb._store.reader import DictionaryKey, Reader
 from ladderdb._store.statements import Statement
+
+if TYPE_CHECKING:
+    from ladderdb._model import reports
 
 FIGURES = ("edges", "components", "isolated", "largest_component")
 _BYTES_PER_WORD_IN_A_SET = 100
@@ -228,6 +231,8 @@ class SqlIndex(Index):
         return self._cache.peek((self.key, key))
 
     def info(self) -> reports.DictionaryInfo:
+        from ladderdb._model import reports
+
         tags = self.remember("tag counts", 1000, lambda: self.rows(statements.TAG_COUNTS))
         return reports.DictionaryInfo(
             name=self.name,

@@ -14,8 +14,6 @@ from contextlib import suppress
 from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
 
-import sqlalchemy
-
 from ladderdb._model.errors import LadderDBError, NotFoundError, StorageError
 from ladderdb._model.messages import option, printable, redacted
 from ladderdb._store.backend import Backend, Driver
@@ -196,6 +194,8 @@ class SQLite(Backend):
         same: Mapping[str, int | str],
         columns: dict[str, Iterable[Any]],
     ) -> None:
+        import sqlalchemy
+
         # What every row shares is written into the statement, and each statement takes many
         # rows: binding and stepping cost more than the insert itself. `inline` stops RETURNING.
         shared = table.insert().values(

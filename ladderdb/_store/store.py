@@ -8,9 +8,6 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from time import monotonic, sleep
 from typing import TYPE_CHECKING
 
-import sqlalchemy
-
-from ladderdb._model import reports
 from ladderdb._model.cache import Cache
 from ladderdb._model.errors import (
     InvalidInputError,
@@ -21,7 +18,6 @@ from ladderdb._model.errors import (
 )
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Notify, log
-from ladderdb._store import migrate
 from ladderdb._store.backend import Backend, Driver
 from ladderdb._store.pool import Pool
 from ladderdb._store.reader import Reader
@@ -30,6 +26,8 @@ from ladderdb._store.sqlite import SQLite
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection, Engine
+
+    from ladderdb._model import reports
 
 # Alembic's revisions, oldest first. They are listed here so that a query need not import it.
 REVISIONS = ("0001", "0002", "0003", "0004")
@@ -81,6 +79,9 @@ class Store:
 
     def upgrade(self, target: str = HEAD) -> reports.Migration:
         """Create or upgrade the schema, all or nothing."""
+        from ladderdb._model import reports
+        from ladderdb._store import migrate
+
         with self.write(migrating=True) as connection:
             # Another process may have done the work while this one waited for the lock.
             was = self.backend.revision(driver_of(connection))
@@ -227,6 +228,8 @@ class Store:
             sleep(0.01 + os.urandom(1)[0] / 5000)
 
     def _sqlalchemy(self) -> Engine:
+        import sqlalchemy
+
         if self._engine is None:
             self._engine = sqlalchemy.create_engine(
                 self.backend.sqlalchemy_url,

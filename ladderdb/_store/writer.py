@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from ladderdb._store import length_rows, schema
+from ladderdb._store import schema
 from ladderdb._store.journal import Journal, Purpose
 from ladderdb._store.reader import DictionaryKey, Reader
 from ladderdb._store.sql_index import SqlIndex
@@ -222,6 +222,8 @@ class Writer:
 
     def rebuild(self, length: int, listed: Listings) -> None:
         """Put these words in place of all of one length, and index them."""
+        from ladderdb._store import length_rows
+
         self.clear(INDEX_TABLES, length=length)
         if not listed.words:
             return

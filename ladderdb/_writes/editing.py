@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Mapping
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from ladderdb import _languages as languages
 from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
@@ -137,6 +136,8 @@ def _mark(
 
 def builtin_marks(letters: Letters, language: str | None) -> set[str]:
     """The hidden words of a dictionary's language, which is English unless it says otherwise."""
+    from ladderdb import _languages as languages
+
     if language is not None:
         return languages.language(language).hidden_words(letters)
     cases = (str.lower, str.capitalize, str.upper) if letters.keep_case else (str.lower,)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import repeat
+from typing import TYPE_CHECKING
 
-from ladderdb import _wordlists as wordlists
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.reports import Skipped
 from ladderdb._store.store import Store
+
+if TYPE_CHECKING:
+    from ladderdb import _wordlists as wordlists
 
 
 class ListedWords(dict[str, float | None]):
@@ -26,6 +29,8 @@ def listed_words(
     words = ListedWords(dict.fromkeys(typed))
     if not sources:
         return words
+    from ladderdb import _wordlists as wordlists
+
     letters = Letters()
     if store.open(required=False):
         with store.transaction() as reader:

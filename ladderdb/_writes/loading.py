@@ -9,7 +9,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ladderdb import _languages as languages
 from ladderdb import _wordlists as wordlists
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
@@ -50,6 +49,8 @@ class Load:
     def read(
         self, sources: Sequence[Source], builtin: str | None, options: ReadOptions
     ) -> WordList:
+        from ladderdb import _languages as languages
+
         if self.replace and self.frequencies_only:
             raise InvalidInputError(
                 f"{option('replace')} and {option('frequencies_only')} exclude each other."

@@ -22,7 +22,7 @@ from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
 from ladderdb._store.location import Location
-from ladderdb.web import _limits, _metrics, _monitoring, _responses
+from ladderdb.web import _limits, _monitoring, _responses
 from ladderdb.web._monitoring import Observer, Observing
 from ladderdb.web._page import add_page
 from ladderdb.web._routes import add_api
@@ -75,6 +75,8 @@ def create_app(
     observers: list[Observer] = [_monitoring.write] if access_log else []
     on_load = None
     if metrics:
+        from ladderdb.web import _metrics
+
         figures = _metrics.Metrics(catalog_of(database).cached_bytes)
         app.add_route("/metrics", figures.answer, ["GET"], include_in_schema=False)
         observers.append(figures.count)

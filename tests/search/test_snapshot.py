@@ -76,8 +76,8 @@ def test_a_damaged_cache_of_the_compiled_search_is_made_anew(tmp_path, monkeypat
     # The search takes seconds to compile, so a small function of the same type stands in for it.
     Path("small.py").write_text("def search(a, b, c, d, e, f, g):\n    return [len(a)]\n")
     script = (
-        "import small, sys; from ladderdb._memory import kernel, two_ended; "
-        "two_ended.search = small.search; print(len(kernel.compiled().signatures))"
+        "import small, sys; from ladderdb._memory import fast, kernel; "
+        "kernel.search = small.search; print(len(fast.compiled().signatures))"
     )
     command = [sys.executable, "-c", script]
     subprocess.run(command, check=True)

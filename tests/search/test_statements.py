@@ -154,12 +154,12 @@ def test_a_batch_of_unknown_size_moves_once_it_has_proved_long(words, statements
         ("count aaaaa ddddd --top 5", []),
         ("lookup aaaaa", []),
         ("puzzle verify aaaaa aaaab --start aaaaa", []),
-        ("stats", ["typer", "cachetools", "ladderdb._model.results"]),
+        ("stats", ["typer", "cachetools", "ladderdb._model.reports"]),
     ],
 )
 def test_a_query_imports_nothing_heavy(words, command, allowed):
     heavy = "alembic fastapi numba numpy prompt_toolkit psycopg rich sqlalchemy typer"
-    heavy += " cachetools ladderdb._model.results"
+    heavy += " cachetools ladderdb._model.reports"
     script = (
         "import sys; from ladderdb._cli.main import main; code = main(); "
         f"print(code, *(name for name in {heavy.split()} if name in sys.modules))"

@@ -9,7 +9,6 @@ from ladderdb._cli.context import Context
 from ladderdb._cli.options import command, new_app
 from ladderdb._cli.terminal import note
 from ladderdb._model.errors import InvalidInputError
-from ladderdb.web import _serving as serving
 
 app = new_app()
 
@@ -41,7 +40,7 @@ def serve(
 ) -> None:
     """Serve the page and the read-only HTTP API. --dict is what the page opens on."""
     try:
-        serve_until_stopped = serving.serve
+        from ladderdb.web._serving import serve as serve_until_stopped
     except ImportError as error:
         if error.name != "ladderdb.web":
             raise

@@ -8,7 +8,7 @@ from functools import partial
 
 import typer
 
-from ladderdb._cli import prompt, terminal
+from ladderdb._cli import terminal
 from ladderdb._cli.commands import queries
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import command, flags_of, new_app, run_app
@@ -98,6 +98,8 @@ def _split(line: str) -> list[str]:
 def _lines(context: Context, name: str) -> Iterator[str]:
     if not (sys.stdin.isatty() and terminal.interactive()):
         return (os.fsdecode(line) for line in sys.stdin.buffer)
+    from ladderdb._cli import prompt
+
     terminal.note(f"Type two words, or :help. The dictionary is {quoted(name)}.")
     complete = partial(context.catalog().completions, name)
     return prompt.typed_lines(complete, [f":{it}" for it in (*_COMMANDS, "help", "quit")])

@@ -7,8 +7,6 @@ from collections.abc import Container, Iterator
 from itertools import chain
 from typing import Any
 
-import ijson
-
 from ladderdb._model.messages import printable
 from ladderdb._wordlists import limits
 from ladderdb._wordlists.collector import batched
@@ -36,6 +34,8 @@ class StreamedObject:
                 yield key, batched(self._items()) if lazy else self._value(event, value)
 
     def _parsed(self, pieces: Iterator[str], name: str) -> Iterator[list[tuple[str, Any]]]:
+        import ijson
+
         # Not `ijson.items`, which would take a pass for each key and has no limit on nesting.
         events = ijson.sendable_list()
         parser = ijson.basic_parse_coro(events)

@@ -8,10 +8,10 @@ import pytest
 
 import ladderdb
 
-from compatibility import client
+from compatibility import client, client_1_1
 from compatibility.client import RELEASED
 
-ANSWERS = json.loads((RELEASED / "answers.json").read_text(encoding="utf-8"))
+RELEASES = pytest.mark.parametrize("program", [client, client_1_1], ids=["1.0", "1.1"])
 
 
 def cut_to(now, released):
@@ -31,8 +31,10 @@ def test_only_added_keys_are_forgiven():
 
 
 @pytest.mark.parametrize("part", ["python_answers", "command_answers", "route_answers"])
-def test_the_client_gets_the_answers_that_it_got(part):
-    assert cut_to(dict(getattr(client, part)()), ANSWERS[part]) == ANSWERS[part]
+@RELEASES
+def test_the_client_gets_the_answers_that_it_got(program, part):
+    got = json.loads((program.RELEASED / "answers.json").read_text(encoding="utf-8"))[part]
+    assert cut_to(dict(getattr(program, part)()), got) == got
 
 
 def exported(words):
@@ -40,14 +42,16 @@ def exported(words):
     return text.getvalue()
 
 
-def test_the_backup_restores_whole():
+@RELEASES
+def test_the_backup_restores_whole(program):
     with ladderdb.Database("words.db", create=True) as db:
-        db.restore(shutil.copy(RELEASED / "words.db", "backup.db"))
+        db.restore(shutil.copy(program.RELEASED / "words.db", "backup.db"))
         assert db.check().ok
-        assert exported(db.dictionary()) == (RELEASED / "export.json").read_text(encoding="utf-8")
+        export = (program.RELEASED / "export.json").read_text(encoding="utf-8")
+        assert exported(db.dictionary()) == export
 
 
-@pytest.mark.parametrize("name", ["export.json", "export-2.json"])
+@pytest.mark.parametrize("name", ["export.json", "export-2.json", "1.1/export.json"])
 def test_the_export_loads_whole(make, name):
     assert exported(make(RELEASED / name)) == (RELEASED / name).read_text(encoding="utf-8")
 

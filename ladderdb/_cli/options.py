@@ -1,7 +1,5 @@
 """The flags that many commands share, and the decorator that gives them to a command."""
 
-from __future__ import annotations
-
 import functools
 import inspect
 from collections.abc import Callable, Collection, Iterable

@@ -1,7 +1,5 @@
 """Managing dictionaries, and the database that holds them."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from dataclasses import asdict

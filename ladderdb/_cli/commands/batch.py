@@ -1,7 +1,5 @@
 """batch: many pairs in, as many JSON lines out."""
 
-from __future__ import annotations
-
 import os
 import stat
 import sys

@@ -125,8 +125,8 @@ class AdaptiveIndex(Index):
     def tagged(self, tag: str, length: int) -> frozenset[str]:
         return self._source.tagged(tag, length)
 
-    def respelled(self, length: int, words: Collection[str]) -> dict[str, str]:
-        return self._source.respelled(length, words)
+    def packed_spellings(self, length: int, words: Collection[str]) -> dict[str, str]:
+        return self._source.packed_spellings(length, words)
 
     def stop_at(self, deadline: Deadline) -> None:
         self._source.stop_at(deadline)

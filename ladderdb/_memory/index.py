@@ -44,10 +44,10 @@ class MemoryIndex(Index):
             tag: {length: source.tagged(tag, length) for length in self.lengths}
             for tag in source.tag_names()
         }
-        self._respelled: dict[str, str] = {}
+        self._spellings: dict[str, str] = {}
         if self.letters.fold:
             for length in self.lengths:
-                self._respelled.update(source.respelled(length, self.only_words(length)))
+                self._spellings.update(source.packed_spellings(length, self.only_words(length)))
         self._cache = Cache(memory)
 
     def entries(self, length: int, words: Collection[str]) -> dict[str, Entry]:
@@ -80,8 +80,8 @@ class MemoryIndex(Index):
     def tagged(self, tag: str, length: int) -> frozenset[str]:
         return self._tagged[tag].get(length, frozenset())
 
-    def respelled(self, length: int, words: Collection[str]) -> dict[str, str]:
-        return {word: self._respelled[word] for word in words if word in self._respelled}
+    def packed_spellings(self, length: int, words: Collection[str]) -> dict[str, str]:
+        return {word: self._spellings[word] for word in words if word in self._spellings}
 
     def ranking(self) -> Ranking:
         return self._ranking

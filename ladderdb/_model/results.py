@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,12 +59,17 @@ class LadderGraph:
 
 @dataclass(frozen=True, kw_only=True)
 class Word:
-    """A word as the dictionary holds it."""
+    """A word as the dictionary holds it.
+
+    `spellings` are those that it was listed under, commonest first. There are several only where
+    the dictionary folds, as for `côté`, `côte` and `cote`.
+    """
 
     word: str
     frequency: float | None
     hidden: bool
     tags: tuple[str, ...] = ()
+    spellings: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)

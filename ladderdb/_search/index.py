@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from itertools import compress
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from ladderdb._model import spellings
 from ladderdb._model.letters import Letters
 from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.deadline import Deadline
@@ -125,15 +126,26 @@ class Index(ABC):
         return set(words) & self.tagged(tag, length)
 
     @abstractmethod
-    def respelled(self, length: int, words: Collection[str]) -> dict[str, str]:
-        """The spelling to show for those of `words` that were listed in another form."""
+    def packed_spellings(self, length: int, words: Collection[str]) -> dict[str, str]:
+        """The spellings, as `spellings.py` packs them, of the words listed in another form."""
+
+    def listed_spellings(self, words: Iterable[str]) -> dict[str, tuple[str, ...]]:
+        """Every spelling that each word was listed under, commonest first."""
+        found: dict[str, tuple[str, ...]] = {word: (word,) for word in words}
+        for word, packed in self._packed_spellings_of(found):
+            found[word] = tuple(spellings.unpacked(word, None, packed))
+        return found
+
+    def _packed_spellings_of(self, words: Iterable[str]) -> Iterator[tuple[str, str]]:
+        if self.letters.fold:
+            for length, group in self.by_length(words).items():
+                yield from self.packed_spellings(length, group).items()
 
     def spellings(self, words: Iterable[str]) -> dict[str, str]:
         """The spelling to show for each word. Searches know only the folded forms."""
         found = {word: word for word in words}
-        if self.letters.fold:
-            for length, group in self.by_length(found).items():
-                found.update(self.respelled(length, group))
+        for word, packed in self._packed_spellings_of(found):
+            found[word] = spellings.shown(packed)
         return found
 
     def shown(self, words: Sequence[str]) -> list[str]:

@@ -35,8 +35,10 @@ def lookup(index: Index, text: str) -> Word:
     word, length, entry = find(index, text)
     if entry is None:
         raise unknown_word(index, word)
+    spellings = index.listed_spellings([word])[word]
     return Word(
-        word=index.spellings([word])[word],
+        word=spellings[0],
+        spellings=spellings,
         frequency=as_given(entry.frequency),
         hidden=word in index.hidden(length),
         tags=tuple(tag for tag in index.tag_names() if index.with_tag(tag, length, [word])),

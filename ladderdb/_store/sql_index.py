@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ladderdb._model import spellings
 from ladderdb._model.cache import Cache
 from ladderdb._model.letters import Letters
 from ladderdb._search.deadline import Deadline
@@ -133,10 +132,6 @@ class SqlIndex(Index):
         if not self.letters.fold:
             return {}
         return dict(self._rows_for(statements.SPELLINGS, words, length=length))
-
-    def respelled(self, length: int, words: Collection[str]) -> dict[str, str]:
-        found = self.packed_spellings(length, words)
-        return {word: spellings.shown(text) for word, text in found.items()}
 
     def words_of_length(self, length: int) -> WordsOfLength:
         words, frequencies, components = [], [], []

@@ -53,3 +53,11 @@ def test_every_answer_shows_the_listed_spellings(make, frozen):
         for ask in QUESTIONS:
             expected = answer(ask, plain, start, end).replace("x", "ẋ")
             assert answer(ask, asked, start, end.replace("x", "Ẋ")) == expected
+
+
+def test_a_lookup_names_every_listed_spelling(make):
+    words = make({"côté": 9, "côte": 5, "cote": 2, "hôte": 4, "note": 1}, fold="accents")
+    for source in (words, words.snapshot()):
+        assert source.lookup("COTE").spellings == ("côté", "côte", "cote")
+        assert source.lookup("hote").spellings == ("hôte",)
+        assert source.lookup("note").spellings == ("note",)

@@ -92,7 +92,7 @@ def match(words: Queries, pattern: str, rules: Rules, limit: int | None) -> Answ
 
 def puzzles(words: Queries, rules: Rules, seed: str | None, **wishes: Any) -> Answer:
     """`wishes` are the other arguments of `puzzles`. A random seed is reported, to reuse."""
-    from ladderdb._puzzles import puzzle_file
+    from ladderdb._puzzles import file
     from ladderdb._puzzles import request as requests
 
     seed = requests.seed_text(seed, dated=wishes.get("date") is not None)
@@ -101,4 +101,4 @@ def puzzles(words: Queries, rules: Rules, seed: str | None, **wishes: Any) -> An
     request = requests.checked_request(
         asked("steps"), seed, asked("length"), asked("ends"), bool(asked("unique"))
     )
-    return puzzle_file.document_of(words.name, found, **puzzle_file.settings_of(request))
+    return file.document_of(words.name, found, **file.settings_of(request))

@@ -18,13 +18,11 @@ if TYPE_CHECKING:
 
     from ladderdb._model.files import Destination
     from ladderdb._model.puzzles import Puzzle, PuzzleChange, Schedule
-    from ladderdb._model.results import Hint, Verdict
-    from ladderdb._puzzles.clues import Clues
-    from ladderdb._puzzles.puzzle_file import Published, PuzzleFile
+    from ladderdb._puzzles.file import Published, PuzzleFile
     from ladderdb._puzzles.request import Numbers, Pair
 
 
-class PublishingQueries(Queryable):
+class PuzzleQueries(Queryable):
     def schedule(
         self,
         *,
@@ -73,58 +71,28 @@ class PublishingQueries(Queryable):
         are always mended, and need no `first`.
         Only `output`, a path or an open text file, is written to. It may be `published` itself.
         """
-        from ladderdb._puzzles import repair
+        from ladderdb._puzzles import editing
         from ladderdb._puzzles import request as requests
 
         day = None if first is None else requests.calendar_day(option("first"), first)
         file = self._puzzle_file(published)
         with self._reading(len(file.puzzles)) as index:
-            repaired = repair.repaired(index, file, day, progress or silent)
+            repaired = editing.repaired(index, file, day, progress or silent)
         return self._saved(repaired, output)
-
-    def export_puzzles(
-        self,
-        published: Published,
-        file: Destination,
-        *,
-        format: str | None = None,
-        title: str | None = None,
-        clues: Clues | None = None,
-        progress: Progress | None = None,
-    ) -> int:
-        """Check puzzles, write them to a path or an open text file, and count them.
-
-        Args:
-            format: `json`, `jsonl`, `csv`, `worksheet` (HTML to print) or `site` (a folder).
-                Without it, the path's ending decides, and failing that it is JSON.
-            clues: A CSV file of word and clue, or a mapping.
-
-        Raises:
-            InvalidInputError: Naming each puzzle that the dictionary does not bear out.
-        """
-        from ladderdb._puzzles import exporting
-
-        self._refuse_own_file(file)
-        self._refuse_own_file(clues)
-        export = exporting.Export(published, file, format, title, clues)
-        puzzles = self._puzzle_file(published)
-        with self._reading(len(puzzles.puzzles)) as index:
-            export.write(index, puzzles, progress or silent)
-        return len(puzzles.puzzles)
 
     def audit(self, published: Published) -> list[PuzzleChange]:
         """The puzzles that edits have changed or broken, each under the rules it was set with.
 
         `published` is what `puzzles` returned, or the JSON of `puzzle new`: parsed, or its path.
         """
-        from ladderdb._puzzles import audit
+        from ladderdb._puzzles import validation as audit
 
         file = self._puzzle_file(published)
         with self._reading(len(file.puzzles)) as index:
             return list(audit.changes(index, file))
 
     def _saved(self, result: Schedule, output: Destination | None) -> Schedule:
-        from ladderdb._puzzles import exporting
+        from ladderdb._puzzles import export as exporting
 
         if output is not None:
             self._refuse_own_file(output)
@@ -132,13 +100,13 @@ class PublishingQueries(Queryable):
         return result
 
     def _puzzle_file(self, published: Published) -> PuzzleFile:
-        from ladderdb._puzzles import puzzle_file
+        from ladderdb._puzzles import file as puzzle_file
 
         self._refuse_own_file(published)
         return puzzle_file.read(published, self.name)
 
     def _pairs_in(self, exclude: object) -> list[Pair]:
-        from ladderdb._puzzles import puzzle_file
+        from ladderdb._puzzles import file as puzzle_file
 
         pairs = []
         for source in puzzle_file.sources(exclude):
@@ -146,8 +114,6 @@ class PublishingQueries(Queryable):
             pairs += puzzle_file.pairs_in(source)
         return pairs
 
-
-class GameQueries(PublishingQueries):
     def puzzles(
         self,
         *,
@@ -183,8 +149,8 @@ class GameQueries(PublishingQueries):
         Raises:
             NoLadderError: With the code `no_puzzle`, if fewer than `count` exist.
         """
-        from ladderdb._puzzles import generator
         from ladderdb._puzzles import request as requests
+        from ladderdb._puzzles import selection
 
         validation.switches(uniform=uniform)
         seed = requests.seed_text(seed, dated=date is not None)
@@ -203,33 +169,6 @@ class GameQueries(PublishingQueries):
             solver = Solver(index, checked_rules(rules))
             request = request.without(excluded, index.letters)
             if day:
-                return [generator.daily_puzzle(solver, request, day)]
-            choose = generator.uniform_puzzles if uniform else generator.best_puzzles
+                return [selection.daily_puzzle(solver, request, day)]
+            choose = selection.uniform_puzzles if uniform else selection.best_puzzles
             return choose(solver, request, count, progress or silent)
-
-    def hint(self, current: str, end: str, *, rules: Rules | None = None) -> Hint:
-        """The next word of the best ladder from wherever the player stands."""
-        from ladderdb._puzzles import play
-
-        with self._reading() as index:
-            return play.hint(Solver(index, checked_rules(rules)), current, end)
-
-    def verify(
-        self,
-        words: str | Iterable[str],
-        *,
-        start: str | None = None,
-        end: str | None = None,
-        rules: Rules | None = None,
-    ) -> Verdict:
-        """Judge a player's ladder. Of the rules, only `moves` and `avoid` bear on it.
-
-        Commas, arrows or spaces may part its words. With `start` or `end` it must be an answer
-        to that puzzle, and even a malformed or empty one gets a verdict, not an error.
-        """
-        from ladderdb._puzzles import play
-
-        given = checked_rules(rules)
-        bearing = Rules(moves=given.moves, avoid=given.avoid, timeout=given.timeout)
-        with self._reading() as index:
-            return play.verify(Solver(index, bearing), words, start, end)

@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 from ladderdb._api.graphs import GraphQueries
-from ladderdb._api.puzzles import GameQueries
+from ladderdb._api.play import PlayQueries
+from ladderdb._api.puzzle_export import ExportQueries
 from ladderdb._api.queries import LadderQueries, WordQueries
 from ladderdb._model.results import Ladder
 from ladderdb._model.rules import Rules
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from ladderdb._search import batch
 
 
-class Queries(LadderQueries, WordQueries, GameQueries, GraphQueries):
+class Queries(LadderQueries, WordQueries, ExportQueries, PlayQueries, GraphQueries):
     """Everything that can be asked of a dictionary or of a snapshot."""
 
 

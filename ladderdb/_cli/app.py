@@ -13,6 +13,7 @@ from ladderdb._cli.commands import (
     load,
     play,
     puzzle,
+    puzzle_export,
     queries,
     serve,
     shell,
@@ -24,6 +25,7 @@ _GROUPS = (["puzzle"], ["graph"], ["db"])
 app = new_app("Word ladders from a dictionary that you load once. Try: ladderdb solve cold warm")
 for module in (queries, batch, shell, load, edits, admin, serve):
     app.add_typer(module.app)
+puzzle.app.add_typer(puzzle_export.app)
 puzzle.app.add_typer(play.app)
 app.add_typer(puzzle.app, name="puzzle")
 app.add_typer(graph.app, name="graph")

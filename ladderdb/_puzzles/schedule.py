@@ -13,12 +13,11 @@ from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
 from ladderdb._model.puzzles import Puzzle, Schedule
-from ladderdb._puzzles.distance_levels import SOURCES
-from ladderdb._puzzles.eligible import resolved
-from ladderdb._puzzles.generator import no_puzzle
-from ladderdb._puzzles.preferred import preferred_pairs
-from ladderdb._puzzles.puzzle_file import document_of, settings_of
+from ladderdb._puzzles.candidates import resolved
+from ladderdb._puzzles.file import document_of, settings_of
+from ladderdb._puzzles.graph import SOURCES
 from ladderdb._puzzles.request import Request, Span, either_way
+from ladderdb._puzzles.selection import no_puzzle, preferred_pairs
 from ladderdb._puzzles.solutions import solved
 from ladderdb._search.solver import Solver
 

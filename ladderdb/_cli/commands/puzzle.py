@@ -1,6 +1,5 @@
 """The flags that `puzzle new` and `puzzle schedule` share."""
 
-import os
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -15,12 +14,11 @@ from ladderdb._cli.context import Context
 from ladderdb._cli.options import Output, command, new_app
 from ladderdb._cli.queries import one_line
 from ladderdb._cli.terminal import interactive, note, progress_bar, styled
-from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import counted, printable
 from ladderdb._model.puzzles import PuzzleChange, Schedule
 from ladderdb._model.rules import ALL_RULES, Rules
-from ladderdb._puzzles.audit import described
-from ladderdb._puzzles.puzzle_file import Document, parsed
+from ladderdb._puzzles.file import Document, parsed
+from ladderdb._puzzles.validation import described
 
 LengthRange = Annotated[
     str | None, Option(metavar="N[-M]", help="Only ends of so many letters, or a range.")
@@ -120,7 +118,7 @@ def schedule(
     output: Output = None,
 ) -> None:
     """Choose a dated puzzle for each day, as JSON."""
-    words, path = context.dictionary(), _path(output)
+    words, path = context.dictionary(), output_path(output)
     with progress_bar() as progress:
         planned = words.schedule(
             first=first,
@@ -137,7 +135,7 @@ def schedule(
         )
     _note_relaxed(planned)
     if path:
-        _report(context, words, len(planned), path, relaxed=planned.relaxed)
+        report_written(context, words, len(planned), path, relaxed=planned.relaxed)
 
 
 @command(app, "audit")
@@ -146,7 +144,7 @@ def audit(context: Context, file: File) -> int:
 
     Unless --dict names another, the dictionary is the one that they were set on.
     """
-    words, published = _opened(context, file)
+    words, published = opened_puzzles(context, file)
     changes = [asdict(it) for it in words.audit(published)]
     context.answer(answers.about(words, puzzles=changes), _show_changes)
     return 1 if changes else 0
@@ -176,7 +174,7 @@ def repair(
 
     Each gets a new solution if its par holds, and else a new pair. -o may name FILE itself.
     """
-    (words, published), path = _opened(context, file), _path(output)
+    (words, published), path = opened_puzzles(context, file), output_path(output)
     with progress_bar() as progress:
         mended = words.repair(published, first=first, output=path or sys.stdout, progress=progress)
     _note_relaxed(mended)
@@ -192,43 +190,7 @@ def repair(
         note(summary)
 
 
-@command(app, "export")
-def export(
-    context: Context,
-    file: File,
-    format: Annotated[
-        str | None,
-        Option(metavar="json|jsonl|csv|worksheet|site", help="Else told from the output's ending."),
-    ] = None,
-    output: Annotated[
-        str | None,
-        Option("--output", "-o", metavar="PATH", help="The file to write, or a site's folder."),
-    ] = None,
-    title: Annotated[str | None, Option(metavar="TEXT", help="A heading.")] = None,
-    clues: Annotated[str | None, Option(metavar="FILE", help="A CSV of word and clue.")] = None,
-) -> None:
-    """Check puzzles, and write them as data, a worksheet or a site."""
-    path = _path(output)
-    if path is None and format == "site":
-        raise InvalidInputError("A site is a folder. Name it with -o.")
-    if path is None and context.as_json and format not in (None, "json"):
-        raise InvalidInputError("That format is not JSON. Add -o FILE, or leave out --json.")
-    words, published = _opened(context, file)
-    with progress_bar() as progress:
-        count = words.export_puzzles(
-            # A path lets the export see that it must not replace the file that it reads.
-            file if os.path.isfile(file) and file != "-" else published,
-            path or sys.stdout,
-            format=format,
-            title=title,
-            clues=clues,
-            progress=progress,
-        )
-    if path:
-        _report(context, words, count, path)
-
-
-def _opened(context: Context, file: str) -> tuple[Dictionary, Document]:
+def opened_puzzles(context: Context, file: str) -> tuple[Dictionary, Document]:
     """A file of puzzles, and its dictionary unless the user named another."""
     database, source = context.database(), sys.stdin.buffer if file == "-" else file
     context.catalog().refuse_own_file(source)
@@ -236,7 +198,7 @@ def _opened(context: Context, file: str) -> tuple[Dictionary, Document]:
     return database.dictionary(context.name or published.get("dictionary")), published
 
 
-def _path(output: str | None) -> str | None:
+def output_path(output: str | None) -> str | None:
     return None if output == "-" else output
 
 
@@ -246,6 +208,8 @@ def _note_relaxed(result: Schedule) -> None:
         note(f"There are too few puzzles to keep every rule: {gave_way}.")
 
 
-def _report(context: Context, words: Dictionary, count: int, path: str, **more: object) -> None:
+def report_written(
+    context: Context, words: Dictionary, count: int, path: str, **more: object
+) -> None:
     summary = f"Wrote {counted(count, 'puzzle')} to {printable(path)}."
     context.answer(answers.about(words, puzzles=count, path=path, **more), lambda _: [summary])

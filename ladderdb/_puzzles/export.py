@@ -19,8 +19,8 @@ from ladderdb._output.exports import chosen_format
 from ladderdb._output.site import write_site
 from ladderdb._output.worksheet import worksheet
 from ladderdb._puzzles import clues as clue_tables
-from ladderdb._puzzles.checking import checked
-from ladderdb._puzzles.puzzle_file import Document, PuzzleFile, entry_of
+from ladderdb._puzzles.file import Document, PuzzleFile, entry_of
+from ladderdb._puzzles.validation import checked
 from ladderdb._search.index import Index
 
 FORMATS = ("json", "jsonl", "csv", "worksheet", "site")

@@ -10,12 +10,12 @@ from ladderdb._model.errors import InvalidInputError, NoLadderError
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
 from ladderdb._model.puzzles import Puzzle, PuzzleChange, Schedule
-from ladderdb._puzzles.audit import change_to
+from ladderdb._puzzles.file import PuzzleFile, day_of, entry_of, naming, one_set_of_rules
 from ladderdb._puzzles.play import at_par
-from ladderdb._puzzles.puzzle_file import PuzzleFile, day_of, entry_of, naming, one_set_of_rules
 from ladderdb._puzzles.request import Request, Span, checked_request
 from ladderdb._puzzles.schedule import SPACING, Calendar, Supply, Traits, harm
 from ladderdb._puzzles.solutions import puzzles_of
+from ladderdb._puzzles.validation import change_to
 from ladderdb._search.index import Index
 from ladderdb._search.lookup import find
 from ladderdb._search.solver import Solver

@@ -1,0 +1,51 @@
+"""`puzzle export`."""
+
+import os
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from ladderdb._cli.commands.puzzle import File, opened_puzzles, output_path, report_written
+from ladderdb._cli.context import Context
+from ladderdb._cli.options import command, new_app
+from ladderdb._cli.terminal import progress_bar
+from ladderdb._model.errors import InvalidInputError
+
+app = new_app()
+
+
+@command(app, "export")
+def export(
+    context: Context,
+    file: File,
+    format: Annotated[
+        str | None,
+        Option(metavar="json|jsonl|csv|worksheet|site", help="Else told from the output's ending."),
+    ] = None,
+    output: Annotated[
+        str | None,
+        Option("--output", "-o", metavar="PATH", help="The file to write, or a site's folder."),
+    ] = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help="A heading.")] = None,
+    clues: Annotated[str | None, Option(metavar="FILE", help="A CSV of word and clue.")] = None,
+) -> None:
+    """Check puzzles, and write them as data, a worksheet or a site."""
+    path = output_path(output)
+    if path is None and format == "site":
+        raise InvalidInputError("A site is a folder. Name it with -o.")
+    if path is None and context.as_json and format not in (None, "json"):
+        raise InvalidInputError("That format is not JSON. Add -o FILE, or leave out --json.")
+    words, published = opened_puzzles(context, file)
+    with progress_bar() as progress:
+        count = words.export_puzzles(
+            # A path lets the export see that it must not replace the file that it reads.
+            file if os.path.isfile(file) and file != "-" else published,
+            path or sys.stdout,
+            format=format,
+            title=title,
+            clues=clues,
+            progress=progress,
+        )
+    if path:
+        report_written(context, words, count, path)

@@ -1,0 +1,401 @@
+"""Chance that a seed decides.
+
+Every choice is made by hashing the seed with words, never by a position in a list. So a seed
+gives the same puzzles anywhere, and an edit moves only the puzzles that it touches.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import blake2b
+from itertools import chain, compress, islice
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderdb._memory import analysis
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import option
+from ladderdb._model.rules import CHANGE_ONLY
+from ladderdb._puzzles.graph import BIT, SOURCES, Bits, Mask, MoveGraph, Numbers, distance_levels
+from ladderdb._puzzles.play import at_par
+from ladderdb._puzzles.request import Pair, Request, Span
+from ladderdb._search.index import ALONE, Index, WordsOfLength, are_large, may_span
+from ladderdb._search.rarity import commonness
+from ladderdb._search.solver import Solver
+from ladderdb._search.word_filter import WordFilter, require_tag
+
+Hashes = NDArray[np.uint64]
+
+
+def _digest(text: str) -> bytes:
+    return blake2b(text.encode(errors="replace"), digest_size=8).digest()
+
+
+def hashed(*parts: object) -> int:
+    return int.from_bytes(_digest("\n".join(map(str, parts))))
+
+
+def word_hashes(seed: str, words: Iterable[str]) -> Hashes:
+    """`hashed(seed, word)` for each word."""
+    digests = np.fromiter((_digest(f"{seed}\n{word}") for word in words), "S8")
+    return digests.view(">u8").astype(np.uint64)
+
+
+def mixed(hashes: Hashes) -> Hashes:
+    """Make sums of hashes independent of their terms. The constants are SplitMix64's."""
+    hashes = (hashes ^ hashes >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    hashes = (hashes ^ hashes >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return hashes ^ hashes >> np.uint64(31)
+
+
+# The tag of dictionary forms.
+BASE = "base"
+
+_MOST_FAMILIAR = 1000
+_FEW_WORDS = 50
+_ENDING_SHARE = 0.03
+
+
+class Vocabulary(NamedTuple):
+    """The words that a solution may use, those it had best use, and those that may be ends.
+
+    `inflected` are those that lack the tag of dictionary forms or, without it, look inflected.
+    """
+
+    allowed: Mask
+    familiar: Mask
+    ends: Mask
+    inflected: Mask
+    commonness: NDArray[np.float64]
+
+
+def vocabulary(
+    index: Index,
+    word_filter: WordFilter,
+    length: int,
+    listed: WordsOfLength,
+    ends_tag: str | None,
+) -> Vocabulary:
+    """Judge the words of one length.
+
+    Cuts are taken among words that have neighbours, so that adding or removing an isolated
+    word cannot change a puzzle.
+    """
+
+    def among(chosen: set[str] | frozenset[str]) -> Mask:
+        return np.fromiter(map(chosen.__contains__, listed.words), bool)
+
+    allowed = among(set(word_filter.allowed_in(index, length, listed)))
+    ends = familiar = allowed
+    # A setter who gives a floor of frequency or a tag has said what players know.
+    if word_filter.floor is None and word_filter.within is None and (common := _common(listed)):
+        ends = familiar = allowed & among(common)
+    if ends_tag is not None:
+        exempt = word_filter._replace(floor=None, within=None)
+        ends = among(frozenset(exempt.by_name(index, length, index.tagged(ends_tag, length))))
+        familiar = familiar | (allowed & ends)
+    if ends_tag is None and BASE in index.tag_names():
+        inflected = ~among(index.tagged(BASE, length))
+    else:
+        inflected = among(_inflected(index, length, listed))
+    frequencies = np.fromiter(map(commonness, listed.frequencies), float)
+    return Vocabulary(allowed, familiar, ends, inflected, frequencies)
+
+
+def _common(listed: WordsOfLength) -> set[str]:
+    """The commonest quarter of a length, or none if it has no frequencies."""
+    rows = zip(listed.frequencies, listed.components, strict=True)
+    known = [it for it, component in rows if it is not None and component != ALONE]
+    if not known:
+        return set()
+    share = max(len(known) // 4, min(_FEW_WORDS, math.ceil(len(known) / 2)))
+    cut = sorted(known, reverse=True)[min(share, _MOST_FAMILIAR) - 1]
+    frequencies = zip(listed.words, listed.frequencies, strict=True)
+    return {word for word, frequency in frequencies if commonness(frequency) >= cut}
+
+
+def _inflected(index: Index, length: int, listed: WordsOfLength) -> set[str]:
+    """Words such as `cats` and `saved`, found without knowing the language.
+
+    A last letter is an ending if it is common, and most words with it are words without it.
+    """
+    if not index.size(length - 1):
+        return set()
+    words = [it for it, part in zip(listed.words, listed.components, strict=True) if part != ALONE]
+    stems = index.entries(length - 1, {word[:-1] for word in words})
+    shorter = {stem for stem, entry in stems.items() if entry.component != ALONE}
+    longer = [word for word in words if word[:-1] in shorter]
+    ends_in = Counter(word[-1] for word in words)
+    endings = {
+        ending
+        for ending, count in Counter(word[-1] for word in longer).items()
+        if count > max(ends_in[ending] / 2, _ENDING_SHARE * len(words), _FEW_WORDS)
+    }
+    return {word for word in longer if word[-1] in endings}
+
+
+def flaws(
+    graph: MoveGraph, words: Vocabulary, anchor: int, partners: Numbers, steps: Numbers, easy: Mask
+) -> Numbers:
+    """How poor a puzzle each of `partners` makes with `anchor`. 0 is best."""
+    # Needing a rare word is as bad as both of the others.
+    found = np.where(easy, 0, 2)
+    found += words.inflected[partners] | words.inflected[anchor]
+    found += _look_alike(graph, anchor, partners, steps)
+    return found
+
+
+def _look_alike(graph: MoveGraph, anchor: int, partners: Numbers, steps: Numbers) -> Mask:
+    """Ends that merely rhyme, or that differ in too few places for so many steps."""
+    letters, firsts, lengths = graph.letters, graph.first_letters[partners], graph.lengths[partners]
+    own = letters[graph.first_letters[anchor] :][: graph.lengths[anchor]]
+    differing = np.maximum(lengths, len(own))
+    for place, letter in enumerate(own):
+        differing -= (letters[place:].take(firsts, mode="clip") == letter) & (place < lengths)
+    rhyme = letters[firsts + lengths - 1] == own[-1]
+    found: Mask = rhyme | (differing < np.minimum(steps, len(own)) - 1)
+    return found
+
+
+def difficulty(
+    start: Sequence[str], end: Sequence[str], steps: int, rarity: float, count: int
+) -> float:
+    """A point a step, more for forced detours, for rare words, and for having few solutions."""
+    differing = max(len(start), len(end)) - sum(map(operator.eq, start, end))
+    detours = max(0, steps - differing)
+    return round(steps + 1.5 * detours + 5 * rarity + 2 * math.sqrt(1 / count), 1)
+
+
+# From this many steps, it pays to measure first whether a length has any ladder so long.
+_LONG = 12
+_BYTES_PER_WORD = 250
+
+
+def graph_and_vocabulary(
+    solver: Solver, request: Request, lengths: Sequence[int]
+) -> tuple[MoveGraph, Vocabulary]:
+    index, word_filter, moves = solver.index, solver.word_filter, solver.rules.moves
+    stray = request.steps.most if "resize" in moves else 0
+    needed = [n for n in sorted(index.lengths) if any(abs(n - it) <= stray for it in lengths)]
+    # Leaving out small components pays where every word is searched from, or few are left.
+    # Otherwise it is better that all pars share one graph.
+    spanning = request.steps.least if request.uniform or request.steps.least >= _LONG else 1
+    if moves != CHANGE_ONLY:
+        # Stored components know only changes.
+        spanning = 0
+
+    def build() -> tuple[MoveGraph, Vocabulary]:
+        by_length: dict[int, list[str]] = {}
+        parts = []
+        for length in needed:
+            solver.deadline.check()
+            listed = _listed(solver, length, spanning)
+            kept = _in_play(listed, spanning, word_filter.avoid)
+            by_length[length] = list(compress(listed.words, kept))
+            judged = vocabulary(index, word_filter, length, listed, request.ends)
+            parts.append([column[kept] for column in judged])
+        joined = Vocabulary(*map(np.concatenate, zip(*parts, strict=True)))
+        return MoveGraph(solver, by_length), joined
+
+    key = "puzzle graph", tuple(needed), tuple(moves), spanning, word_filter, request.ends
+    return index.remember(key, _BYTES_PER_WORD * sum(map(index.size, needed)), build)
+
+
+def _listed(solver: Solver, length: int, spanning: int) -> WordsOfLength:
+    """The words of a length, or none if no two of them are `spanning` changes apart."""
+    if not may_span(solver.index, length, spanning) or (
+        spanning >= _LONG and not analysis.spans(at_par(solver), length, spanning)
+    ):
+        return WordsOfLength((), (), ())
+    return solver.index.words_of_length(length)
+
+
+def _in_play(listed: WordsOfLength, spanning: int, avoid: frozenset[str]) -> Mask:
+    """The words that may be typed, in components that can hold a ladder of `spanning` changes."""
+    kept = ~np.fromiter(map(avoid.__contains__, listed.words), bool)
+    if spanning:
+        kept &= np.array(are_large(listed.components, spanning), dtype=bool)
+    return kept
+
+
+# The lengths that players like best come first. Any others follow, shortest first.
+_FAVOURITE_LENGTHS = ((4, 5), (3, 6))
+
+# Which words may be ends: the familiar dictionary forms, all familiar words, or any allowed word.
+Ends = Literal["base", "familiar", "any"]
+
+
+def resolved(solver: Solver, request: Request) -> Request:
+    """Check a request against the dictionary. Its ends come back normalized."""
+    start, end = (
+        None if word is None else solver.place(word, "listed")
+        for word in (request.start, request.end)
+    )
+    given = [it for it in (start, end) if it]
+    if request.length and not all(request.length.holds(it.length) for it in given):
+        raise InvalidInputError(
+            f"{option('length')} disagrees with the word given as an end. Leave it out."
+        )
+    if request.ends is not None:
+        require_tag(solver.index, request.ends)
+    if request.length:
+        # No word is anywhere near this long, and the range may be vast.
+        for length in range(request.length.least, request.length.most + 1)[:1000]:
+            solver.index.require(length)
+    elif not given:
+        solver.index.require(None)
+    steps, max_steps = request.steps, solver.rules.max_steps
+    return request._replace(
+        steps=steps if max_steps is None else Span(steps.least, min(steps.most, max_steps)),
+        start=start.word if start else None,
+        end=end.word if end else None,
+    )
+
+
+def length_groups(solver: Solver, request: Request) -> list[Sequence[int]]:
+    """The lengths that an anchor may have, the preferred ones first."""
+    index = solver.index
+    groups: list[Sequence[int]]
+    if request.steps.most < request.steps.least:
+        groups = []
+    elif given := request.start or request.end:
+        groups = [[len(index.letters.split(given))]]
+    elif request.length or request.uniform:
+        lengths = [
+            n for n in sorted(index.lengths) if not request.length or request.length.holds(n)
+        ]
+        # A uniform draw has no order to keep, and a graph of one length is quicker to search.
+        apart = request.uniform and "resize" not in solver.rules.moves
+        groups = [[length] for length in lengths] if apart else [lengths]
+    else:
+        others = sorted(index.lengths.keys() - chain(*_FAVOURITE_LENGTHS))
+        groups = [*_FAVOURITE_LENGTHS, *([length] for length in others)]
+    return [listed for group in groups if (listed := list(filter(index.size, group)))]
+
+
+def choices_of_ends(solver: Solver, request: Request) -> list[Ends]:
+    """Dictionary forms are used up first, where a dictionary tells them."""
+    prefers_base = request.ends is None and BASE in solver.index.tag_names()
+    return ["base", "familiar"] if prefers_base else ["familiar"]
+
+
+class Reach(NamedTuple):
+    """The ends that are so many steps from some anchors, and a bit for each of those anchors."""
+
+    steps: int
+    words: Numbers
+    solvable: Bits
+    easy: Bits
+
+
+class Batch(NamedTuple):
+    """Bit `i` is for anchor `i`. `reaches` has those of the pars asked for that there are."""
+
+    anchors: Numbers
+    reaches: list[Reach]
+
+
+class Partners(NamedTuple):
+    anchor: int
+    words: Numbers
+    steps: Numbers
+    easy: Mask
+
+    def only(self, kept: Mask) -> Partners:
+        return Partners(self.anchor, self.words[kept], self.steps[kept], self.easy[kept])
+
+
+class EligiblePairs:
+    """The pairs whose anchor has one of some lengths. Words go by their number in `graph`."""
+
+    def __init__(
+        self, solver: Solver, request: Request, lengths: Sequence[int], ends: Ends
+    ) -> None:
+        self._request, self._deadline = request, solver.deadline
+        self.graph, words = graph_and_vocabulary(solver, request, lengths)
+        if ends == "any":
+            any_end = words.allowed if request.ends is None else words.ends
+            words = words._replace(familiar=words.allowed, ends=any_end)
+        elif ends == "base":
+            words = words._replace(ends=words.ends & ~words.inflected)
+        self.vocabulary = words
+        self._ends = words.ends
+        if request.start and request.end:
+            self._ends = self._just(request.end)
+        elif request.length:
+            least, most = request.length
+            self._ends = words.ends & (self.graph.lengths >= least) & (self.graph.lengths <= most)
+        given = request.start or request.end
+        anchors = self._just(given) if given else self._ends & np.isin(self.graph.lengths, lengths)
+        self.anchors = np.flatnonzero(anchors)
+        in_play = np.flatnonzero(anchors | self._ends)
+        self.hashes = np.zeros(len(anchors), dtype=np.uint64)
+        self.hashes[in_play] = word_hashes(
+            request.seed, map(self.graph.words.__getitem__, in_play.tolist())
+        )
+        self._too_near = np.zeros(len(anchors), dtype=bool)
+
+    def _just(self, word: str) -> Mask:
+        return np.fromiter(map(word.__eq__, self.graph.words), bool, len(self.graph.words))
+
+    def pair(self, anchor: int, partner: int) -> Pair:
+        words = self.graph.words
+        if self._request.end and not self._request.start:
+            return words[partner], words[anchor]
+        return words[anchor], words[partner]
+
+    def flaws(self, partners: Partners) -> Numbers:
+        return flaws(self.graph, self.vocabulary, *partners)
+
+    def partners(self, batch: Batch) -> Iterator[Partners]:
+        """For each anchor that has any, in order."""
+        for anchor, bit in zip(batch.anchors.tolist(), BIT, strict=False):
+            self._deadline.check()
+            words, easy = [], []
+            for reach in batch.reaches:
+                rows = ((reach.solvable & bit) != 0).nonzero()
+                words.append(reach.words[rows])
+                easy.append((reach.easy[rows] & bit) != 0)
+            steps = np.repeat([it.steps for it in batch.reaches], list(map(len, words)))
+            if len(steps):
+                yield Partners(anchor, np.concatenate(words), steps, np.concatenate(easy))
+        # Its caller may hold the batch for long yet, and a dense list has no room for two.
+        batch.reaches.clear()
+
+    def batches(self, anchors: Numbers) -> Iterator[Batch]:
+        waiting = (anchor for anchor in anchors if not self._too_near[anchor])
+        while some := list(islice(waiting, SOURCES)):
+            if batch := self._search(np.array(some, dtype=np.intp)):
+                yield batch
+
+    def _search(self, anchors: Numbers) -> Batch | None:
+        wanted, words = self._request.steps, self.vocabulary
+        reaches = []
+        near: list[tuple[Numbers, Bits]] = []
+        farthest = np.zeros(SOURCES, dtype=np.intp)
+        for level in distance_levels(
+            self.graph, anchors, words.allowed, words.familiar, unique=self._request.unique
+        ):
+            self._deadline.check()
+            ends = np.flatnonzero((level.reached != 0) & self._ends)
+            farthest[(np.bitwise_or.reduce(level.reached[ends]) & BIT) != 0] = level.steps
+            if 2 * level.steps < wanted.least:
+                near.append((ends, level.reached[ends]))
+            if level.steps >= wanted.least and len(ends := ends[level.solvable[ends] != 0]):
+                solvable = level.solvable[ends]
+                easy = solvable if level.easy is level.solvable else level.easy[ends]
+                reaches.append(Reach(level.steps, ends, solvable, easy))
+            if level.steps == wanted.most:
+                break
+        else:
+            # With a whole component in view, a word `d` steps from an anchor is at most
+            # `d + farthest` from any end. Where that is too few, it needs no search of its own.
+            for distance, (ends, reached) in enumerate(near, 1):
+                short = np.bitwise_or.reduce(BIT[distance + farthest < wanted.least])
+                self._too_near[ends[(reached & short) != 0]] = True
+        return Batch(anchors, reaches) if reaches else None

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from io import BufferedReader
 from typing import NamedTuple
 
-from ladderdb._wordlists.source.decoding import ESCAPE, encoding_of
-from ladderdb._wordlists.tables import syntax
+from ladderdb._wordlists import table as syntax
+from ladderdb._wordlists.source import ESCAPE, encoding_of
 
 _CHUNK = 1 << 18
 # Far above two of the longest words. The rest of a longer line is dropped, to bound memory.

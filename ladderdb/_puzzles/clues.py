@@ -12,14 +12,14 @@ from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import opened
 from ladderdb._model.messages import option, printable, quoted
 from ladderdb._search.index import Index, frequencies
-from ladderdb._wordlists.source.decoding import encoding_of
-from ladderdb._wordlists.tables import syntax
+from ladderdb._wordlists import table
+from ladderdb._wordlists.source import encoding_of
 
 Clues = str | os.PathLike[str] | Mapping[str, str]
 
 _WORD_HEADINGS = ("word", "words", "answer")
 _CLUE_HEADINGS = ("clue", "clues", "hint", "definition")
-_DELIMITER = re.compile(f"[{syntax.DELIMITERS}]")
+_DELIMITER = re.compile(f"[{table.DELIMITERS}]")
 
 
 class _Layout(NamedTuple):
@@ -81,10 +81,10 @@ def _lines(path: str | os.PathLike[str], name: str) -> list[str]:
 
 
 def _layout(lines: Sequence[str]) -> _Layout:
-    declared = syntax.SEPARATOR_LINE.fullmatch(lines[0])
-    for at, line in enumerate(lines[: syntax.LAST_HEADER_ROW]):
-        for delimiter in declared[1] if declared else syntax.DELIMITERS:
-            headings = ["".join(syntax.terms(cell)) for cell in line.split(delimiter)]
+    declared = table.SEPARATOR_LINE.fullmatch(lines[0])
+    for at, line in enumerate(lines[: table.LAST_HEADER_ROW]):
+        for delimiter in declared[1] if declared else table.DELIMITERS:
+            headings = ["".join(table.terms(cell)) for cell in line.split(delimiter)]
             words = [n for n, heading in enumerate(headings) if heading in _WORD_HEADINGS]
             clues = [n for n, heading in enumerate(headings) if heading in _CLUE_HEADINGS]
             if words and clues:
@@ -98,10 +98,10 @@ def _layout(lines: Sequence[str]) -> _Layout:
 
 def _rows(lines: Sequence[str], name: str) -> Iterator[tuple[str, str]]:
     layout = _layout(lines)
-    texts = (syntax.without_padding(line, layout.delimiter) for line in lines[layout.above :])
+    texts = (table.without_padding(line, layout.delimiter) for line in lines[layout.above :])
     numbered = enumerate(texts, layout.above + 1)
     try:
-        for number, row in syntax.numbered_rows(numbered, layout.delimiter, lambda _: False):
+        for number, row in table.numbered_rows(numbered, layout.delimiter, lambda _: False):
             cells = [" ".join(cell.split()) for cell in row] + [""] * layout.columns
             if any(cells[layout.columns :]):
                 raise InvalidInputError(
@@ -110,7 +110,7 @@ def _rows(lines: Sequence[str], name: str) -> Iterator[tuple[str, str]]:
                 )
             if cells[layout.word] and cells[layout.clue]:
                 yield cells[layout.word], cells[layout.clue]
-    except syntax.BadRow as bad:
+    except table.BadRow as bad:
         raise InvalidInputError(
             f"{name} has a stray quote on line {bad.line}: {printable(str(bad))}. "
             'Inside a quoted clue, write " as "".'

@@ -9,8 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ladderdb._model.progress import Progress, silent
-from ladderdb._wordlists.options import FORMATS, ReadOptions, Settle, Source
-from ladderdb._wordlists.wordlist import WordList
+from ladderdb._wordlists.wordlist import FORMATS, ReadOptions, Settle, Source, WordList
 
 # `batch` uses the syntax of tables alone, and must not wait for NumPy.
 
@@ -25,6 +24,6 @@ def read(
     `settle` is called once for each source, with the letters that it declares or else None,
     and gives the letters to read it under.
     """
-    from ladderdb._wordlists import reading as _reading
+    from ladderdb._wordlists import reading
 
-    return _reading.Reading(options, settle, progress).read(sources)
+    return reading.Reading(options, settle, progress).read(sources)

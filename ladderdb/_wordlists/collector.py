@@ -2,31 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+import string
+import sys
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, starmap
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.letters import MAX_LETTERS, Letters
+from ladderdb._model.letters import MAX_LETTERS, MAX_WORD_BYTES, Letters, attaches, can_be_stored
 from ladderdb._model.messages import counted, option, printable, quoted
 from ladderdb._model.reports import Skipped
-from ladderdb._wordlists import cures, limits
-from ladderdb._wordlists.cures import Cure
-from ladderdb._wordlists.measuring import (
-    ALL_BUT_CAPITAL,
-    CAPITAL,
-    DIGIT,
-    REASONS,
-    SIGN,
-    TOO_LONG,
-    Measurer,
-)
-from ladderdb._wordlists.options import ReadOptions, checked_columns
-from ladderdb._wordlists.wordlist import Chunk, Frequencies, WordList
+from ladderdb._wordlists import limits
+from ladderdb._wordlists.wordlist import Chunk, Frequencies, ReadOptions, WordList, checked_columns
 
 # The line of the nth entry of a batch. A function, as only a first example ever needs its line.
 LineOf = Callable[[int], int | None]
@@ -55,6 +48,7 @@ class Collector:
         self.letters: Letters = into.letters
         # The columns asked for, less the JSON keys that have been followed.
         self.wanted = checked_columns(options)
+        self.comment_marks = tuple(it for it in ("#", "//") if it[0] not in self.letters.allow)
         self.hidden = into.hidden
         self.tags = into.tags
         self.kept = 0
@@ -152,12 +146,12 @@ class Collector:
         self, at: int, entries: list[str], words: list[str], faults: NDArray[np.uint16]
     ) -> Cure | None:
         signed = np.flatnonzero(faults & (SIGN | DIGIT))[: limits.BATCH].tolist()
-        marks = cures.trailing_marks([entries[n] for n in signed], self.letters)
+        marks = trailing_marks([entries[n] for n in signed], self.letters)
         unmarked = entries[at].rstrip(marks)
         if unmarked == entries[at] or len(unmarked) < 2 or not self.is_word(unmarked):
-            return cures.allowing(self.letters.folded(words[at]), self.letters)
+            return allowing(self.letters.folded(words[at]), self.letters)
         if self.word_ends_at is not None:
-            return cures.without_marks(marks, self.word_ends_at)
+            return without_marks(marks, self.word_ends_at)
         self.note(
             f"entries such as {quoted(entries[at])} end in a mark. {option('extract')} can read "
             "the words without it."
@@ -179,12 +173,12 @@ class Collector:
 
     def extend_cure(self, reason: str, more: Cure) -> None:
         cure = self._cures[reason] = {**self._cures.get(reason, {}), **more}
-        self.skips[reason] = replace(self.skips[reason], flag=cures.as_shell_flags(cure))
+        self.skips[reason] = replace(self.skips[reason], flag=as_shell_flags(cure))
 
     def describe(self, skipped: Skipped) -> str:
         """The first entry skipped for one reason, as part of a sentence."""
         where = f" on line {skipped.line}" if skipped.line else ""
-        options = cures.as_options(self._cures.get(skipped.reason, {}))
+        options = as_options(self._cures.get(skipped.reason, {}))
         cure = f"; {options} would keep it" if options else ""
         return f"{quoted(skipped.example, 200)}{where} ({skipped.reason}{cure})"
 
@@ -220,3 +214,168 @@ class Collector:
     def error(self, predicate: str) -> InvalidInputError:
         """An error whose message starts with the source's name."""
         return InvalidInputError(f"{self.name} {predicate}")
+
+
+# Options by name, with their values.
+Cure = Mapping[str, str | int]
+
+# These divide a line into fields. Allowing them would store whole lines as words.
+_SYNTAX = set(',;:=|"<>()[]{}')
+# At the end of a word these are spelling (etc., goin', pre-) or punctuation, and no annotation.
+_NOT_MARKS = set(".'- ,:\"()[]{}")
+
+
+def allowing(word: str, letters: Letters) -> Cure | None:
+    """The setting that makes a normalized entry a word, unless it looks like a line of fields."""
+    strays = set(string.digits if word.isascii() and word.isdecimal() else letters.strays(word))
+    return None if strays & _SYNTAX else {"allow": "".join(sorted({*letters.allow, *strays}))}
+
+
+def trailing_marks(entries: Sequence[str], letters: Letters) -> str:
+    """The signs that annotate words, as in `cats%`, and the digits that number them: `can1`."""
+    listed = set(entries)
+    marks: set[str] = set()
+    for entry in entries:
+        strays = letters.strays(letters.normalize(entry))
+        word = entry.rstrip(strays)
+        if len(word) < 2 or letters.strays(letters.normalize(word)) or set(strays) & _NOT_MARKS:
+            continue
+        if not any(map(str.isdigit, strays)):
+            marks.update(strays)
+        elif {f"{word}1", f"{word}2"} <= listed:
+            marks.update(strays + string.digits)
+    return "".join(sorted(marks))
+
+
+def without_marks(marks: str, delimiter: str) -> Cure:
+    """For words that start their lines and end at `delimiter`, or else at the line's end."""
+    signs = re.escape(marks).replace(string.digits, "0-9")
+    end = {"": r"\s*$", "\t": r"(?:\t|$)"}.get(delimiter) or f"(?:{re.escape(delimiter)}|$)"
+    return {"extract": rf"^\s*(.+?)[{signs}]*{end}"}
+
+
+def extract_advice() -> str:
+    return f"For another layout, {option('extract')} takes a pattern that finds each word."
+
+
+def as_options(cure: Cure) -> str:
+    return " ".join(starmap(option, cure.items()))
+
+
+def as_shell_flags(cure: Cure) -> str:
+    """For `Skipped.flag`, which is data for programs and so the same whoever asks."""
+    return " ".join(_shell_flag(name, value) for name, value in cure.items())
+
+
+def _shell_flag(name: str, given: str | int) -> str:
+    flag, value = "--" + name.replace("_", "-"), printable(str(given))
+    if given is False:
+        return "--" + f"no_{name}".replace("_", "-")
+    if name != "allow" and value.isalnum():
+        return f"{flag} {value}"
+    if not any(c in value for c in '"$`\\!'):
+        return f'{flag} "{value}"'
+    return f"{flag} '" + value.replace("'", "'\\''") + "'"
+
+
+# One bit for each kind of fault. An entry with several is reported under the highest.
+CAPITAL, APOSTROPHE, HYPHEN, SIGN, DIGIT, SPACE, TOO_LONG, CONTROL, EMPTY = (
+    1 << n for n in range(9)
+)
+REASONS = {
+    CAPITAL: "capitalised",
+    APOSTROPHE: "has an apostrophe",
+    HYPHEN: "has a hyphen",
+    SIGN: "has punctuation or a symbol",
+    DIGIT: "has a digit",
+    SPACE: "has a space",
+    TOO_LONG: "too long",
+    CONTROL: "has a control character",
+    EMPTY: "folds to nothing",
+}
+ALL_BUT_CAPITAL = sum(REASONS) - CAPITAL
+_MARK, _UNSEEN = 1 << 9, 1 << 10
+
+
+class Measurer:
+    """Agrees with `Letters` on every word, but asks it only about the unusual ones."""
+
+    def __init__(self, letters: Letters) -> None:
+        self._letters = letters
+        self._kinds = np.full(sys.maxunicode + 1, _UNSEEN, np.uint16)
+        self._kinds[ord("\n")] = 0
+        self._sequences = re.compile("|".join(map(re.escape, letters.sequences)))
+
+    def measure(self, lines: str) -> tuple[list[str], NDArray[np.int64], NDArray[np.uint16]]:
+        """Give the spelling of each of `lines`, and the length and faults of its folded form."""
+        spelled = self._letters.spell(lines)
+        normalized = self._letters.folded(spelled)
+        spellings = spelled.split("\n")
+        words = normalized.split("\n") if self._letters.fold else spellings
+        codes, starts = _code_points(normalized)
+        kinds = self._kinds_of(codes)
+        lengths = np.diff(starts, append=len(codes)) - 1
+        faults = np.bitwise_or.reduceat(kinds, starts)
+        unusual = lengths > MAX_LETTERS
+        if (faults & _MARK).any():
+            marks = (kinds & _MARK) != 0
+            lengths -= np.add.reduceat(marks, starts, dtype=np.int64)
+            unusual |= marks[starts]
+        if self._letters.sequences:
+            unusual |= np.fromiter(map(bool, map(self._sequences.search, words)), bool)
+        # Only a capital that the entry starts with as it was written counts.
+        faults &= ALL_BUT_CAPITAL
+        for at in np.flatnonzero(unusual).tolist():
+            lengths[at], faults[at] = self._measure_one(words[at])
+        if self._letters.fold:
+            faults[(lengths == 0) & (faults == 0)] = EMPTY
+            # The spelling is stored too, with whatever the folding drops.
+            if max(map(len, spellings)) > MAX_LETTERS:
+                sizes = np.array([len(each.encode(errors="replace")) for each in spellings])
+                faults[sizes > MAX_WORD_BYTES] |= TOO_LONG
+        if normalized != lines:
+            codes, starts = _code_points(lines)
+        faults |= self._kinds_of(codes[starts]) & CAPITAL
+        return spellings, lengths, faults
+
+    def _measure_one(self, word: str) -> tuple[int, int]:
+        if self._letters.too_long(word):
+            return 0, TOO_LONG
+        faults = 0
+        for character in self._letters.strays(word):
+            faults |= _fault(character)
+        return len(self._letters.split(word)), faults
+
+    def _kinds_of(self, codes: NDArray[np.uint32]) -> NDArray[np.uint16]:
+        kinds = self._kinds.take(codes)
+        if kinds.max() == _UNSEEN:
+            for code in np.flatnonzero(np.bincount(codes[kinds == _UNSEEN])).tolist():
+                self._kinds[code] = self._kind(chr(code))
+            kinds = self._kinds.take(codes)
+        return kinds
+
+    def _kind(self, character: str) -> int:
+        if attaches(character):
+            return _MARK
+        if character.isalpha():
+            return CAPITAL if character.istitle() else 0
+        return 0 if character in self._letters.allow else _fault(character)
+
+
+def _fault(character: str) -> int:
+    if not can_be_stored(character):
+        return CONTROL
+    if character.isspace():
+        return SPACE
+    if character.isdigit():
+        return DIGIT
+    if unicodedata.category(character) == "Pd":
+        return HYPHEN
+    return APOSTROPHE if character == "'" else SIGN
+
+
+def _code_points(lines: str) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+    """The code points of `lines` and a closing line break, and where each line starts."""
+    codes = np.frombuffer((lines + "\n").encode("utf-32-le", "surrogatepass"), "<u4")
+    ends = np.flatnonzero(codes == ord("\n"))
+    return codes, np.concatenate(([0], ends[:-1] + 1))

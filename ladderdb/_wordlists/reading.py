@@ -3,38 +3,58 @@
 from __future__ import annotations
 
 import hashlib
+import math
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from typing import IO, Any, cast
+from itertools import islice
+from typing import IO, Any, SupportsFloat, cast
+
+import numpy as np
 
 from ladderdb._hunspell import Affixes
 from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import opened, unreadable
 from ladderdb._model.letters import Letters
-from ladderdb._model.messages import option, printable
+from ladderdb._model.messages import option, printable, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._model.reports import Skipped, SourceReport
-from ladderdb._wordlists.collector import Collector
-from ladderdb._wordlists.cures import extract_advice
-from ladderdb._wordlists.formats import hunspell
-from ladderdb._wordlists.formats.detect import detect
-from ladderdb._wordlists.formats.extracted import NO_MATCH, checked_pattern, read_extracted
-from ladderdb._wordlists.formats.jsonexport import is_export, read_export
-from ladderdb._wordlists.formats.jsonlists import read_json
-from ladderdb._wordlists.formats.jsonparsing import too_deep
-from ladderdb._wordlists.formats.lines import read_definitions, read_text, read_words, report_titles
-from ladderdb._wordlists.formats.objects import read_objects, strings
-from ladderdb._wordlists.options import ReadOptions, Settle, Source, checked_columns, checked_format
-from ladderdb._wordlists.source.decoding import checked_encoding, encoding_of, refuse_binary
-from ladderdb._wordlists.source.opening import Content, already_decoded
-from ladderdb._wordlists.source.text import Text
-from ladderdb._wordlists.tables.delimited import read_counts, read_delimited
-from ladderdb._wordlists.wordlist import Origin, WordList
+from ladderdb._wordlists import hunspell, limits
+from ladderdb._wordlists.collector import Collector, extract_advice
+from ladderdb._wordlists.columns import read_counts, read_delimited
+from ladderdb._wordlists.detect import detect
+from ladderdb._wordlists.json import is_export, read_export, read_json, too_deep
+from ladderdb._wordlists.source import (
+    Content,
+    Text,
+    already_decoded,
+    checked_encoding,
+    encoding_of,
+    refuse_binary,
+)
+from ladderdb._wordlists.text import (
+    NO_MATCH,
+    checked_pattern,
+    read_definitions,
+    read_extracted,
+    read_text,
+    read_words,
+    report_titles,
+)
+from ladderdb._wordlists.wordlist import (
+    Origin,
+    ReadOptions,
+    Settle,
+    Source,
+    WordList,
+    checked_columns,
+    checked_format,
+)
 
 
 class Reading:
@@ -225,3 +245,41 @@ def _merged(skips: list[Skipped]) -> tuple[Skipped, ...]:
             replace(first, count=first.count + skipped.count) if first else skipped
         )
     return tuple(by_reason.values())
+
+
+def read_objects(source: Iterable[object], into: Collector) -> None:
+    values = array("d")
+    items = iter(source)
+    while batch := list(islice(items, limits.BATCH)):
+        words = [_word(item) for item in batch]
+        if isinstance(source, Mapping):
+            words = [word for word in words if into.trim(word)]
+            values.extend(_frequency(word, source[word]) for word in words)
+        into.add(words, lambda at: None, numbered=isinstance(source, Mapping))
+    into.finish(np.frombuffer(values, np.float64) if values else None)
+
+
+def strings(source: Iterable[object]) -> Iterator[str]:
+    """The items as lines to search with a pattern."""
+    if isinstance(source, Mapping):
+        raise InvalidInputError(f"A mapping has no lines to search. Leave out {option('extract')}.")
+    return map(_word, source)
+
+
+def _word(item: object) -> str:
+    if not isinstance(item, str):
+        raise InvalidInputError(f"A word must be a string, not {type(item).__name__}.")
+    return item
+
+
+def _frequency(word: str, value: object) -> float:
+    if value is None:
+        return math.nan
+    try:
+        if isinstance(value, SupportsFloat) and not isinstance(value, bool | str):
+            number = float(value)
+            if math.isfinite(number):
+                return number
+    except (OverflowError, TypeError, ValueError):
+        pass
+    raise InvalidInputError(f"The frequency of {quoted(word)} must be a finite number or None.")

@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from ladderdb._model.messages import option
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import option, printable, quoted
 from ladderdb._wordlists.collector import TITLE, Collector
-from ladderdb._wordlists.source.text import Text
-from ladderdb._wordlists.tables.headings import heads_a_list, note_possible_heading
+from ladderdb._wordlists.columns import (
+    Choice,
+    Table,
+    batches_of,
+    heads_a_list,
+    note_possible_heading,
+)
+from ladderdb._wordlists.source import Text
+from ladderdb._wordlists.table import Numbered
+from ladderdb._wordlists.wordlist import ReadOptions
 
 DEFINITION_MARK = re.compile(r":\s|\s[-–—=]+\s|\s[(\[]|\t")
 TABLE_NAME = re.compile(r"\.[ct]sv(?:\.gz|\.bz2|\.xz|\.zip)?$", re.IGNORECASE)
@@ -19,13 +28,9 @@ _LABEL = re.compile(r"""[^:,;|\t'"]{1,80}:\s""")
 _WORD_SEPARATORS = ",;\t|，、،"
 
 
-def comment_marks(into: Collector) -> tuple[str, ...]:
-    return tuple(mark for mark in ("#", "//") if mark[0] not in into.letters.allow)
-
-
 def report_titles(text: Text, into: Collector, titles: int) -> None:
     for at, line in enumerate(text.head.split("\n", titles)[:titles], 1):
-        if (line := into.trim(line)) and not line.startswith(comment_marks(into)):
+        if (line := into.trim(line)) and not line.startswith(into.comment_marks):
             into.skip(TITLE, line, at)
 
 
@@ -33,7 +38,7 @@ def _blocks(
     text: Text, into: Collector, titles: int, breaks: str = "\n"
 ) -> Iterator[tuple[int, str]]:
     """Blocks with titles and comments blanked, so that lines keep their numbers."""
-    marks = comment_marks(into)
+    marks = into.comment_marks
     comment = re.compile(rf"(?<![^\s\ufeff])(?:{'|'.join(marks)}).*")
     for first, block in text.blocks(breaks):
         if titles:
@@ -149,3 +154,48 @@ def _capitals_before_prose(line: str) -> str | None:
 
 def _continues_capitals(word: str) -> bool:
     return word.isupper() and word[0].isalpha() and word not in ("A", "I")
+
+
+NO_MATCH = "a line without a match"
+
+
+def checked_pattern(options: ReadOptions) -> re.Pattern[str] | None:
+    pattern, extract = options.extract, option("extract")
+    if pattern is None:
+        return None
+    for other in ("format", "column", "inflect"):
+        if getattr(options, other):
+            raise InvalidInputError(
+                f"{extract} alone says where the words are. Leave out {option(other)}."
+            )
+    if not isinstance(pattern, str) or not pattern:
+        raise InvalidInputError(f"{extract} takes a regular expression, not {quoted(pattern)}.")
+    try:
+        # Python would read this as a set of the characters in the class's name.
+        if found := re.search(r"\[:(?:alnum|alpha|digit|lower|upper|space|punct):\]", pattern):
+            raise re.error(f"there is no class {found[0]}")
+        return re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise InvalidInputError(
+            f"{extract} takes a regular expression in Python's syntax, and {quoted(pattern)} is "
+            rf"not one: {printable(str(error))}. Use \w for a letter and \d for a digit, and put "
+            "a backslash before a sign that stands for itself."
+        ) from None
+
+
+def read_extracted(lines: Iterable[str], pattern: re.Pattern[str], into: Collector) -> None:
+    counted = pattern.groups > 1 and into.wanted.frequency != ""
+    choice = Choice(0, 1 if counted else None, certain=True)
+    Table(choice, into).read(batches_of(_matches(lines, pattern, into)))
+
+
+def _matches(lines: Iterable[str], pattern: re.Pattern[str], into: Collector) -> Numbered:
+    for at, line in enumerate(lines, 1):
+        matched = False
+        for found in pattern.finditer(line):
+            row = list(found.groups("")[:2] or [found[0]])
+            if row[0].strip():
+                matched = True
+                yield at, row
+        if not matched and into.trim(line):
+            into.skip(NO_MATCH, line.strip(), at)

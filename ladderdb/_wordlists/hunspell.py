@@ -13,7 +13,7 @@ from ladderdb._model.files import opened
 from ladderdb._model.messages import counted, option, printable
 from ladderdb._model.progress import Progress
 from ladderdb._wordlists.collector import Collector, batched
-from ladderdb._wordlists.source.text import Text
+from ladderdb._wordlists.source import Text
 
 DIC_NAME = re.compile(r"\.dic(?:\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
 _LARGEST_AFF = 64 * 2**20

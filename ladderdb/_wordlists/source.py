@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import hashlib
 import io
 import re
@@ -9,16 +10,16 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
-from typing import IO
+from itertools import chain
+from typing import IO, Any
 
 from ladderdb._model.errors import InvalidInputError, LadderDBError
 from ladderdb._model.files import unreadable
-from ladderdb._model.messages import printable
+from ladderdb._model.messages import option, printable, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._wordlists import limits
-from ladderdb._wordlists.source.decoding import ESCAPE
 
 # Each packing's first bytes, and the module that opens it. "BZh" alone could start a word.
 _PACKINGS = {
@@ -177,3 +178,135 @@ def _only_member(packed: IO[bytes], name: str, stack: ExitStack) -> IO[bytes]:
     if members[0].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InvalidInputError(f"{name} {_ARCHIVE}")
     return stack.enter_context(archive.open(members[0]))
+
+
+# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
+_BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
+_NOT_FOR_FILES = ("idna", "punycode", "undefined", "unicode-escape", "raw-unicode-escape")
+# Like "surrogateescape", but for UTF-16 too. Bad bytes stay in the text, to show their line.
+ESCAPE = "ladderdb-escape"
+
+
+def _escape(error: Any) -> tuple[str, int]:
+    return "".join(chr(0xDC80 | byte) for byte in error.object[error.start : error.end]), error.end
+
+
+codecs.register_error(ESCAPE, _escape)
+
+
+def checked_encoding(encoding: str | None) -> str | None:
+    """Python's name for the text encoding that a user asked for."""
+    if encoding is None:
+        return None
+    with suppress(LookupError, ValueError):
+        name = codecs.lookup(str(encoding)).name
+        if name not in _NOT_FOR_FILES and "a".encode(name):
+            return name
+    raise InvalidInputError(
+        f"Unknown {option('encoding')} {quoted(encoding)}. "
+        "Use a name such as utf-8, latin-1 or cp1251."
+    )
+
+
+def encoding_of(head: bytes, declared: str | None = None) -> str:
+    """That of a byte order mark, else the declared one, else UTF-8."""
+    for mark, encoding in _BOMS.items():
+        if head.startswith(mark):
+            return encoding
+    if declared in ("utf-16", "utf-32"):
+        # Line breaks and ASCII letters have their zero bytes first in big-endian order.
+        return declared + ("-be" if head[::2].count(0) > head[1::2].count(0) else "-le")
+    return declared or "utf-8"
+
+
+def refuse_binary(head: bytes, name: str, encoding: str) -> None:
+    start = head[:4096]
+    controls = len(re.findall(rb"[\x00-\x08\x0e-\x19]", start))
+    # A stray control character spoils only its own line.
+    if controls > 2 + len(start) // 25 and not encoding.startswith(("utf-16", "utf-32")):
+        raise InvalidInputError(
+            f"{name} is a binary file, not a word list: export the words as text. If it is "
+            f"UTF-16 without a byte order mark, give {option('encoding', 'utf-16')}."
+        )
+
+
+def not_decodable(name: str, encoding: str, where: str) -> InvalidInputError:
+    return InvalidInputError(
+        f"{name} is not {encoding.upper()}: {where}. It may be damaged, or not be text at all. If "
+        f"it is text, save it as UTF-8 or name its encoding with {option('encoding')}: older "
+        "Windows files are often cp1252 (Western), cp1250 (Central European) or cp1251 (Cyrillic)."
+    )
+
+
+class Text:
+    """Text with one kind of line break, whose start can be looked at first.
+
+    `encoding` is the one that it was decoded from, or None if it came as text.
+    """
+
+    def __init__(self, pieces: Iterator[str], name: str, encoding: str | None = None) -> None:
+        self.name = name
+        self.encoding = encoding
+        self._rest = pieces
+        self.head = ""
+        self.complete = False
+        while len(self.head) < limits.BLOCK and not self.complete:
+            piece = next(self._rest, None)
+            self.complete = piece is None
+            self.head += piece or ""
+        self.head = self.head.lstrip("\ufeff")
+        if self.complete:
+            self.head = self.head.removesuffix("\x1a")  # how DOS ended a file
+
+    def refuse_bad_bytes(self, piece: str, first_line: int = 1) -> None:
+        if self.encoding is None:
+            return
+        try:
+            piece.encode()
+        except UnicodeEncodeError as error:
+            above = piece.count("\n", 0, error.start)
+            line = piece.split("\n", above + 1)[above].encode(errors="replace").decode()
+            where = f"line {first_line + above} reads {quoted(line, 30)}"
+            raise not_decodable(self.name, self.encoding, where) from None
+
+    def pieces(self, *, bad_bytes_too: bool = False) -> Iterator[str]:
+        """All the text, cut anywhere."""
+        line = 1
+        for piece in chain([self.head], self._rest):
+            if not bad_bytes_too:
+                self.refuse_bad_bytes(piece, line)
+                line += piece.count("\n")
+            yield piece
+
+    def blocks(
+        self, breaks: str = "\n", *, bad_bytes_too: bool = False
+    ) -> Iterator[tuple[int, str]]:
+        """All the text, cut at any of `breaks`, each block with the number of its first line."""
+        line, carried = 1, ""
+        for piece in self.pieces(bad_bytes_too=bad_bytes_too):
+            first = min((at for at in map(piece.find, breaks) if at >= 0), default=len(piece))
+            if len(carried) + first > limits.MAX_LINE:
+                raise InvalidInputError(
+                    f"{self.name} has over {limits.MAX_LINE:,} characters on line {line}. Put each "
+                    f"word on a line. Only {option('format', 'words')} and "
+                    f"{option('format', 'json')} read longer ones, with no word that long."
+                )
+            # Cut inside a line only when need be: half a comment would pass for words.
+            last = piece.rfind("\n") if "\n" in piece else max(map(piece.rfind, breaks))
+            if last < 0:
+                carried += piece
+                continue
+            block, carried = carried + piece[:last], piece[last + 1 :]
+            yield line, block
+            line += block.count("\n") + (piece[last] == "\n")
+        if carried:
+            yield line, carried
+
+    def lines(self) -> Iterator[str]:
+        return chain.from_iterable(block.split("\n") for _, block in self.blocks())

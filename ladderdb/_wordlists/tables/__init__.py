@@ -1,1 +1,0 @@
-"""Lists with columns: which holds the words, and which their frequencies."""

@@ -13,11 +13,8 @@ Both files are taken as bytes, because flags need not be text in the file's enco
 Words come back in the dictionary's own case. Compounds are never made.
 """
 
-from ladderdb._hunspell.aff import no_affixes, read_affixes
-from ladderdb._hunspell.affixes import Affixes
-from ladderdb._hunspell.dic import Entry, read_entries
-from ladderdb._hunspell.inflection import DEFAULT_MAX_LENGTH, MAX_FORMS, inflect
-from ladderdb._hunspell.stems import Stem, stems
+from ladderdb._hunspell.dictionary import Affixes, Entry, no_affixes, read_affixes, read_entries
+from ladderdb._hunspell.inflection import DEFAULT_MAX_LENGTH, MAX_FORMS, Stem, inflect, stems
 
 __all__ = [
     "DEFAULT_MAX_LENGTH",

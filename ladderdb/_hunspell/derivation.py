@@ -6,15 +6,14 @@ Under `COMPLEXPREFIXES` it is the other way round, so words and affixes are mirr
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from itertools import zip_longest
+from operator import attrgetter
 
-from ladderdb._hunspell.affixes import Affix, Affixes, CharacterClass, Flags
-from ladderdb._hunspell.dic import Entry
-from ladderdb._hunspell.lengths import Lengths
-from ladderdb._hunspell.rules import Rule, RuleTree
-from ladderdb._model.letters import Letters
+from ladderdb._hunspell.dictionary import Affix, Affixes, CharacterClass, Conversion, Entry, Flags
+from ladderdb._model.letters import Letters, attaches
 
 _ANY = CharacterClass("", negated=True)
 
@@ -179,3 +178,104 @@ def _combine(flags: Flags, prefix: Rule, first: Rule, second: Rule | None) -> bo
         and prefix.circumfix == first.circumfix
         and (second is not None or not (prefix.needs_affix and first.needs_affix))
     )
+
+
+@dataclass(slots=True)
+class Rule:
+    flag: int
+    # How many characters it strips.
+    stripped: int
+    add: str
+    # What the word's characters must be, from the affix's end of the word inward.
+    tests: tuple[CharacterClass, ...]
+    flags: Flags
+    cross_product: bool
+    needs_affix: bool
+    # A circumfix is a prefix and a suffix that only come together.
+    circumfix: bool
+    # The letters that it adds less those that it strips.
+    growth: int
+    # The same, after the affixes that can follow have stripped all they can.
+    least_growth: int
+
+
+class RuleTree(dict[str, "RuleTree"]):
+    """One flag's rules, in a tree of word endings that grows as words are met.
+
+    A flag can have hundreds of rules, and this tests each against an ending only once.
+    """
+
+    def __init__(self, rules: list[Rule], depth: int = 0) -> None:
+        self._depth = depth
+        self._rules = rules
+        fitting = (rule for rule in rules if len(rule.tests) <= depth)
+        self._fitting = sorted(fitting, key=attrgetter("least_growth"))
+        self._undecided = len(self._fitting) < len(rules)
+
+    def __missing__(self, character: str) -> RuleTree:
+        depth = self._depth
+        passed = [
+            rule
+            for rule in self._rules
+            if len(rule.tests) <= depth
+            or (character in rule.tests[depth].characters) != rule.tests[depth].negated
+        ]
+        self[character] = RuleTree(passed, depth + 1)
+        return self[character]
+
+    def fitting(self, inward: Iterable[str]) -> list[Rule]:
+        """The rules that fit a word, given from their end inward. Those that add least lead."""
+        node = self
+        for character in inward:
+            if not node._undecided:
+                break
+            node = node[character]
+        return node._fitting
+
+
+# Korean vowels and final consonants, which compose with the consonant before them.
+_TRAILING_JAMO = range(0x1160, 0x1200)
+
+
+class Lengths:
+    """The fewest letters that a piece of a word can come to, so that long forms are never made.
+
+    A word's length is known only once it is converted, folded and cut into letters, and each of
+    those can shorten it. So a character that might ever merge into its neighbour is not counted.
+    That count adds up over the pieces of a word, and is never above the word's real length.
+    """
+
+    def __init__(self, letters: Letters, conversion: Conversion) -> None:
+        self._letters = letters
+        self._inside_sequences = {c for sequence in letters.sequences for c in sequence[1:]}
+        self._signs = letters.allow + "".join(letters.sequences)
+        self._counted: set[str] = set()
+        self._uncounted: set[str] = set()
+        # Characters that a conversion may turn into letters.
+        self._convertible: set[str] = set()
+        for pattern, replacement in conversion.replacements.items():
+            text = pattern.strip("_")
+            self._uncounted.update(text[sum(map(self._starts_letter, replacement)) :])
+            if all(map(self._is_letter, replacement)):
+                self._convertible.update(text)
+
+    def at_least(self, text: str) -> int:
+        if self._counted.issuperset(text):
+            return len(text)
+        for character in set(text) - self._counted - self._uncounted:
+            (self._counted if self._starts_letter(character) else self._uncounted).add(character)
+        return sum(character in self._counted for character in text)
+
+    def may_be_letters(self, text: str) -> bool:
+        """Whether a word could hold `text`."""
+        return text.isalpha() or all(c in self._convertible or self._is_letter(c) for c in text)
+
+    def _starts_letter(self, character: str) -> bool:
+        return any(
+            not (attaches(c) or c in self._inside_sequences or ord(c) in _TRAILING_JAMO)
+            for c in self._letters.normalize(character)
+        )
+
+    def _is_letter(self, character: str) -> bool:
+        normalized = self._letters.normalize(character)
+        return all(c.isalpha() or attaches(c) or c in self._signs for c in normalized)

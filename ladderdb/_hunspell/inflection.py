@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
-from ladderdb._hunspell.affixes import Affixes
 from ladderdb._hunspell.derivation import Derivation
-from ladderdb._hunspell.dic import Entry
+from ladderdb._hunspell.dictionary import Affixes, Entry
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import MAX_LETTERS, Letters
 from ladderdb._model.messages import option
@@ -135,3 +135,35 @@ def _refuse(
         f"{affixes.name} makes over {max_forms:,} forms of up to {max_length} letters, which is "
         f"the limit. Give {option('max_length', shorter)}."
     )
+
+
+class Stem(NamedTuple):
+    word: str
+    line: int
+    # Why it is not a word, or None if it is one.
+    objection: str | None
+
+
+def stems(entries: Iterable[Entry], affixes: Affixes) -> Iterator[Stem]:
+    """Judge each entry, in order."""
+    # A stem that needs an affix is a word if one that changes nothing will do, as in French.
+    unchanging = replace(
+        affixes,
+        prefixes=[affix for affix in affixes.prefixes if affix.add == affix.strip],
+        suffixes=[affix for affix in affixes.suffixes if affix.add == affix.strip],
+    )
+    derivation = Derivation(unchanging, Letters())
+    forbidden = set()
+    for entry in entries:
+        objection = None
+        if affixes.forbidden_word in entry.flags or entry.stem in forbidden:
+            # The first of a word's entries decides, so this one bars those that follow.
+            forbidden.add(entry.stem)
+            objection = "forbidden by the .aff"
+        elif affixes.only_in_compound in entry.flags:
+            objection = "a word only inside compounds"
+        elif affixes.need_affix in entry.flags and not any(
+            derivation.forms(entry, len(entry.stem))
+        ):
+            objection = "not a word without an affix"
+        yield Stem(affixes.output_conversion(entry.stem), entry.line, objection)

@@ -6,6 +6,5 @@ dictionary forms from simplemma. Those two are imported only when they are neede
 """
 
 from ladderdb._languages.catalog import Language, language
-from ladderdb._languages.reading import read
 
-__all__ = ["Language", "language", "read"]
+__all__ = ["Language", "language"]

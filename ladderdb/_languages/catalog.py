@@ -1,16 +1,86 @@
-"""The languages that can be asked for, and what there is for each."""
+"""The data files in `_data/languages/`. docs/languages.md says how to write one."""
 
 from __future__ import annotations
 
+import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-from ladderdb._languages import corpus, hiding, system
-from ladderdb._languages.profile import Profile, known_codes, profile
+from ladderdb._hunspell import Affixes, Entry, inflect
+from ladderdb._languages import corpus, system
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.letters import Letters
+from ladderdb._model.letters import MAX_LETTERS, Letters
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.reports import LanguageInfo
+
+DATA = Path(__file__).resolve().parents[1] / "_data"
+_FOLDER = DATA / "languages"
+# Languages of which little more than the name is known share one file.
+_OTHERS = "others"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile:
+    """One language's file. Its lists of words are strings, with spaces or line breaks between."""
+
+    name: str
+    # The Hunspell dictionary to prefer, and the Debian package that has it.
+    dictionary: str = ""
+    package: str = ""
+    # The language's code in wordfreq and in simplemma, where it is not ours.
+    wordfreq: str = ""
+    simplemma: str = ""
+
+    fold: str = ""
+    locale: str = ""
+    # For a language that has too many forms at the usual length.
+    max_length: int | None = None
+    # Whether common nouns have a capital, which then does not mark a name.
+    capitalized_nouns: bool = False
+    # In such a language, the names that pass for nouns, and the nouns that pass for names.
+    names: str = ""
+    nouns: str = ""
+
+    # What to leave out of a Hunspell dictionary: stems that match one of these regular
+    # expressions, and entries whose description matches this one.
+    not_words: str = ""
+    not_words_described: str = ""
+    # Words that owe their frequency to a name, an abbreviation or another language.
+    misread: str = ""
+    # Words that simplemma takes for dictionary forms, but readers take for inflected ones.
+    inflected: str = ""
+
+    # Stems to hide with all their forms, single forms to hide, and forms that are to stay.
+    hidden: str = ""
+    hidden_forms: str = ""
+    harmless: str = ""
+    # A file in `_data/` of further single forms.
+    hidden_file: str = ""
+
+    @property
+    def has_hidden_words(self) -> bool:
+        return bool(self.hidden or self.hidden_forms or self.hidden_file)
+
+
+def known_codes() -> set[str]:
+    return {path.stem for path in _FOLDER.glob("*.toml")} - {_OTHERS} | _others().keys()
+
+
+@cache
+def profile(code: str) -> Profile:
+    """What is known of a language, which may be nothing. `code` has no region."""
+    path = _FOLDER / f"{code}.toml"
+    if path.is_file():
+        return Profile(**tomllib.loads(path.read_text(encoding="utf-8")))
+    return _others().get(code) or Profile(name=code)
+
+
+@cache
+def _others() -> dict[str, Profile]:
+    tables = tomllib.loads((_FOLDER / f"{_OTHERS}.toml").read_text(encoding="utf-8"))
+    return {code: Profile(**table) for code, table in tables.items()}
 
 
 @dataclass(frozen=True)
@@ -60,7 +130,7 @@ class Language:
                 f"There is no built-in list of {self.name} words to hide. Name the words, or a "
                 "file of them."
             )
-        return hiding.marks(self.profile, self.hidden_forms(), letters)
+        return marks(self.profile, self.hidden_forms(), letters)
 
     def hidden_forms(self) -> set[str]:
         """The forms of the hidden stems, by the system's dictionary or else by simplemma."""
@@ -68,7 +138,7 @@ class Language:
             return set()
         any_region = Language(_without_region(self.code), self.profile)
         if dictionary := self.dictionary() or any_region.dictionary():
-            return hiding.inflected(self.profile, *system.parsed(dictionary))
+            return inflected(self.profile, *system.parsed(dictionary))
         lemmas = self.lemmas()
         return lemmas.forms_of(self.profile.hidden.split()) if lemmas else set()
 
@@ -102,3 +172,23 @@ def languages() -> list[LanguageInfo]:
 
 def _without_region(code: str) -> str:
     return code.partition("_")[0]
+
+
+def inflected(profile: Profile, entries: list[Entry], affixes: Affixes) -> set[str]:
+    """The forms that one Hunspell dictionary gives the hidden stems."""
+    stems = set(profile.hidden.split())
+    if not stems or affixes.fault:
+        return set()
+    chosen = [entry for entry in entries if entry.stem.lower() in stems]
+    return set(inflect(chosen, affixes, Letters(), MAX_LETTERS))
+
+
+def marks(profile: Profile, forms: Iterable[str], letters: Letters) -> set[str]:
+    """The listed words and these forms of them, less the harmless ones, normalized."""
+    words = {*profile.hidden.split(), *profile.hidden_forms.split(), *map(str.lower, forms)}
+    if profile.hidden_file:
+        words.update((DATA / profile.hidden_file).read_text(encoding="utf-8").split())
+    words.difference_update(profile.harmless.split())
+    if letters.keep_case:
+        words |= {*map(str.title, words), *map(str.upper, words)}
+    return set(map(letters.normalize, words))

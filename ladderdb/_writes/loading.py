@@ -69,7 +69,9 @@ class Load:
         if self._stored is None or self._stored.language != language.code:
             defaults: Mapping[str, Any] = language.letter_settings
             self._letters_of_language = Letters().overridden(**defaults)
-        words = languages.read(language, sources, options, self._settled, self.progress)
+        from ladderdb._languages.loading import read
+
+        words = read(language, sources, options, self._settled, self.progress)
         words.language = language.code
         return words
 

@@ -6,7 +6,7 @@ import pytest
 
 import ladderdb
 from ladderdb import _languages
-from ladderdb._languages import system
+from ladderdb._languages import loading, system
 from ladderdb._model.letters import Letters
 from ladderdb._wordlists import ReadOptions
 
@@ -39,7 +39,7 @@ def read(code, *sources, **options):
     language = _languages.language(code)
     letters = Letters().overridden(**language.letter_settings)
     options = ReadOptions(**{"inflect": None, "skip_capitalized": None, **options})
-    words = _languages.read(language, sources, options, lambda declared: letters)
+    words = loading.read(language, sources, options, lambda declared: letters)
     found = {}
     for length in words.lengths():
         spellings, frequencies = words.take(length)

@@ -1,17 +1,128 @@
-"""Reading an `.aff`."""
+"""What an `.aff` says.
+
+Each stem of a `.dic` carries flags. Most flags name a table of prefixes or suffixes that the stem
+takes. An affix can carry flags too, which allow a second suffix, or an affix at the other end.
+A few flags have a special meaning instead, such as "this is not a word without an affix".
+"""
 
 from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from ladderdb._hunspell.affixes import Affix, Affixes, CharacterClass
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
+
+Flags = frozenset[int]
+_NUMBER = re.compile(rb"\d{1,9}")
+
+
+class CharacterClass(NamedTuple):
+    """One place of a condition: `a`, `[abc]`, `[^abc]`, or `.`, which excludes nothing."""
+
+    characters: str
+    negated: bool = False
+
+
+class Affix(NamedTuple):
+    """Takes `strip` off one end of a word and puts `add` there, if that end meets `condition`."""
+
+    flag: int
+    strip: str
+    add: str
+    condition: tuple[CharacterClass, ...]
+    flags: Flags
+    # Whether it may be combined with an affix at the other end.
+    cross_product: bool
+
+
+class Conversion:
+    """An `ICONV` or `OCONV` table, between a dictionary's own spelling and its readers'.
+
+    It replaces the longest match at each place. `_` ties a pattern to the word's start or end.
+    """
+
+    def __init__(self) -> None:
+        self.replacements: dict[str, str] = {}
+        self._longest = 0
+        self._last_characters: set[str] = set()
+
+    def add(self, pattern: str, replacement: str) -> None:
+        if text := pattern.strip("_"):
+            self.replacements[pattern] = replacement.replace("_", " ")
+            self._longest = max(self._longest, len(text))
+            self._last_characters.add(text[-1])
+
+    def __call__(self, word: str) -> str:
+        if self._last_characters.isdisjoint(word):
+            return word
+        pieces, start = [], 0
+        while start < len(word):
+            piece, start = self._convert_at(word, start)
+            pieces.append(piece)
+        return "".join(pieces)
+
+    def _convert_at(self, word: str, start: int) -> tuple[str, int]:
+        """What to write for the text at `start`, and where that text ends."""
+        for end in range(min(len(word), start + self._longest), start, -1):
+            text = word[start:end]
+            before = "_" if start == 0 else ""
+            after = "_" if end == len(word) else ""
+            for pattern in (before + text + after, text + after, before + text, text):
+                if pattern in self.replacements:
+                    return self.replacements[pattern], end
+        return word[start], start + 1
+
+
+@dataclass
+class Affixes:
+    name: str
+    encoding: str
+    flag_type: str = ""
+    aliases: list[Flags] = field(default_factory=list)
+    prefixes: list[Affix] = field(default_factory=list)
+    suffixes: list[Affix] = field(default_factory=list)
+    need_affix: int | None = None
+    forbidden_word: int | None = None
+    only_in_compound: int | None = None
+    circumfix: int | None = None
+    no_suggest: int | None = None
+    # Whether an affix may strip all of a word.
+    full_strip: bool = False
+    # Whether it is prefixes, rather than suffixes, that come two deep.
+    complex_prefixes: bool = False
+    # Characters that count for nothing, as a table for `str.translate`.
+    ignored: dict[int, None] = field(default_factory=dict)
+    input_conversion: Conversion = field(default_factory=Conversion)
+    output_conversion: Conversion = field(default_factory=Conversion)
+    # The first thing wrong with the file. Stems can be read in spite of it; forms cannot be made.
+    fault: str | None = None
+
+    def split_flags(self, written: bytes) -> list[int]:
+        """Flags as `FLAG` says they are written. Unless it says otherwise, each is one byte."""
+        if self.flag_type == "num":
+            numbers = map(_NUMBER.match, written.split(b","))
+            return [int(number[0]) for number in numbers if number]
+        if self.flag_type == "long":
+            return [int.from_bytes(written[at : at + 2]) for at in range(0, len(written) - 1, 2)]
+        if self.flag_type == "utf-8":
+            return list(map(ord, written.decode(errors="surrogateescape")))
+        return list(written)
+
+    def flags_of(self, written: bytes) -> Flags:
+        """The flags after a slash, which are the number of an alias if there are aliases."""
+        if not self.aliases:
+            return frozenset(self.split_flags(written))
+        number = _NUMBER.match(written)
+        if number and 1 <= int(number[0]) <= len(self.aliases):
+            return self.aliases[int(number[0]) - 1]
+        return frozenset()
+
 
 _ENCODING_NAMES = {"microsoft-cp1251": "cp1251", "tis620-2533": "tis-620"}
 _SPECIAL_FLAGS = {
@@ -192,3 +303,67 @@ def _text(written: bytes, line: _Line, affixes: Affixes) -> str:
         raise _BadLineError(
             line, f"it is not {affixes.encoding}, so SET or {option('encoding')} is wrong"
         ) from None
+
+
+_DESCRIPTION = re.compile(rb"\t| \w\w:| #")
+_UNESCAPED_SLASH = re.compile(rb"(?<!\\)/")
+_COMMENT_STARTS = b"\t#/"
+# Looking for a byte is several times faster than looking for a string of one byte.
+_SPACE, _TAB, _BACKSLASH = b" \t\\"
+
+
+class Entry(NamedTuple):
+    stem: str
+    flags: Flags
+    line: int
+    # What follows the flags, such as the part of speech.
+    description: bytes
+
+
+def read_entries(
+    lines: Iterable[bytes], name: str, affixes: Affixes, encoding: str | None = None
+) -> Iterator[Entry]:
+    """Read the lines of a `.dic`, with or without their line ends.
+
+    Stems are in the encoding of `affixes`, unless `encoding` or a byte order mark names another.
+    """
+    encoding = encoding or affixes.encoding
+    flags_of = cache(affixes.flags_of)
+    ignored = affixes.ignored
+    may_be_count = True
+    for number, line in enumerate(lines, 1):
+        if number == 1 and line.startswith(codecs.BOM_UTF8):
+            line, encoding = line.removeprefix(codecs.BOM_UTF8), "utf-8"
+        entry = line.strip()
+        if not entry or line[0] in _COMMENT_STARTS:
+            continue
+        if may_be_count:
+            may_be_count = False
+            if entry.split()[0].isdigit():
+                continue
+        description = b""
+        if _SPACE in entry or _TAB in entry:
+            entry, description = _split_description(entry)
+        written, _, flags = entry.partition(b"/")
+        if _BACKSLASH in written:
+            written, *rest = _UNESCAPED_SLASH.split(entry, maxsplit=1)
+            written, flags = written.replace(b"\\/", b"/"), b"".join(rest)
+        if _SPACE in flags:
+            flags = flags.partition(b" ")[0]
+        try:
+            stem = written.decode(encoding)
+        except UnicodeError:
+            raise InvalidInputError(
+                f"{name} is not {encoding} on line {number}. Name its encoding with "
+                f"{option('encoding')}, or with SET in the .aff beside it."
+            ) from None
+        if ignored:
+            stem = stem.translate(ignored)
+        yield Entry(stem, flags_of(flags), number, description)
+
+
+def _split_description(entry: bytes) -> tuple[bytes, bytes]:
+    found = _DESCRIPTION.search(entry)
+    if found is None:
+        return entry, b""
+    return entry[: found.start()].rstrip(), entry[found.start() :].lstrip()

@@ -51,6 +51,10 @@ class Profile:
     misread: str = ""
     # Words that simplemma takes for dictionary forms, but readers take for inflected ones.
     inflected: str = ""
+    # Words that are not offensive, but that an editor would not set. They rank as rare.
+    unfit: str = ""
+    # Articles, pronouns, prepositions and the like, which make dull ends for a puzzle.
+    function_words: str = ""
 
     # Stems to hide with all their forms, single forms to hide, and forms that are to stay.
     hidden: str = ""
@@ -58,6 +62,16 @@ class Profile:
     harmless: str = ""
     # A file in `_data/` of further single forms.
     hidden_file: str = ""
+
+    @property
+    def rare_words(self) -> set[str]:
+        """The words to rank as rare, whatever wordfreq says."""
+        return {*self.misread.split(), *self.unfit.split()}
+
+    @property
+    def poor_ends(self) -> set[str]:
+        """The words that do not get the tag `base`, whatever simplemma says."""
+        return {*self.rare_words, *self.inflected.split(), *self.function_words.split()}
 
     @property
     def has_hidden_words(self) -> bool:

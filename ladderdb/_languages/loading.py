@@ -155,7 +155,7 @@ def names(profile: Profile, dictionary: Path | None, letters: Letters) -> set[st
 
 
 BASE = "base"
-# The most that a misread word's frequency can be: about once in ten million words.
+# The most that a misread or unfit word's frequency can be: about once in ten million words.
 _RARE = 2.0
 
 
@@ -207,11 +207,11 @@ def _add_frequencies(words: WordList, chunks: dict[int, Chunk], language: Langua
         )
         return
     frequencies = corpus.Frequencies(language.wordfreq_code)
-    misread = set(language.profile.misread.split())
+    rare = language.profile.rare_words
     for chunk in chunks.values():
         spellings = _spellings(chunk)
         chunk.frequencies = np.array(frequencies.of(spellings), np.float64)
-        lowered = [at for at, spelling in enumerate(spellings) if spelling in misread]
+        lowered = [at for at, spelling in enumerate(spellings) if spelling in rare]
         chunk.frequencies[lowered] = np.minimum(chunk.frequencies[lowered], _RARE)
 
 
@@ -223,7 +223,7 @@ def _tag_dictionary_forms(words: WordList, chunks: dict[int, Chunk], language: L
             f"`{BASE}`, and a puzzle's ends may be inflected.",
         )
         return
-    not_base = {*language.profile.misread.split(), *language.profile.inflected.split()}
+    not_base = language.profile.poor_ends
     tagged = words.tags.setdefault(BASE, set())
     for chunk in chunks.values():
         shown = _shown_spellings(chunk, words.letters)

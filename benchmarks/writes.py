@@ -11,7 +11,7 @@ from pathlib import Path
 from unittest import mock
 
 import ladderdb
-from ladderdb._store.journal import Journal
+from ladderdb._store.writer import Journal
 
 import hard_lists
 from timing import (

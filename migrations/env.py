@@ -8,10 +8,9 @@ from sqlalchemy import Connection
 
 from ladderdb._model.errors import LadderDBError
 from ladderdb._store.backend import VERSION_TABLE
-from ladderdb._store.location import backend_for
 from ladderdb._store.schema import metadata
 from ladderdb._store.sqlite import APPLICATION_ID
-from ladderdb._store.store import Store
+from ladderdb._store.store import Store, backend_for
 
 
 def is_ours(name: str | None, kind: str, parents: object) -> bool:

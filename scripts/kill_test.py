@@ -23,8 +23,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import ladderdb
-from ladderdb._store.location import backend_for
-from ladderdb._store.store import REVISIONS, Store
+from ladderdb._store.store import REVISIONS, Store, backend_for
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests"))

@@ -20,7 +20,7 @@ from ladderdb._store.store import Store, unknown_dictionary
 
 if TYPE_CHECKING:
     from ladderdb._wordlists import Source
-    from ladderdb._writes import listed_words
+    from ladderdb._writes import editing
 
 DEFAULT = "default"
 BUILTIN = "english"
@@ -68,11 +68,11 @@ class Catalog:
 
     def created(self, name: str | None) -> Dictionary:
         """The dictionary, made empty if it is missing."""
-        from ladderdb._writes import naming
+        from ladderdb._writes import editing
 
         name = self._meant(name, stand_in=False)
         if name not in self.names():
-            naming.create(self._store, name)
+            editing.create(self._store, name)
         return Dictionary(self._store, name)
 
     def for_editing(self, name: str | None) -> Dictionary:
@@ -120,10 +120,10 @@ class Catalog:
 
     def listed_words(
         self, name: str, typed: Iterable[str], sources: Sequence[Source]
-    ) -> listed_words.ListedWords:
+    ) -> editing.ListedWords:
         """The words for an edit of a dictionary: some typed, and some read from word lists."""
-        from ladderdb._writes import listed_words
+        from ladderdb._writes import editing
 
         for source in sources:
             self.refuse_own_file(source)
-        return listed_words.listed_words(self._store, name, typed, sources)
+        return editing.listed_words(self._store, name, typed, sources)

@@ -12,9 +12,8 @@ from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
 from ladderdb._model.progress import Notify, Progress, log, silent
-from ladderdb._store.location import Location, backend_for
 from ladderdb._store.sql_index import SqlIndex
-from ladderdb._store.store import BUSY_TIMEOUT, HEAD, Store
+from ladderdb._store.store import BUSY_TIMEOUT, HEAD, Location, Store, backend_for
 
 if TYPE_CHECKING:
     from ladderdb._model import reports
@@ -95,15 +94,15 @@ class Database:
 
     def rename(self, old: str, new: str) -> None:
         """Rename a dictionary. The new name must be free."""
-        from ladderdb._writes import naming
+        from ladderdb._writes import editing
 
-        naming.rename(self._store, self._catalog.existing(old), validation.dictionary_name(new))
+        editing.rename(self._store, self._catalog.existing(old), validation.dictionary_name(new))
 
     def drop(self, name: str) -> None:
         """Delete a dictionary with its words, marks, tags and history, without asking."""
-        from ladderdb._writes import naming
+        from ladderdb._writes import editing
 
-        naming.drop(self._store, self._catalog.existing(name))
+        editing.drop(self._store, self._catalog.existing(name))
 
     def diff(self, old: str, new: str) -> reports.Diff:
         """The words added and removed on the way from one dictionary to another."""
@@ -156,21 +155,20 @@ class Database:
     def reindex(self, name: str | None = None, *, progress: Progress | None = None) -> None:
         """Rebuild the index of one dictionary, or of each, from its words."""
         from ladderdb._store import check
-        from ladderdb._writes import reindexing
 
         self._store.open()
         names = self._catalog.names() if name is None else [self._catalog.existing(name)]
         check.mend(self._store)
         for each in names:
-            reindexing.reindex(self._store, each, progress or silent)
+            check.reindex(self._store, each, progress or silent)
 
     def prune(self, *, keep: int) -> reports.PruneReport:
         """Forget all but each dictionary's last `keep` changes. No word changes."""
         from ladderdb._model import reports
-        from ladderdb._store import journal
+        from ladderdb._store import writer
 
         keep = validation.whole_number("keep", keep, 0)
-        return reports.PruneReport(forgotten=journal.prune(self._store, keep))
+        return reports.PruneReport(forgotten=writer.prune(self._store, keep))
 
     def vacuum(self) -> None:
         """Give back the space of dropped and replaced words."""

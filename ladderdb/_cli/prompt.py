@@ -14,7 +14,7 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from ladderdb._cli.terminal import flag_for
 from ladderdb._model.errors import LadderDBError
 from ladderdb._model.rules import RULES
-from ladderdb._store.location import default_path
+from ladderdb._store.store import default_path
 
 _COMPLETIONS = 50
 

@@ -6,7 +6,15 @@ prefixed because a PostgreSQL database is often shared with an application's own
 
 from __future__ import annotations
 
+import json
+from collections.abc import Iterable
+
 import sqlalchemy as sa
+
+# The members of a larger pattern are not copied onto each other's rows, since the copies grow
+# with the square of its size. No alphabet reaches this; Chinese does.
+CROWD = 64
+BLANK = "\t"
 
 metadata = sa.MetaData(
     naming_convention={
@@ -150,3 +158,8 @@ changed_words = sa.Table(
 )
 
 OF_A_DICTIONARY = (words, patterns, lengths, hidden, tags, changes, changed_words)
+
+
+def packed_patterns(keys: Iterable[str]) -> str:
+    """The value of `words.patterns` for a word in a crowded pattern."""
+    return json.dumps(list(keys), ensure_ascii=False)

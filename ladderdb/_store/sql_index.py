@@ -14,7 +14,7 @@ from ladderdb._search.index import Entry, Index, Length, T, WordsOfLength
 from ladderdb._search.links import Group, GroupedLinks
 from ladderdb._search.rarity import Ranking, commonness
 from ladderdb._store import statements
-from ladderdb._store.reader import DictionaryKey, Reader
+from ladderdb._store.connections import DictionaryKey, Reader
 from ladderdb._store.statements import Statement
 
 if TYPE_CHECKING:

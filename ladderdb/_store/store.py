@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
+import sys
+from _thread import allocate_lock
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from time import monotonic, sleep
@@ -19,8 +22,7 @@ from ladderdb._model.errors import (
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Notify, log
 from ladderdb._store.backend import Backend, Driver
-from ladderdb._store.pool import Pool
-from ladderdb._store.reader import Reader
+from ladderdb._store.connections import Pool, Reader
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.sqlite import SQLite
 
@@ -35,6 +37,8 @@ HEAD = REVISIONS[-1]
 
 BUSY_TIMEOUT = 600.0
 _PATIENCE = 0.5
+# Alembic keeps its context in module globals.
+_one_migration_at_a_time = allocate_lock()
 
 
 class Store:
@@ -80,7 +84,6 @@ class Store:
     def upgrade(self, target: str = HEAD) -> reports.Migration:
         """Create or upgrade the schema, all or nothing."""
         from ladderdb._model import reports
-        from ladderdb._store import migrate
 
         with self.write(migrating=True) as connection:
             # Another process may have done the work while this one waited for the lock.
@@ -88,7 +91,7 @@ class Store:
             if was != target:
                 if was is not None:
                     self.notify(f"Upgrading {self.backend.label} from schema {was} to {target}.")
-                migrate.run_alembic(connection, target)
+                run_alembic(connection, target)
         return reports.Migration(was=was, now=target)
 
     def _upgrades_itself(self) -> bool:
@@ -260,3 +263,78 @@ def unknown_dictionary(name: str, names: list[str]) -> NotFoundError:
         code="unknown_dictionary",
         dictionaries=names,
     )
+
+
+Location = str | os.PathLike[str] | None
+
+_MEANT_FOR_A_SERVER = (
+    r"(?i)^\s*(?:(?:jdbc:)?postgres(?:ql)?(?:\+\w+)?:"
+    r"|(?:host|port|dbname|user|password|service) ?="
+    r"|\w[\w.-]+:\S+@[\w.:-]+/)"
+)
+
+
+def default_path() -> str:
+    """The database in the user's data folder."""
+    folder = os.environ.get("XDG_DATA_HOME", "")
+    if not os.path.isabs(folder):
+        folder = os.path.expanduser(
+            {
+                "win32": os.environ.get("LOCALAPPDATA", "~/AppData/Local"),
+                "darwin": "~/Library/Application Support",
+            }.get(sys.platform, "~/.local/share")
+        )
+    return os.path.abspath(os.path.join(folder, "ladderdb", "ladderdb.db"))
+
+
+def backend_for(location: Location, *, readonly: bool = False) -> Backend:
+    if location is None:
+        location = os.environ.get("LADDERDB_DB") or default_path()
+    text = os.fspath(location) if isinstance(location, os.PathLike) else location
+    if not isinstance(text, str) or not text or "\0" in text or text == ":memory:":
+        raise InvalidInputError(
+            f"{quoted(text)} is not a database. Give a file's path, or a postgresql:// URL."
+        )
+    if ":" in text and (url := re.match(r"(\w\w+)(?:\+\w+)?://", text)):
+        scheme, text = url[1].lower(), text[url.end() :]
+        if scheme in ("postgres", "postgresql"):
+            from ladderdb._store import postgres
+
+            return postgres.PostgreSQL(text)
+        if scheme != "sqlite" or not text.startswith("/"):
+            raise InvalidInputError(
+                f"ladderdb cannot open this {scheme}:// URL. Give a file's path, "
+                "sqlite:///PATH, or postgresql://USER@HOST/NAME."
+            )
+        return backend_for(text[1:], readonly=readonly)
+    # Taken for a path, it would become the name of a file, password and all.
+    if (":" in text or "=" in text) and re.search(_MEANT_FOR_A_SERVER, text):
+        raise InvalidInputError(
+            "That looks like a server's address, but is not a URL. Give "
+            "postgresql://USER@HOST/NAME as a string, or begin a file's path with ./"
+        )
+    if not os.path.basename(text):
+        raise InvalidInputError(f"{quoted(text)} names a folder. Give the path of a file in it.")
+    path = os.path.expanduser(text)
+    # abspath() would cancel `link/..`, which is not where the system goes.
+    path = os.path.realpath(path) if ".." in path else os.path.abspath(path)
+    return SQLite(path, readonly=readonly, is_default=path == default_path())
+
+
+def scripts_folder() -> str:
+    """The folder of Alembic's revisions: inside an installed package, or beside a checkout's."""
+    package = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+    installed = os.path.join(package, "_migrations")
+    beside = os.path.join(os.path.dirname(package), "migrations")
+    return installed if os.path.isdir(installed) else beside
+
+
+def run_alembic(connection: Connection, target: str) -> None:
+    """Upgrade to a revision, on our connection and inside our transaction."""
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", scripts_folder().replace("%", "%%"))
+    with _one_migration_at_a_time:
+        command.upgrade(config, target)

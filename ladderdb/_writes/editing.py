@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import NamedTuple
+from itertools import repeat
+from typing import TYPE_CHECKING, NamedTuple
 
 from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, quoted, redacted
-from ladderdb._model.reports import EditReport
+from ladderdb._model.reports import EditReport, Skipped
 from ladderdb._search.index import frequencies
 from ladderdb._search.word_filter import require_tag
-from ladderdb._store import incremental, states
-from ladderdb._store.journal import Purpose
+from ladderdb._store import history, incremental
 from ladderdb._store.store import Store
-from ladderdb._store.writer import Writer, writing
+from ladderdb._store.writer import Purpose, Writer, writing
 from ladderdb._writes import merging
 from ladderdb._writes.builtin import hidden_words
-from ladderdb._writes.listed_words import ListedWords
+
+if TYPE_CHECKING:
+    from ladderdb import _wordlists as wordlists
 
 
 class Edit(NamedTuple):
@@ -61,7 +63,7 @@ class Edit(NamedTuple):
             index, removed = writer.index(), set[str]()
             named = set(map(writer.letters.word, given))
             for length, group in index.by_length(named).items():
-                listed = states.listings(index, length, group)
+                listed = history.listings(index, length, group)
                 incremental.change_words(writer, length, listed, dict.fromkeys(listed))
                 removed.update(listed)
             return self._report(writer, "remove", words, len(removed), named - removed)
@@ -143,3 +145,60 @@ def builtin_marks(letters: Letters, language: str | None) -> set[str]:
     cases = (str.lower, str.capitalize, str.upper) if letters.keep_case else (str.lower,)
     # The words are plain a to z, which a Turkish locale must not read as its own capitals.
     return {letters.folded(case(word)) for word in hidden_words() for case in cases} - {""}
+
+
+class ListedWords(dict[str, float | None]):
+    """Words and their frequencies, which know their files so that the history can name them."""
+
+    sources: Sequence[tuple[str, str | None]] = ()
+    skips: Sequence[Skipped] = ()
+
+
+def listed_words(
+    store: Store, name: str, typed: Iterable[str], sources: Sequence[wordlists.Source]
+) -> ListedWords:
+    """Read the lists as a load would, under the dictionary's settings."""
+    words = ListedWords(dict.fromkeys(typed))
+    if not sources:
+        return words
+    from ladderdb import _wordlists as wordlists
+
+    letters = Letters()
+    if store.open(required=False):
+        with store.transaction() as reader:
+            if index := store.find(reader, name):
+                letters = index.letters
+    try:
+        listed = wordlists.read(sources, wordlists.ReadOptions(), lambda declared: letters)
+    except InvalidInputError as error:
+        # Only the shell reads lists for an edit, so any advice is in its flags.
+        if "--" not in str(error):
+            raise
+        raise InvalidInputError(
+            f"{error} Only `load` has such flags: load the list into a dictionary of its own, and "
+            "export that."
+        ) from None
+    for length in listed.lengths():
+        spelled, frequencies = listed.take(length)
+        words.update(zip(spelled, frequencies or repeat(None), strict=False))
+    words.sources, words.skips = listed.origins, listed.skips
+    return words
+
+
+def create(store: Store, name: str) -> None:
+    with writing(store, name, create=True):
+        pass
+
+
+def rename(store: Store, old: str, new: str) -> None:
+    with writing(store, old) as writer:
+        if new != old and store.find(writer.reader, new, cached=False):
+            raise InvalidInputError(
+                f"There is already a dictionary {quoted(new)}. Choose another name, or drop it."
+            )
+        writer.update(name=new)
+
+
+def drop(store: Store, name: str) -> None:
+    with writing(store, name) as writer:
+        writer.drop()

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ladderdb._model import spellings
 from ladderdb._model.letters import Letters
-from ladderdb._store import incremental, states
-from ladderdb._store.states import Listing
+from ladderdb._store import history, incremental
+from ladderdb._store.history import Listing
 from ladderdb._store.writer import Listings, Writer
 
 
@@ -49,7 +49,7 @@ def merge(
     writer: Writer, length: int, given: Listings, *, add: bool, overwrite: bool = True
 ) -> Merged:
     """Without `add`, only set frequencies. Without `overwrite`, only where a word has none."""
-    stored = states.listings(writer.index(), length, given.words)
+    stored = history.listings(writer.index(), length, given.words)
     wanted: dict[str, Listing | None] = {}
     respelled = []
     for word, (frequency, packed) in given.by_word().items():

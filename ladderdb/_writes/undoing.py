@@ -10,14 +10,11 @@ from ladderdb._model.errors import InvalidInputError, NotFoundError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import quoted
 from ladderdb._model.reports import UndoReport
-from ladderdb._store import history, incremental, states
-from ladderdb._store.history import Record
-from ladderdb._store.journal import Purpose
+from ladderdb._store import history, incremental
+from ladderdb._store.history import UNKNOWN, Record, Settings, WordState
 from ladderdb._store.sql_index import SqlIndex
-from ladderdb._store.states import UNKNOWN, Settings, WordState
 from ladderdb._store.store import Store
-from ladderdb._store.writer import Writer, writing
-from ladderdb._writes.reindexing import refile
+from ladderdb._store.writer import Purpose, Writer, writing
 
 
 def undo(
@@ -143,11 +140,13 @@ class _Undoing:
         if settings.letters.sequences == writer.letters.sequences:
             writer.set_settings(settings)
         else:
+            from ladderdb._store import bulk
+
             # Words change their lengths, so all must be read before any is moved.
             whole = {word: state for part in plan for word, state in part.items()}
             writer.journal.touch(whole)
             writer.set_settings(settings)
-            refile(writer)
+            bulk.refile(writer)
             plan = [whole]
         for part in plan:
             for length, words in writer.index().by_length(part).items():
@@ -157,13 +156,15 @@ class _Undoing:
         """The words to put back, a length at a time."""
         index = self._index
         every_word = self._records[self._target].from_empty
-        groups = index.by_length({*self._rows, *(states.marked_words(index) if every_word else ())})
+        groups = index.by_length(
+            {*self._rows, *(history.marked_words(index) if every_word else ())}
+        )
         for length in sorted({*groups, *(index.lengths if every_word else ())}):
             words = groups.get(length, set())
             if every_word:
                 words.update(index.words_of_length(length).words)
             wanted = {}
-            for word, now in states.word_states(index, length, words).items():
+            for word, now in history.word_states(index, length, words).items():
                 touched = history.touches(now, self._rows.get(word, {}), self._from_empty)
                 if not touched or touched[-1].number != self._target:
                     continue
@@ -187,7 +188,7 @@ def _fits(letters: Letters, word: str, state: WordState) -> bool:
 
 
 def _restore(writer: Writer, length: int, wanted: Mapping[str, WordState]) -> None:
-    now = states.word_states(writer.index(), length, wanted)
+    now = history.word_states(writer.index(), length, wanted)
     listed = {word: state.listing for word, state in now.items() if state.listing}
     incremental.change_words(writer, length, listed, {w: it.listing for w, it in wanted.items()})
     marks: dict[tuple[str | None, bool], list[str]] = {}

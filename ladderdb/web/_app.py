@@ -21,7 +21,7 @@ from ladderdb._memory import fast
 from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
-from ladderdb._store.location import Location
+from ladderdb._store.store import Location
 from ladderdb.web import _limits, _monitoring, _responses
 from ladderdb.web._monitoring import Observer, Observing
 from ladderdb.web._page import add_page

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import ladderdb
 from ladderdb._store import statements
-from ladderdb._store.reader import Reader
+from ladderdb._store.connections import Reader
 
 from support import ROOT, commands, need
 

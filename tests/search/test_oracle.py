@@ -25,9 +25,7 @@ SIZE_LIMITS = [
     "ladderdb._search.moves._CROWD",
     "ladderdb._search.index.LARGE_LENGTH",
     "ladderdb._search.moves.LARGE_LENGTH",
-    "ladderdb._store.few_words.CROWD",
-    "ladderdb._store.length_rows.CROWD",
-    "ladderdb._store.rows.CROWD",
+    "ladderdb._store.schema.CROWD",
     "ladderdb._store.sql_index._FEW_WORDS",
 ]
 

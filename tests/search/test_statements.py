@@ -11,7 +11,7 @@ import pytest
 
 import ladderdb
 from ladderdb import Rules
-from ladderdb._store.reader import Reader
+from ladderdb._store.connections import Reader
 
 WORDS = ["".join(letters) for letters in itertools.product("abcd", repeat=5)] + ["zzzzz", "zzzzy"]
 

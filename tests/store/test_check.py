@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ladderdb._store.location import backend_for
-from ladderdb._store.store import HEAD
+from ladderdb._store.store import HEAD, backend_for
 
 from support import ROOT
 

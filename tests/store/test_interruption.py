@@ -9,7 +9,6 @@ import pytest
 
 import ladderdb
 from ladderdb._search.deadline import Deadline
-from ladderdb._store import watchdog
 
 COUNTING = "WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < {})"
 # Each takes a minute or more, and needs little memory.
@@ -66,7 +65,7 @@ def test_an_enclosing_deadline_stops_a_statement_that_has_none(db, make):
 
 
 def test_a_deadline_that_passes_as_a_statement_ends_spoils_no_later_one(reader, monkeypatch):
-    monkeypatch.setattr(watchdog, "_SECONDS_BETWEEN_LOOKS", 0.0001)
+    monkeypatch.setattr("ladderdb._store.connections._SECONDS_BETWEEN_LOOKS", 0.0001)
     brief = f"{COUNTING.format(3000)} SELECT max(n) FROM up"
     for turn in range(100):
         reader.stop_at(Deadline(turn / 50_000))

@@ -10,7 +10,7 @@ from urllib.parse import quote
 import pytest
 
 import ladderdb
-from ladderdb._store.sqlite_connection import file_uri
+from ladderdb._store.sqlite import file_uri
 
 from postgres_server import GUARDED
 from support import LADDERDB, ROOT

@@ -18,10 +18,8 @@ from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 
 import ladderdb
-from ladderdb._store import migrate
-from ladderdb._store.location import backend_for
 from ladderdb._store.schema import metadata
-from ladderdb._store.store import HEAD, REVISIONS, Store
+from ladderdb._store.store import HEAD, REVISIONS, Store, backend_for, scripts_folder
 
 from support import ROOT
 
@@ -67,12 +65,12 @@ def upgrade_with(monkeypatch, tmp_path):
     """Upgrade to a further revision, whose `upgrade` is the given lines."""
 
     def upgrade_with(location, *lines):
-        scripts = shutil.copytree(migrate.scripts(), tmp_path / "100% migrations")
+        scripts = shutil.copytree(scripts_folder(), tmp_path / "100% migrations")
         (scripts / "versions" / "next.py").write_text(
             f"from alembic import op\nrevision, down_revision = 'next', {HEAD!r}\n"
             + "\n    ".join(["def upgrade():", *lines])
         )
-        monkeypatch.setattr(migrate, "scripts", lambda: scripts)
+        monkeypatch.setattr("ladderdb._store.store.scripts_folder", lambda: str(scripts))
         with closing(Store(backend_for(location))) as store:
             store.upgrade("next")
 
@@ -80,7 +78,7 @@ def upgrade_with(monkeypatch, tmp_path):
 
 
 def test_the_listed_revisions_are_alembics():
-    scripts = ScriptDirectory(str(migrate.scripts())).walk_revisions()
+    scripts = ScriptDirectory(str(scripts_folder())).walk_revisions()
     assert tuple(script.revision for script in scripts) == REVISIONS[::-1]
 
 

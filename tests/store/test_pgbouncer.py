@@ -7,8 +7,7 @@ import pytest
 
 import ladderdb
 from ladderdb._search.deadline import Deadline
-from ladderdb._store.location import backend_for
-from ladderdb._store.store import HEAD, Store
+from ladderdb._store.store import HEAD, Store, backend_for
 
 from postgres_server import PgBouncer, pgbouncer_program
 from support import need

@@ -11,8 +11,7 @@ import pytest
 
 import ladderdb
 from ladderdb._search.deadline import Deadline
-from ladderdb._store.location import backend_for
-from ladderdb._store.store import Store
+from ladderdb._store.store import Store, backend_for
 
 from postgres_server import Server, Standby, programs
 from support import LADDERDB

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import ladderdb
-from ladderdb._store.location import default_path
+from ladderdb._store.store import default_path
 from ladderdb._writes.builtin import base_words, hidden_words, word_list
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import ladderdb
-from ladderdb._store.rows import CROWD
-from ladderdb._store.writer import Writer
+from ladderdb._store import bulk
+from ladderdb._store.schema import CROWD
 
 import oracle
 
@@ -21,7 +21,7 @@ def figures(stats):
 @pytest.fixture
 def no_rebuilds(monkeypatch):
     """Call it to have any later indexing of a whole length fail the test."""
-    return lambda: monkeypatch.setattr(Writer, "rebuild", lambda *_: pytest.fail("rebuilt"))
+    return lambda: monkeypatch.setattr(bulk, "rebuild", lambda *_: pytest.fail("rebuilt"))
 
 
 def test_one_word_joins_and_parts_two_others_without_a_rebuild(make, no_rebuilds):

@@ -1,26 +1,95 @@
-"""Adding and removing many words of one length, writing only the rows that change.
-
-Only a word within one move of a changed word can get a new row, and that row names only words
-within two. So the graph of that region is built without the change and with it, and the rows
-next to the changed words are written from the second.
-"""
+"""What the index stores for the words of one length. Loads write it, and checks compare it."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from collections.abc import Set as AbstractSet
+from dataclasses import asdict
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._memory.graph import PatternHashes, letter_codes
+from ladderdb._memory.graph import Lists, PatternGraph, PatternHashes, letter_codes
 from ladderdb._model.letters import Letters
+from ladderdb._model.progress import Progress, silent
 from ladderdb._search.index import ALONE
 from ladderdb._store import schema
-from ladderdb._store.length_rows import LengthRows
-from ladderdb._store.sql_index import FIGURES
+from ladderdb._store.sql_index import FIGURES, SqlIndex
 from ladderdb._store.statements import ByEngine
-from ladderdb._store.writer import Listings, Writer
+from ladderdb._store.writer import INDEX_TABLES, Listings, Writer
+
+Numbers = NDArray[np.integer]
+
+_WORDS_PER_BATCH = 50_000
+
+
+class LinkColumns(NamedTuple):
+    """The columns of the same names, for some words."""
+
+    neighbors: list[str | None]
+    patterns: list[str | None]
+
+
+class LengthRows:
+    """Spells out the rows of words, which must be given in order, and of their patterns."""
+
+    def __init__(self, words: Sequence[str], length: int, letters: Letters) -> None:
+        self.graph = graph = PatternGraph(words, length, letters)
+        self._letters = letters
+        self.crowded = np.zeros(len(words), dtype=bool)
+        self.crowded[graph.members.gather(np.flatnonzero(graph.members.sizes() > schema.CROWD))] = (
+            True
+        )
+
+    def patterns(self, which: Numbers | None = None) -> dict[str, str]:
+        """The members of some patterns or of all.
+
+        They come in the order of the primary key, which fills SQLite's pages.
+        """
+        members = self.graph.members
+        if which is None:
+            which = np.arange(len(self.graph.places))
+        keys = self._keys(which)
+        joined = self._joined(Lists.of_sizes(members.sizes()[which], members.gather(which)))
+        return {keys[at]: joined[at] for at in sorted(range(len(keys)), key=keys.__getitem__)}
+
+    def links(self, which: Numbers | None = None) -> LinkColumns:
+        """The links of some words or of all."""
+        graph = self.graph
+        if which is None:
+            which = np.arange(len(graph.words))
+        columns = LinkColumns([""] * len(which), [None] * len(which))
+        linked = np.flatnonzero((graph.degrees[which] > 0) & ~self.crowded[which])
+        for batch in np.array_split(linked, len(linked) // _WORDS_PER_BATCH + 1):
+            texts = self._joined(graph.neighbors(which[batch]))
+            for at, text in zip(batch.tolist(), texts, strict=True):
+                columns.neighbors[at] = text
+        crowded = np.flatnonzero(self.crowded[which])
+        keys = iter(self._keys(graph.patterns.gather(which[crowded])))
+        sizes = graph.patterns.sizes()[which[crowded]]
+        for at, size in zip(crowded.tolist(), sizes.tolist(), strict=True):
+            columns.neighbors[at] = None
+            columns.patterns[at] = schema.packed_patterns(islice(keys, size))
+        return columns
+
+    def _keys(self, patterns: Numbers) -> list[str]:
+        graph, keys = self.graph, []
+        firsts = graph.members.items[graph.members.starts[patterns]].tolist()
+        for first, place in zip(firsts, graph.places[patterns].tolist(), strict=True):
+            split = self._letters.split(graph.words[first])
+            if isinstance(split, str):
+                keys.append(f"{split[:place]}{schema.BLANK}{split[place + 1 :]}")
+            else:
+                keys.append("".join([*split[:place], schema.BLANK, *split[place + 1 :]]))
+        return keys
+
+    def _joined(self, lists: Lists) -> list[str]:
+        words = self.graph.words
+        spelled = [words[at] for at in lists.items.tolist()]
+        return ["\n".join(spelled[a:b]) for a, b in pairwise(lists.starts.tolist())]
+
 
 # Two long texts are read many times as fast as a row for each word.
 _WORDS_AND_COMPONENTS = ByEngine(
@@ -34,8 +103,55 @@ _WORDS_AND_COMPONENTS = ByEngine(
     """,
 )
 
-Numbers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+
+
+def rebuild(writer: Writer, length: int, listed: Listings) -> None:
+    """Put these words in place of all of one length, and index them."""
+    writer.clear(INDEX_TABLES, length=length)
+    if not listed.words:
+        return
+    rows = LengthRows(listed.words, length, writer.letters)
+    writer.insert_words(length, listed, rows.graph.components().tolist(), *rows.links())
+    writer.insert_patterns(length, rows.patterns())
+    writer.connection.execute(
+        schema.lengths.insert().values(
+            dictionary_id=writer.key.id,
+            length=length,
+            alphabet="\n".join(rows.graph.alphabet),
+            last_component=len(listed.words),
+            **asdict(rows.graph.figures()),
+        )
+    )
+
+
+def refile(writer: Writer, progress: Progress = silent) -> None:
+    """File each word and mark under its length by the present settings, and derive the rest."""
+    index = writer.index()
+    groups: dict[int, dict[str, tuple[float | None, str | None]]] = {}
+    for stored in stored_lengths(index):
+        for word, listing in writer.listings(stored).by_word().items():
+            groups.setdefault(len(index.letters.split(word)), {})[word] = listing
+    groups.pop(0, None)
+    hidden, tags = index.all_hidden(), index.all_tags()
+    writer.clear([*INDEX_TABLES, schema.hidden, schema.tags])
+    for done, length in enumerate(sorted(groups)):
+        progress(f"Indexing {index.name}", done, len(groups))
+        rebuild(writer, length, Listings.of(groups[length]))
+    for length, words in index.by_length(hidden).items():
+        writer.insert(schema.hidden, {"word": sorted(words)}, length=length)
+    for tag, tagged in tags.items():
+        for length, words in index.by_length(tagged).items():
+            writer.insert(schema.tags, {"word": sorted(words)}, tag=tag, length=length)
+
+
+def stored_lengths(index: SqlIndex) -> list[int]:
+    """Every length with a row in any table, whatever the table of lengths says."""
+    found = set(index.lengths)
+    for table in (schema.words, schema.patterns):
+        sql = f"SELECT DISTINCT length FROM {table.name} WHERE dictionary_id = :dictionary"
+        found.update(length for (length,) in index.rows(sql))
+    return sorted(found)
 
 
 class _Region:

@@ -29,8 +29,6 @@ _FILES = (
     "address.js",
     "calendar.js",
     "dom.js",
-    "ending.js",
-    "entry.js",
     "folding.js",
     "game.css",
     "game.js",
@@ -40,14 +38,11 @@ _FILES = (
     "moves.js",
     "page.css",
     "panel.js",
-    "saved.js",
-    "site/archive.js",
+    "progress.js",
     "site/contents.js",
-    "site/hints.js",
     "site/judge.js",
     "site/main.js",
     "tiles.js",
-    "wording.js",
 )
 _OWN_FOLDER = "ladderdb"
 _CONTENTS = "contents.bin"

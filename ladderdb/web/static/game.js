@@ -5,14 +5,11 @@
 //   hint(here, end)    gives { next, steps_left }, or null if no hint leads on
 
 import { today } from "./calendar.js";
-import { button, counted, h, named, show } from "./dom.js";
-import { ending } from "./ending.js";
-import { entryRung } from "./entry.js";
+import { button, counted, form, h, listed, named, once, show, wordInput } from "./dom.js";
 import { sameWord, split } from "./letters.js";
 import { aside, cause, Refusal } from "./panel.js";
-import { isSolved, resumed } from "./saved.js";
-import { rails, rung, tiles } from "./tiles.js";
-import { prompt, refusal, task, wrongLength } from "./wording.js";
+import { isSolved, resumed } from "./progress.js";
+import { rails, rung, tiles, trail } from "./tiles.js";
 
 // A quicker answer needs no word about waiting, which would only flicker.
 const SLOW_MS = 300;
@@ -161,4 +158,140 @@ export function game({ puzzle, dictionary, judge, games, id, name, onward, moves
 
   draw();
   return { element: h("div", {}, aside(task(puzzle, moves)), score, columns), open };
+}
+
+// The rung that a player types on. The field, its message and the buttons stay together, in sight.
+
+/** `onword` is given what was typed, and resolves to whether the word was played. */
+function entryRung({ onword, onhint, onundo }) {
+  const input = wordInput({
+    "aria-label": "Next word",
+    "aria-describedby": "message",
+    placeholder: "next word",
+    enterkeyhint: "go",
+    // Browsers do not all scroll to a focused field's message and buttons.
+    onfocus: reveal,
+  });
+  const message = h("p", { id: "message", class: "message", role: "status" });
+  const undo = button("Undo", onundo);
+  const buttons = h("div", { class: "actions" }, h("button", { class: "primary" }, "Add word"), button("Hint", onhint), undo);
+  const element = rung(form({}, submit, h("div", { class: "on-rung" }, input), message, buttons), { class: "entry" });
+  let waitingFor = null;
+
+  /** The word stays in the field until it is played. It is selected, so the next one replaces it. */
+  async function submit() {
+    const typed = input.value;
+    focus();
+    input.select();
+    if (!typed.trim() || typed === waitingFor) return;
+    waitingFor = typed;
+    const wasPlayed = await onword(typed.trim());
+    if (waitingFor === typed) waitingFor = null;
+    if (wasPlayed && input.value === typed) input.value = "";
+  }
+
+  function say(words, tone = "") {
+    show(message, words).dataset.tone = tone;
+    input.ariaInvalid = String(tone === "wrong");
+    reveal();
+  }
+
+  function focus() {
+    input.focus({ preventScroll: true });
+  }
+
+  function reveal() {
+    element.scrollIntoView({ block: "nearest" });
+  }
+
+  // A phone's keyboard comes up some time after the field has the focus.
+  visualViewport.addEventListener("resize", () => document.activeElement === input && reveal());
+
+  return { element, say, focus, undo, submit };
+}
+
+// The end of a game: the result, a best ladder, the streak, and a result to share.
+
+function verdict(steps, par) {
+  if (steps === par) return "Solved on par!";
+  // Words added to the dictionary after a puzzle was set can open a shorter way.
+  return steps < par ? `Solved, ${par - steps} under par!` : `Solved, ${steps - par} over par.`;
+}
+
+/** A square for each step, and none of the words. */
+function shareable(name, steps, par, hints) {
+  const squares = Array.from({ length: steps }, (_, at) => (at < par ? "🟩" : "🟨")).join("");
+  const score = `${counted(steps, "step")}, par ${par}, ${hints ? counted(hints, "hint") : "no hints"}`;
+  return `${name}\n${squares} ${score}\n${location.href}`;
+}
+
+function ending({ puzzle, played, hinted, begun, dictionary, name, onward, streak }) {
+  const steps = played.length - 1;
+  const copied = h("div", { class: "copied", "aria-live": "polite" });
+
+  async function copy() {
+    const text = shareable(name, steps, puzzle.steps, hinted.length);
+    try {
+      await navigator.clipboard.writeText(text);
+      show(copied, "Copied. It gives no word away.");
+    } catch {
+      // A page served without HTTPS has no clipboard.
+      const box = h("textarea", { readonly: true, rows: 4, "aria-label": "Your result" }, text);
+      show(copied, "Copy it from here:", box);
+      box.focus();
+      box.select();
+    }
+  }
+
+  return h(
+    "section",
+    { class: "ending", tabindex: -1, "aria-label": "Result" },
+    h("div", { role: "status" }, h("h2", {}, verdict(steps, puzzle.steps))),
+    puzzle.date && h("p", { class: "streak" }, `Streak: ${counted(streak, "day")}`),
+    puzzle.date && begun !== puzzle.date && aside("Only a puzzle begun on its own day adds to the streak."),
+    h("div", { class: "actions" }, button("Copy result", once(copy), { class: "primary" }), onward),
+    copied,
+    h("h3", {}, "A best ladder"),
+    trail(puzzle.solution, dictionary),
+  );
+}
+
+// What the game tells a player about the moves, and about a word that it refuses.
+
+const MOVES = {
+  change: { order: "change one letter", result: "one letter from" },
+  resize: { order: "add or remove a letter", result: "one letter longer or shorter than" },
+  anagram: { order: "rearrange the letters", result: "a rearrangement of" },
+};
+
+function anyOf(moves, part) {
+  return listed(moves.map((move) => MOVES[move][part]), "disjunction");
+}
+
+function task({ start, end }, moves) {
+  const how = h("span", { class: "how" }, `At each step, ${anyOf(moves, "order")}.`);
+  return ["From ", named(start), " to ", named(end), ". ", how];
+}
+
+function prompt(here, end) {
+  return ["From ", named(here), ", towards ", named(end), "."];
+}
+
+function refusal(reason, typed, here, moves) {
+  switch (reason) {
+    case "unknown_word":
+      return [named(typed), " is not in this dictionary."];
+    case "avoided":
+      return [named(typed), " is not allowed in this puzzle."];
+    case "played":
+      return [named(typed), " is already on your ladder."];
+    case "removed":
+      return [named(here), " has left the dictionary. Undo it."];
+    default:
+      return [named(typed), ` is not ${anyOf(moves, "result")} `, named(here), "."];
+  }
+}
+
+function wrongLength(typed, has, needs) {
+  return [named(typed), ` has ${counted(has, "letter")}. It needs ${listed(needs.map(String), "disjunction")}.`];
 }

@@ -5,8 +5,7 @@ import { dayHeading, inWords, isDate, notYet, onNewDay, today } from "./calendar
 import { button, h, once, select, show } from "./dom.js";
 import { game } from "./game.js";
 import { aside, notice, panel } from "./panel.js";
-import { savedGames } from "./saved.js";
-import { serverJudge } from "./server-judge.js";
+import { savedGames } from "./progress.js";
 
 const SIZES = new Map([["3-4", "Short"], ["4-6", "Medium"], ["7-9", "Long"]]);
 const USUAL = "4-6";
@@ -72,4 +71,30 @@ export function play(dictionary, go) {
   onNewDay(drawHeading);
   const choices = h("div", { class: "actions" }, daily, button("Random", random), size);
   return { element: h("div", { class: "play" }, heading, choices, board), update, carried: () => wish };
+}
+
+// The judge that asks the server. game.js says what a judge is.
+
+function serverJudge(dictionary) {
+  /** What the server says, or null for one of the refusals that are answers in a game. */
+  async function answer(route, parameters, refusals) {
+    try {
+      return await ask(dictionary, route, parameters);
+    } catch (error) {
+      if (refusals.includes(error.code)) return null;
+      throw error;
+    }
+  }
+
+  return {
+    async step(here, typed) {
+      const found = await answer("lookup", { word: typed }, ["unknown_word", "invalid_input"]);
+      if (!found) return { reason: "unknown_word" };
+      const verdict = await ask(dictionary, "puzzle/verify", { word: [here, found.word] });
+      if (verdict.valid) return { word: found.word };
+      return { reason: verdict.position === 0 ? "removed" : verdict.reason };
+    },
+
+    hint: (current, end) => answer("puzzle/hint", { current, end }, ["no_ladder", "unknown_word"]),
+  };
 }

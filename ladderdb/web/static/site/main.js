@@ -2,11 +2,10 @@
 
 import { navigation } from "../address.js";
 import { dayHeading, inWords, isDate, notYet, onNewDay, today } from "../calendar.js";
-import { h, show } from "../dom.js";
+import { counted, h, show } from "../dom.js";
 import { game } from "../game.js";
-import { notice, panel } from "../panel.js";
-import { isSolved, resumed, savedGames } from "../saved.js";
-import { archive } from "./archive.js";
+import { aside, notice, panel } from "../panel.js";
+import { isSolved, resumed, savedGames } from "../progress.js";
 import { contents } from "./contents.js";
 import { siteJudge } from "./judge.js";
 
@@ -85,3 +84,34 @@ function render(address) {
 
 onNewDay(() => atMidnight?.());
 panel(show(main)).fill(load, { shown: start });
+
+// The list of a site's puzzles: its days up to today, and its levels.
+
+function status(game) {
+  if (isSolved(game)) return `✓ ${counted(game.played.length - 1, "step")}`;
+  return game.played.length > 1 ? "begun" : `par ${game.puzzle.steps}`;
+}
+
+/** `gameOf` gives a puzzle's game so far. */
+function archive(title, { days, levels }, gameOf) {
+  function link(puzzle, text) {
+    const game = gameOf(puzzle);
+    const attributes = { class: isSolved(game) ? "button solved" : "button", href: `?${puzzle.id}` };
+    return h("li", {}, h("a", attributes, text, " ", h("small", {}, status(game))));
+  }
+
+  const months = new Map();
+  for (const puzzle of days.toReversed()) {
+    const month = inWords(puzzle.date, { month: "long", year: "numeric" });
+    const day = inWords(puzzle.date, { weekday: "short", day: "numeric" });
+    months.set(month, [...(months.get(month) ?? []), link(puzzle, day)]);
+  }
+  return h(
+    "div",
+    { class: "archive" },
+    h("h1", {}, title),
+    levels.length > 0 && h("ul", {}, levels.map((puzzle) => link(puzzle, `Level ${puzzle.level}`))),
+    [...months].map(([month, links]) => [h("h2", {}, month), h("ul", {}, links)]),
+    days.length + levels.length === 0 && aside("There are no past puzzles yet."),
+  );
+}

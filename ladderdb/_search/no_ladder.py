@@ -1,14 +1,17 @@
-"""A ladder from stop to stop or, where there is none, the error that says why."""
+"""Why there is no ladder: the error for a search that found nothing.
+
+`why_not` searches again with some rules lifted, to name the fewest that are in the way.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ladderdb._model.errors import NoLadderError
 from ladderdb._model.messages import counted, option, quoted
-from ladderdb._model.rules import CHANGE_ONLY, CLASSIC, RULES, changed
+from ladderdb._model.rules import CHANGE_ONLY, CLASSIC, MOVES, RULES, changed
 from ladderdb._search import lookup
 from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.index import ALONE
@@ -78,20 +81,24 @@ def _exact_steps(solver: Solver, start: End, end: End, steps: int | None) -> _Ca
 
 
 def _rules(solver: Solver, start: End, end: End) -> _Cause | None:
-    """Hidden words are blamed only where no ladder does without them."""
-    given = [name for name in changed(solver.rules) if RULES[name].narrows]
+    """The rules that bar a ladder. Hidden words are blamed only where none does without them."""
+    rules = solver.rules
+    # What each rule that takes ladders away is lifted to. Of the moves, only leaving out `change`
+    # counts as one: the others widen the classic game.
+    lifts = {} if "change" in rules.moves else {"moves": ["change", *rules.moves]}
+    lifts |= {name: getattr(CLASSIC, name) for name in changed(rules) if RULES[name].narrows}
 
     def without(names: Collection[str], hidden_too: bool) -> ShortestDag | None:
-        lifted = {name: getattr(CLASSIC, name) for name in names}
-        lifted["include_hidden"] = hidden_too or solver.rules.include_hidden
-        return solver.under(replace(solver.rules, **lifted)).shortest(start, end)
+        lifted: dict[str, Any] = {name: lifts[name] for name in names}
+        lifted["include_hidden"] = hidden_too or rules.include_hidden
+        return solver.under(replace(rules, **lifted)).shortest(start, end)
 
-    needs_hidden = not (given and without(given, False))
-    if needs_hidden and (solver.rules.include_hidden or not without(given, True)):
+    needs_hidden = not (lifts and without(lifts, False))
+    if needs_hidden and (rules.include_hidden or not without(lifts, True)):
         return None
     # First, as few rules as will do. Then, if that is one, any other that would do as well.
-    needed = list(given)
-    for name in given:
+    needed = list(lifts)
+    for name in lifts:
         if without(fewer := [it for it in needed if it != name], needs_hidden):
             needed = fewer
     found = without(needed, needs_hidden)
@@ -100,20 +107,30 @@ def _rules(solver: Solver, start: End, end: End) -> _Cause | None:
     if needs_hidden:
         whys.append(f"each one uses a hidden word; {option('include_hidden', True)} allows them")
     if needed:
-        lifted = " and ".join(map(option, needed))
-        whys.append(f"without {lifted} there is one of {counted(found.steps, 'step')}")
+        ways = [f"with {option('moves', lifts['moves'])}"] if "moves" in needed else []
+        if dropped := [option(name) for name in needed if name != "moves"]:
+            ways.append(f"without {' and '.join(dropped)}")
+        whys.append(f"{' and '.join(ways)} there is one of {counted(found.steps, 'step')}")
     if len(needed) == 1:
-        needed = [name for name in given if name in needed or without([name], needs_hidden)]
+        needed = [name for name in lifts if name in needed or without([name], needs_hidden)]
     blocked_by = [*needed, "include_hidden"] if needs_hidden else needed
     return _Cause(", and then ".join(whys) + ".", "rules", blocked_by)
 
 
 def _gap(solver: Solver, start: End, end: End) -> str:
+    """No rule is in the way. Other moves are not tried, since they can take far longer."""
     for word, _, entry in (start, end):
         if entry is None:
             hint = lookup.did_you_mean(lookup.suggest(solver.index, word))
             return f"{quoted(word)} is not in the dictionary, nor joined to it. {hint}".strip()
+    if solver.rules.moves == MOVES:
+        return "they lie in parts of the dictionary that no chain of moves joins."
+    others = f"More moves may: try {option('moves', list(MOVES))}."
+    if solver.rules.moves != CHANGE_ONLY:
+        return f"no chain of {' and '.join(solver.rules.moves)} moves joins them. {others}"
     for word, _, entry in (start, end):
-        if entry and entry.component == ALONE and solver.rules.moves == CHANGE_ONLY:
-            return f"no word is one change from {quoted(solver.shown([word])[0])}."
-    return "they lie in parts of the dictionary that no chain of words joins."
+        if entry and entry.component == ALONE:
+            [shown] = solver.shown([word])
+            alone = f"no word is one change from {quoted(shown)}"
+            return f"{alone}, so changes alone cannot join them. {others}"
+    return f"changes alone cannot join them. {others}"

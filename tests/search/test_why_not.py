@@ -47,3 +47,23 @@ def test_the_leg_is_named_only_by_way_of_other_words(make, cli):
     assert refusal(words, via=["bag", "emu"]).leg == ["bag", "emu"]
     error = cli("solve cat dog --via bag --max-steps 3 --json").json["error"]
     assert (error["blocked_by"], error["leg"]) == (["max_steps"], ["cat", "dog"])
+
+
+def test_leaving_out_changes_is_a_rule_in_the_way(make):
+    words = make(WORDS)
+    error = refusal(words, moves=["anagram"])
+    assert error.details == {"reason": "rules", "blocked_by": ["moves"]}
+    assert "with moves=['change', 'anagram'] there is one of 3 steps" in str(error)
+    assert refusal(words, moves=["resize"], max_steps=2).blocked_by == ["moves", "max_steps"]
+    assert refusal(words, "cat", "emu", moves=["anagram"]).reason == "disconnected"
+
+
+def test_being_disconnected_is_said_of_the_moves_that_were_allowed(make, cli):
+    make("cat cot co do dog dig emu")
+    for pair in ("cat dog", "cat emu"):
+        result = cli(f"solve {pair} --json").json["error"]
+        assert result["reason"] == "disconnected"
+        assert "changes alone" in result["message"]
+    cure = result["message"].partition("try ")[2].rstrip(".")
+    assert cli(f"solve cat dog {cure}").out == "cat cot co do dog\n"
+    assert "no chain of moves" in cli(f"solve cat emu {cure}").err

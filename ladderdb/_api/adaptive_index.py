@@ -17,8 +17,9 @@ from ladderdb._store.sql_index import SqlIndex
 if TYPE_CHECKING:
     from ladderdb._memory.index import LengthIndex
 
-# Each cost is counted in searches through SQL. Paying one when as much has been spent
-# without it is never more than twice as dear as the best choice in hindsight.
+# What importing NumPy, copying a length and loading Numba cost, counted in searches through SQL.
+# Each is paid once that many searches have been made without it. The total is then never more
+# than twice that of the best choice in hindsight.
 _NUMPY_COST = 50
 _COPY_COST = 4
 _WORDS_COPIED_PER_SEARCH = 400
@@ -30,7 +31,7 @@ _MOST_EDGES_PER_LETTER = 16
 
 
 class _Searches:
-    """How many there have been on this revision of the dictionary."""
+    """How many searches there have been on this revision of the dictionary."""
 
     def __init__(self) -> None:
         self.in_all = 0
@@ -38,7 +39,7 @@ class _Searches:
 
 
 class AdaptiveIndex(Index):
-    """`expected` is how many searches the caller knows to be coming."""
+    """Reads through `source` until a copy pays. `expected` is how many searches are to come."""
 
     def __init__(self, source: SqlIndex, expected: int = 0) -> None:
         self.name = source.name

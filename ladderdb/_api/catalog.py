@@ -76,16 +76,16 @@ class Catalog:
         return Dictionary(self._store, name)
 
     def for_editing(self, name: str | None) -> Dictionary:
-        """The one that queries would use. If that is missing, an `add` creates it."""
+        """The dictionary that queries would use. If that is missing, an `add` creates it."""
         return Dictionary(self._store, self._meant(name, stand_in=True), create=True)
 
     def for_loading(self, name: str | None, *, merges: bool) -> Dictionary:
-        """What `merges` into `english` finds the built-in words there, queried before or not."""
+        """The dictionary for a load. Before one `merges` into `english`, that is indexed."""
         name = self._meant(name, stand_in=False) if merges else named(name) or DEFAULT
         return Dictionary(self._store, name, create=True)
 
     def for_serving(self, name: str) -> Dictionary:
-        """Its busy lengths move into memory."""
+        """The dictionary for a server's requests, whose busy lengths move into memory."""
         name = validation.dictionary_name(name)
         if not self.open():
             raise unknown_dictionary(name, [])

@@ -1,4 +1,4 @@
-"""Studying the word graph as a whole."""
+"""The queries about the word graph as a whole."""
 
 from __future__ import annotations
 
@@ -178,7 +178,7 @@ def largest_components(
     rules: Rules | None,
     progress: Progress | None,
 ) -> tuple[list[list[str]], bool]:
-    """`components`, and whether there are more: that is cheaper to learn than which is next."""
+    """What `components` returns, and whether `limit` left any out."""
     from ladderdb._memory import analysis
 
     length, limit = validation.optional_whole_number("length", length, 1), validation.limit(limit)

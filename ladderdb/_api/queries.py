@@ -1,4 +1,4 @@
-"""What every query stands on: one state of one dictionary."""
+"""The queries about ladders and words, which a `Dictionary` and a `Snapshot` share."""
 
 from __future__ import annotations
 
@@ -20,11 +20,16 @@ from ladderdb._search.solver import Solver
 
 
 class Queryable(ABC):
+    """What every query needs of a `Dictionary` or a `Snapshot`."""
+
     name: str
 
     @abstractmethod
     def _reading(self, expected: int | None = None) -> AbstractContextManager[Index]:
-        """Hold the dictionary still. `expected` announces about so many searches to come."""
+        """An index that shows one state of the dictionary, however many reads are made of it.
+
+        `expected` is about how many searches are to come, which may be worth a copy in memory.
+        """
 
     def _refuse_own_file(self, file: object) -> None:  # noqa: B027
         """Keep a database's own file from being read or written as anything else."""
@@ -106,7 +111,7 @@ class LadderQueries(Queryable):
             raise why_not(solver, first, last, steps)
 
     def _solve_quickly(self, start: str, end: str, rules: Rules) -> Ladder | None:
-        """A snapshot has a short way to the usual answers."""
+        """The answer, where there is a quicker way to it than a `Solver`. A snapshot has one."""
         return None
 
     def solve_all(

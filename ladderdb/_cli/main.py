@@ -69,6 +69,6 @@ def _wants_json(arguments: list[str]) -> bool:
 
 
 def _discard_output() -> None:
-    """Or Python would try to flush it once more on its way out, and complain."""
+    """Drop what is still buffered, which Python would try to flush on its way out."""
     with suppress(OSError, ValueError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,4 +1,4 @@
-"""The flags that many commands share, and the decorator that gives them to a command."""
+"""The flags that many commands share, and how a Typer command is declared and run."""
 
 import functools
 import inspect
@@ -128,7 +128,10 @@ def flags_of(rules: Rules, names: Collection[str]) -> list[str]:
 
 
 def run_app(commands: Any, arguments: list[str]) -> int:
-    """Typer's own runner would exit 1 on a closed pipe or a crash, which reads as "no ladder"."""
+    """Run a Typer command, and return its exit code. Errors are left for `main` to report.
+
+    Typer's own runner would exit 1 on a closed pipe or a crash, which reads as "no ladder".
+    """
     try:
         with commands.make_context("ladderdb", arguments) as context:
             return commands.invoke(context) or 0

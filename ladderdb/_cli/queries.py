@@ -1,4 +1,7 @@
-"""What the everyday commands do. Typer's commands and the short cut both call these."""
+"""What the everyday commands do: solve, count, neighbors, lookup, puzzle hint and puzzle verify.
+
+Typer's commands and the short cut both call these, so nothing here imports Typer.
+"""
 
 from __future__ import annotations
 

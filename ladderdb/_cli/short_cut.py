@@ -20,7 +20,7 @@ _WHERE = {"db": _TEXT, "dict": _TEXT, "json": Rule("switch", "")}
 
 
 class _Command(NamedTuple):
-    """`words` is how many it takes, or `None` for any. `options` are those besides `_WHERE`."""
+    """A command, how many words it takes (`None` for any), and its options besides `_WHERE`."""
 
     function: Callable[..., int | None]
     words: int | None
@@ -62,7 +62,7 @@ def recognized(arguments: list[str]) -> Callable[[], int] | None:
 
 
 def _parsed(arguments: Sequence[str], takes: dict[str, Rule]) -> tuple[list[Any], dict[str, Any]]:
-    """Raises `KeyError` or `ValueError` at whatever is not plainly right."""
+    """The words and the options. Whatever is not plainly right is a `KeyError` or `ValueError`."""
     names = {flag_for(name): name for name in takes}
     words: list[Any] = []
     options: dict[str, Any] = {}

@@ -149,7 +149,7 @@ def flag_for(name: str) -> str:
 
 
 def as_flag(name: str, value: object) -> str:
-    """Ready to paste into a command."""
+    """An option of the core and its value, as flags that can be pasted into a command."""
     import shlex
 
     flag = flag_for(name)

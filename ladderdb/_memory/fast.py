@@ -1,4 +1,4 @@
-"""Compiling the search of `two_ended.py`, where the extra `fast` is installed."""
+"""The extra `fast`: compiling the search of `kernel.py` with Numba, where that is installed."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _SIGNATURE = "(u4[::1], u4[::1], f8[::1], b1, b1[::1], u4[::1], b1)"
 
 
 def is_loaded() -> bool:
-    """Whether `compiled` has nothing left to pay for."""
+    """Whether `compiled` has been called, so that calling it again takes no time."""
     return compiled.cache_info().currsize > 0
 
 

@@ -1,4 +1,8 @@
-"""The graph of changes among the words of one length."""
+"""The graph of changes among the words of one length.
+
+Blank out one letter of a word, and you have a pattern. Words that share a pattern are neighbours.
+`shared_patterns` finds those by sorting hashes, and `PatternGraph` holds the result.
+"""
 
 from __future__ import annotations
 

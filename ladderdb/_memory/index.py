@@ -1,4 +1,8 @@
-"""A dictionary held wholly in memory."""
+"""A dictionary held in memory.
+
+`MemoryIndex` is a snapshot's `Index`. It holds a `LengthIndex` for each length, as a busy server or
+batch does too, and that in turn holds the words' links in an `Adjacency`.
+"""
 
 from __future__ import annotations
 
@@ -112,6 +116,8 @@ _LINKS_PER_CALL = 200_000_000
 
 
 class LengthIndex:
+    """One length of a dictionary, answering what `Index` asks of that length."""
+
     def __init__(self, index: Index, length: int) -> None:
         listed = index.words_of_length(length)
         graph = PatternGraph(listed.words, length, index.letters)
@@ -153,7 +159,7 @@ class LengthIndex:
             return {word: adjacency[word] for word in words if word in numbers}
 
     def search(self, index: Index, word_filter: WordFilter) -> CompiledSearch | None:
-        """The kernel under a filter. Without one, `bfs` over `links` is the quickest there is."""
+        """The compiled search under a filter, or `None` without the extra `fast`."""
         compiled = fast.compiled()
         if compiled is None:
             return None

@@ -35,7 +35,7 @@ class Cache:
         self._pid = os.getpid()
 
     def __reduce__(self) -> tuple[type[Cache], tuple[int]]:
-        """A copy starts empty."""
+        """A pickled cache comes back empty, with the same limit."""
         return Cache, (self.limit,)
 
     def used(self) -> int:
@@ -45,7 +45,7 @@ class Cache:
         return size
 
     def peek(self, key: Hashable) -> Any:
-        """The value, or `None`."""
+        """The value under `key`, or `None`. Nothing is built."""
         with self._own_lock():
             item = self._items.get(key)
         return None if item is None else item.value
@@ -57,9 +57,10 @@ class Cache:
         build: Callable[[], T],
         while_waiting: Callable[[], None] | None = None,
     ) -> T:
-        """Build outside the lock. Two threads may both build, unless `while_waiting` is given.
+        """The value under `key`, built and kept if it is missing. `size` estimates its bytes.
 
-        With it, the second waits for the first, and calls it often: it may raise to give up.
+        Two threads may build it at once, unless `while_waiting` is given. Then the second waits
+        for the first, and calls `while_waiting` often, which may raise to give up.
         """
         value: T | None = self.peek(key)
         if value is not None:

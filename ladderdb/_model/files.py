@@ -1,4 +1,4 @@
-"""Opening a user's file, with a clear error."""
+"""Users' files: opening one with a clear error, and writing one whole or not at all."""
 
 from __future__ import annotations
 

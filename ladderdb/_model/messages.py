@@ -1,4 +1,6 @@
-"""Wording that suits its reader. The core names an option, and the front end decides its spelling.
+"""Pieces of messages: users' text made safe to show, and options as their reader would write them.
+
+The core names an option, and the front end that is running decides its spelling:
 
     option("max_steps")          max_steps         --max-steps      max_steps
     option("unlisted", "both")   unlisted='both'   --unlisted both  unlisted=both

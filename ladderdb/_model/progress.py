@@ -1,4 +1,4 @@
-"""How long work reports how far it is."""
+"""How long work tells its caller how far it is, and what it is waiting for."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What loads, edits and admin calls tell their caller."""
+"""What the calls on a whole dictionary or database return: loads, edits, history and figures."""
 
 from __future__ import annotations
 

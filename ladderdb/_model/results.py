@@ -1,4 +1,4 @@
-"""One ladder. It stands apart from the other results so that `solve` need not import them."""
+"""What the questions about words and ladders return."""
 
 from __future__ import annotations
 
@@ -39,7 +39,10 @@ class Ladder:
 
 
 def of_changes(words: tuple[str, ...]) -> Ladder:
-    """A ladder of changes between listed words, made in a third of a frozen `__init__`'s time."""
+    """A ladder of changes between listed words.
+
+    It bypasses the frozen `__init__`, which would add a tenth to a `solve` on a snapshot.
+    """
     ladder, steps = object.__new__(Ladder), len(words) - 1
     vars(ladder).update(words=words, moves=("change",) * steps, cost=steps, unlisted=())
     return ladder

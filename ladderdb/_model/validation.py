@@ -38,12 +38,12 @@ def optional_whole_number(name: str, value: object, least: int) -> int | None:
 
 
 def limit(value: object) -> int | None:
-    """A cap on results, where 0 and `None` both mean all."""
+    """A cap on the number of results, or `None` for no cap, which callers may also give as 0."""
     return min(optional_whole_number("limit", value, 0) or 0, sys.maxsize) or None
 
 
 def finite_number(what: str, value: object, least: float | None = None) -> float:
-    """`what` begins the message as it is, since not every number is an option."""
+    """Accept any finite number. `what` is how the error's message names it."""
     number = math.nan
     if not isinstance(value, bool) and hasattr(value, "__float__"):
         with suppress(OverflowError, TypeError, ValueError):

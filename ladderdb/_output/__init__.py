@@ -1,1 +1,4 @@
-"""The formats that ladderdb writes, and writing a file whole or not at all."""
+"""The formats that ladderdb writes.
+
+`exports.py` writes words and graphs. Puzzles are published as data, as a worksheet or as a site.
+"""

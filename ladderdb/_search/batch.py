@@ -1,7 +1,9 @@
-"""The usual question, put straight to the compiled search: two listed words, and changes only.
+"""Solving many pairs by the compiled search, without the overhead of a `Solver` for each.
 
-That search takes less time than `Solver` does to check and describe its words. So whatever is
-unusual, a mistake or the answer no included, gets `None` here and is left to `Solver`.
+That search takes less time than `Solver` does to check and describe its words, so `QuickSolver` is
+over twice as fast for a batch or a snapshot. It answers only the usual question: two listed words,
+and changes only. For anything else, a mistake or the answer no included, it gives `None` and the
+caller asks `Solver`. `with_ladders` runs it on every core.
 """
 
 from __future__ import annotations
@@ -22,7 +24,7 @@ from ladderdb._search.word_filter import WordFilter
 
 
 class QuickSolver:
-    """It holds no clock, so one can answer any number of questions under its rules."""
+    """Answers any number of questions under one set of rules. It keeps no time limit."""
 
     def __init__(self, index: Index, rules: Rules) -> None:
         self.rules = rules
@@ -59,7 +61,7 @@ class QuickSolver:
         return of_changes(words)
 
     def ladders(self, found: Sequence[tuple[str, ...] | None]) -> list[Ladder | None]:
-        """What searches found, as answers. All their spellings are read at once."""
+        """Turn the words that searches found into ladders, reading all their spellings at once."""
         if self._folds:
             shown = self._index.spellings(chain.from_iterable(filter(None, found)))
             found = [words and tuple(shown[word] for word in words) for words in found]

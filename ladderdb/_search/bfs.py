@@ -1,4 +1,8 @@
-"""Breadth-first search, a whole level at a time, so that each level is one batched read."""
+"""Breadth-first search, a whole level at a time, so that each level is one batched read.
+
+`shortest_ladders` is the search. It returns a `ShortestDag`, the graph of all shortest ladders,
+from which one ladder, all of them or their number is read.
+"""
 
 from __future__ import annotations
 

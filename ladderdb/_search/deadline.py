@@ -46,7 +46,7 @@ class Deadline:
         )
 
     def expire(self) -> None:
-        """Pass now. Any thread may call this, to stop the work that is enclosed."""
+        """Make the deadline pass now. Any thread may call this, to stop the work that it limits."""
         self._seconds = min(self._seconds, monotonic() - self._began)
 
     @contextmanager

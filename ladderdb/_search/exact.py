@@ -14,7 +14,7 @@ from ladderdb._search.ruled_graph import CachedGraph
 
 
 class ExactLadders:
-    """Reads the words within reach at once, so that iterating needs no database."""
+    """The ladders of `steps` steps. All that they need is read here, before iterating."""
 
     def __init__(self, graph: Graph, start: str, end: str, steps: int, deadline: Deadline) -> None:
         self._start, self._end, self._steps, self._deadline = start, end, steps, deadline
@@ -52,7 +52,10 @@ class ExactLadders:
         )
 
     def _hopeful_part(self, words: list[str]) -> int:
-        """How many of `words` to keep, found by bisection: past a hopeless part, all is."""
+        """How many of the first `words` can still lead to a ladder.
+
+        Bisection finds it, since a beginning that is hopeless stays so whatever follows it.
+        """
         low, high = 0, len(words)
         while low < high:
             middle = (low + high + 1) // 2

@@ -1,4 +1,7 @@
-"""What a search may ask of a dictionary, whether that lies in SQL or in memory."""
+"""What a search may ask of a dictionary, whether that lies in SQL or in memory.
+
+`Index` declares the reads, and the functions below it are common ways to combine them.
+"""
 
 from __future__ import annotations
 
@@ -61,10 +64,10 @@ class MemorySearch(Protocol):
         """All the shortest ladders."""
 
     def best(self, start: str, end: str) -> tuple[str, ...] | None:
-        """Of those, the one with the commonest words."""
+        """The shortest ladder with the commonest words."""
 
     def best_of_each(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, ...] | None]:
-        """The same for each of at most `pairs_per_call` pairs."""
+        """What `best` gives for each of at most `pairs_per_call` pairs."""
 
 
 class Index(ABC):
@@ -98,10 +101,10 @@ class Index(ABC):
 
     @abstractmethod
     def only_words(self, length: int) -> Sequence[str]:
-        """The same words, which are quicker to read without the rest of their rows."""
+        """The words of a length, in order. This is quicker than reading their whole rows."""
 
     def packed_words(self, length: int) -> str:
-        """The same again, as a line each in any order."""
+        """The words of a length as one text, a line each, in any order."""
         return "\n".join(self.only_words(length))
 
     def words_in_range(self, length: int, first: str, beyond: str) -> Sequence[str]:
@@ -149,7 +152,7 @@ class Index(ABC):
         return found
 
     def shown(self, words: Sequence[str]) -> list[str]:
-        """The same, as a list in the order given."""
+        """The spellings to show for `words`, in the order given."""
         if not self.letters.fold:
             return list(words)
         return list(map(self.spellings(words).__getitem__, words))
@@ -195,7 +198,10 @@ LARGE_LENGTH = 50_000
 
 
 def worth_hashing(index: Index, length: int) -> str | None:
-    """The words of a large length, a line each, if each of their letters is one character."""
+    """A length's words, a line each, if `hashed_words.py` can and should handle them.
+
+    That takes a large length in which each letter is one character.
+    """
     if index.size(length) < LARGE_LENGTH:
         return None
     packed = index.packed_words(length)

@@ -19,7 +19,7 @@ Level = Mapping[str, Sequence[str]]
 
 
 class Group(tuple[str, ...]):
-    """Some words, in order. It is hashed by identity, since hashing them all is a pass too."""
+    """Words, in order, that many words link to. It is hashed by identity, which costs no pass."""
 
     __slots__ = ()
 

@@ -1,4 +1,4 @@
-"""Finding words: by spelling, or near a misspelling."""
+"""Finding words: by their spelling, near a misspelling, or by a pattern such as c[ao]?d."""
 
 from __future__ import annotations
 

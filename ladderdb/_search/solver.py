@@ -25,7 +25,7 @@ _EXCUSED_BY = {"start": ("start", "both"), "end": ("both",), "listed": ()}
 
 
 class Solver:
-    """A dictionary, the rules, and a clock that starts now."""
+    """Searches one dictionary under one set of rules. Its time limit runs from when it is made."""
 
     def __init__(self, index: Index, rules: Rules, deadline: Deadline | None = None) -> None:
         self.index = index
@@ -42,7 +42,10 @@ class Solver:
         return Solver(self.index, rules, self.deadline)
 
     def place(self, text: str, role: str) -> End:
-        """Look up a word that the user named, and check that it may play its part."""
+        """Look up a word that the user named, and check that the rules allow it.
+
+        `role` is `start` or `end`, which `Rules.unlisted` may let be missing, or else `listed`.
+        """
         end = lookup.find(self.index, text)
         if end.entry is None:
             if strays := self.index.letters.strays(end.word):
@@ -157,7 +160,7 @@ class Solver:
         return iter(found)
 
     def every(self, ladders: ShortestDag) -> Iterator[tuple[str, ...]]:
-        """The ladders of a graph. Iterating, and making each a `Ladder`, reads nothing more."""
+        """The ladders in a graph. Their spellings are read now, so iterating needs no database."""
         self.shown([*ladders.following, ladders.end])
         return iter(ladders)
 

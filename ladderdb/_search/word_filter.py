@@ -16,8 +16,9 @@ from ladderdb._search.rarity import commonness
 class WordFilter(NamedTuple):
     """The rules about words, resolved against one dictionary.
 
-    It goes whole to every search and into every cache key, and only this file looks inside, but
-    for two short cuts: `floor` is also tested in SQL, and `avoid` is checked against the ends.
+    It goes whole to every search and into every cache key, so a new field needs only `of` and
+    `by_name`. Other files read two of the fields: `floor`, the least frequency, which the indexes
+    test as they read a word's row, and `avoid`, which also binds the ends and a player's ladder.
     """
 
     avoid: frozenset[str] = frozenset()
@@ -32,7 +33,10 @@ class WordFilter(NamedTuple):
         return cls(_avoided(index, rules), _floor(index, rules), rules.within, rules.include_hidden)
 
     def lasting_part(self) -> tuple[WordFilter, frozenset[str]]:
-        """The filter that is worth caching work for, and the few words that this one bars too."""
+        """This filter without `avoid`, and the words in `avoid`.
+
+        Those differ from one request to the next, so work is cached under the rest.
+        """
         return self._replace(avoid=frozenset()), self.avoid
 
     def by_name(self, index: Index, length: int, words: AbstractSet[str]) -> AbstractSet[str]:
@@ -58,7 +62,7 @@ class WordFilter(NamedTuple):
         return sorted(kept)
 
     def allowed_in(self, index: Index, length: int, listed: WordsOfLength) -> list[str]:
-        """The same, for words of one length whose rows have been read already."""
+        """As `allowed`, for words of one length whose rows have been read already."""
         words = listed.words
         if self.floor is not None:
             rows = zip(words, listed.frequencies, strict=True)

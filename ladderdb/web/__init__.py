@@ -1,4 +1,8 @@
-"""The read-only HTTP API and the page. Needs the extra `server`."""
+"""The read-only HTTP API and the page. Needs the extra `server`.
+
+`_app.py` puts the application together, and `_routes.py` declares each route. The page's own files
+are in `static/`.
+"""
 
 try:
     import fastapi  # noqa: F401

@@ -72,7 +72,7 @@ def create_app(
     else:
         database = Database(db, readonly=True, cache_mb=cache_mb)
         weakref.finalize(app, database.close)
-    observers: list[Observer] = [_monitoring.write] if access_log else []
+    observers: list[Observer] = [_monitoring.log_access] if access_log else []
     on_load = None
     if metrics:
         from ladderdb.web import _metrics
@@ -107,10 +107,11 @@ def _origin(text: str) -> str:
 
 
 class WarmUp:
-    """Begins at the server's first call, whatever that is.
+    """Middleware that loads NumPy and the compiled search in the background.
 
-    Usually it announces the start, but an application that is mounted in another is not told of
-    that. Any earlier, and a server that forks its workers could do so in the middle of an import.
+    Otherwise some request would wait for them. It begins at the server's first call of any kind,
+    since an application that is mounted in another is not told of the start. Any earlier, and a
+    server that forks its workers could do so in the middle of an import.
     """
 
     def __init__(self, app: ASGIApp) -> None:

@@ -1,4 +1,4 @@
-"""Telling the access log and the metrics about each request."""
+"""Watching each request, for the access log and the metrics."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ Observer = Callable[[Answered], None]
 
 
 class Observing:
-    """`routes` gives the declared path of each handler."""
+    """Middleware that tells `observers` of each answer. `routes` has each handler's path."""
 
     def __init__(
         self, app: ASGIApp, routes: Mapping[Any, str], observers: Sequence[Observer]
@@ -67,7 +67,8 @@ _LONGEST_FIELD = 1000
 _SIGNS_OF_A_URL = "/?&=%+,:;@*[]"
 
 
-def write(answered: Answered) -> None:
+def log_access(answered: Answered) -> None:
+    """Write a line to standard error: time, client, method, path, status and duration."""
     scope = answered.scope
     time = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
     address, _port = scope.get("client") or ("", 0)

@@ -1,4 +1,7 @@
-"""The routes under a dictionary. Each is the twin of a command, and gives its `--json`."""
+"""The API. Each route under a dictionary is the twin of a command, and gives its `--json`.
+
+The endpoints are declared first. `add_api` then takes each request to one through a worker pool.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""solve, solve-all, solve-graph and count."""
+"""The commands that ask about ladders and words."""
 
 import sys
 from collections.abc import Iterator

@@ -2,9 +2,29 @@
 
 from __future__ import annotations
 
+import gzip
 from pathlib import Path
 
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
+
 _DATA = Path(__file__).resolve().parents[1] / "_data"
+
+
+def word_list(name: str) -> Path:
+    if name != "english":
+        raise InvalidInputError(f"There is no built-in list {quoted(name)}; only english.")
+    return _DATA / "english.tsv.gz"
+
+
+def hidden_words() -> list[str]:
+    """English slurs and obscenities."""
+    return (_DATA / "hidden-words.txt").read_text(encoding="utf-8").split()
+
+
+def base_words() -> set[str]:
+    """The dictionary forms in `english`: `cat` and `save`, but not `cats` or `saved`."""
+    return set(gzip.decompress((_DATA / "english-base.txt.gz").read_bytes()).decode().split())
 
 
 def clues() -> dict[str, str]:

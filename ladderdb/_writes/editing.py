@@ -17,8 +17,8 @@ from ladderdb._search.word_filter import require_tag
 from ladderdb._store import history, incremental
 from ladderdb._store.store import Store
 from ladderdb._store.writer import Purpose, Writer, writing
+from ladderdb._wordlists.builtin import hidden_words
 from ladderdb._writes import merging
-from ladderdb._writes.builtin import hidden_words
 
 if TYPE_CHECKING:
     from ladderdb import _wordlists as wordlists

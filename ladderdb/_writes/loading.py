@@ -23,7 +23,7 @@ from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import Store, unknown_dictionary
 from ladderdb._store.writer import Listings, Purpose, Writer, writing
 from ladderdb._wordlists import ReadOptions, Source, WordList
-from ladderdb._writes import builtin as built_in
+from ladderdb._wordlists import builtin as built_in
 from ladderdb._writes import merging
 from ladderdb._writes.editing import builtin_marks
 

@@ -6,8 +6,7 @@ from collections import Counter
 
 import pytest
 
-from ladderdb._wordlists.builtin import clues
-from ladderdb._writes.builtin import hidden_words, word_list
+from ladderdb._wordlists.builtin import clues, hidden_words, word_list
 
 CLUES = clues()
 

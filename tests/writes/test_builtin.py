@@ -8,7 +8,7 @@ import pytest
 
 import ladderdb
 from ladderdb._store.store import default_path
-from ladderdb._writes.builtin import base_words, hidden_words, word_list
+from ladderdb._wordlists.builtin import base_words, hidden_words, word_list
 
 
 @pytest.fixture(scope="module")

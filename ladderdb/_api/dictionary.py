@@ -81,10 +81,20 @@ class Edits:
         return self._edit(message, dry_run).unhide(words)
 
     def tag(
-        self, name: str, words: Iterable[str], *, message: str | None = None, dry_run: bool = False
+        self,
+        name: str,
+        words: Iterable[str] = (),
+        *,
+        builtin: bool = False,
+        message: str | None = None,
+        dry_run: bool = False,
     ) -> EditReport:
-        """Put words into a named set, for `Rules.within`. A tag outlives its word too."""
-        return self._edit(message, dry_run).tag(validation.tag_name(name), words)
+        """Put words into a named set, for `Rules.within`. A tag outlives its word too.
+
+        `builtin` tags the words that have this tag, `base` or `clued`, in the built-in English.
+        """
+        validation.switches(builtin=builtin)
+        return self._edit(message, dry_run).tag(validation.tag_name(name), words, builtin=builtin)
 
     def untag(
         self,

@@ -100,6 +100,12 @@ def require_frequencies(index: Index, what: str) -> None:
 def require_tag(index: Index, tag: str) -> None:
     if tag not in (tags := index.tag_names()):
         there = f"Its tags are: {', '.join(map(quoted, tags))}." if tags else "It has no tags."
+        if tag == "clued":
+            # The built-in list lacks it if release 1.0 or 1.1 indexed it.
+            there += (
+                " To tag the English words that have a built-in clue, run `tag clued` with "
+                f"{option('builtin', True)}."
+            )
         raise NotFoundError(
             f"The dictionary {quoted(index.name)} has no tag {quoted(tag)}. {there}",
             tags=list(tags),

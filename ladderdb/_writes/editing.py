@@ -17,7 +17,7 @@ from ladderdb._search.word_filter import require_tag
 from ladderdb._store import history, incremental
 from ladderdb._store.store import Store
 from ladderdb._store.writer import Purpose, Writer, writing
-from ladderdb._wordlists.builtin import hidden_words
+from ladderdb._wordlists.builtin import hidden_words, tagged
 from ladderdb._writes import merging
 
 if TYPE_CHECKING:
@@ -79,10 +79,11 @@ class Edit(NamedTuple):
         with self._writing() as writer:
             return self._report(writer, "unhide", words, *_mark(writer, None, False, given))
 
-    def tag(self, tag: str, words: Iterable[str]) -> EditReport:
+    def tag(self, tag: str, words: Iterable[str], *, builtin: bool) -> EditReport:
         given = validation.strings("words", words)
         with self._writing() as writer:
-            return self._report(writer, "tag", words, *_mark(writer, tag, True, given))
+            more = tagged(tag, writer.letters) if builtin else set()
+            return self._report(writer, "tag", words, *_mark(writer, tag, True, given, more))
 
     def untag(self, tag: str, words: Iterable[str], *, every_word: bool) -> EditReport:
         given = validation.strings("words", words)

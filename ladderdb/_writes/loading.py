@@ -92,7 +92,7 @@ class Load:
         words.sources = tuple(replace(it, name=f"built-in {name}") for it in words.sources)
         words.origins = [it._replace(name=f"built-in {name}") for it in words.origins]
         words.hidden |= builtin_marks(words.letters, None)
-        words.tags["base"] = set(map(words.letters.folded, built_in.base_words())) - {""}
+        words.tags.update({tag: built_in.tagged(tag, words.letters) for tag in built_in.TAGS})
         return words
 
     def _settled(self, declared: Letters | None) -> Letters:

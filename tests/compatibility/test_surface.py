@@ -86,6 +86,9 @@ def breaks(released, now):
     for line in released:
         name, took = parts(line)
         takes = current.get(name)
+        if takes is not None:
+            # An argument that was required may gain a default.
+            takes = [bare if (bare := it.partition("=")[0]) in took else it for it in takes]
         if takes is None or not set(took) <= set(takes):
             broken.append(line)
         elif line.endswith(")"):
@@ -105,6 +108,8 @@ def test_names_flags_and_routes_are_as_released(pinned):
     [
         ("f(a, *, b=('x', 'y'))", "f(a, *, c=None, b=('x', 'y'))", True),
         ("f(a)", "f(a, *, b=1)", True),
+        ("f(a)", "f(a=())", True),
+        ("f(a=())", "f(a)", False),
         ("f(a)", "f(a, *, b)", False),
         ("f(a, b=1)", "f(a, c=1, b=1)", False),
         ("f(a, b=1)", "f(a, *, b=1)", False),

@@ -8,7 +8,7 @@ import pytest
 
 import ladderdb
 from ladderdb._store.store import default_path
-from ladderdb._wordlists.builtin import base_words, hidden_words, word_list
+from ladderdb._wordlists.builtin import base_words, clues, hidden_words, word_list
 
 
 @pytest.fixture(scope="module")
@@ -109,3 +109,27 @@ def test_dictionary_forms_are_told_from_inflected_ones(frequencies):
 
 def test_a_load_into_english_merges_with_it_even_before_the_first_query(run):
     assert run("load - --dict english --json", stdin=b"blorp").json["words"] > 75_000
+
+
+def test_within_clued_keeps_to_the_words_that_have_a_clue(run, home):
+    everything = set(run("neighbors cold").out.split())
+    clued = set(run("neighbors cold --within clued").out.split())
+    assert {"gold", "colt"} <= clued == everything & clues().keys() < everything
+
+
+def test_a_list_without_clued_is_told_how_to_get_it_and_keeps_its_edits(run, home):
+    for edit in ("untag clued --all", "remove gold", "unhide turd"):
+        assert run(edit).code == 0
+    refused = run("neighbors cold --within clued")
+    assert (refused.code, "`tag clued` with --builtin" in refused.err) == (3, True)
+    assert run("tag clued --builtin --json").json["changed"] == len(clues()) - 1
+    assert "bold" in run("neighbors cold --within clued").out.split()
+    assert run("lookup gold").code == 3
+    assert run("lookup turd --json").json["hidden"] is False
+
+
+def test_tag_builtin_applies_a_built_in_tag_to_any_dictionary(make):
+    words = make("cat cats wold")
+    assert (words.tag("clued", builtin=True).changed, words.lookup("wold").tags) == (2, ())
+    with pytest.raises(ladderdb.InvalidInputError, match="only base and clued"):
+        words.tag("easy", builtin=True)

@@ -115,13 +115,16 @@ def tag(
     name: Tag,
     words: Words = None,
     file: File = None,
+    builtin: Annotated[
+        bool, Option("--builtin", help="Tag the words that have it in our English: base or clued.")
+    ] = False,
     message: Message = None,
     dry_run: DryRun = False,
 ) -> None:
     """Put words into a named set, for --within and --ends."""
-    _require_words(words or file)
+    _require_words(words or file or builtin)
     dictionary = context.dictionary()
-    edit = partial(dictionary.tag, name)
+    edit = partial(dictionary.tag, name, builtin=builtin)
     _edit(context, dictionary, "tag", edit, _Request(words, file, message, dry_run))
 
 

@@ -1,147 +1,175 @@
 """Puzzles as one HTML file to print, with an answer key.
 
-Sizes are in millimetres, for the area that A4 and Letter have in common inside the margins.
+A classic sheet gives both ends of each ladder. A clued sheet gives the first word, and a clue and
+a move for each later one. `worksheet.html` draws the page. This module says what stands on it, and
+plans how many ladders go side by side, since a browser would cut one that is taller than a page.
 """
 
 from __future__ import annotations
 
 import math
+import textwrap
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
-from html import escape
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
 
-from ladderdb._model.letters import Letters
-from ladderdb._model.messages import counted
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from ladderdb._model.letters import Letters, folding
 from ladderdb._model.puzzles import Puzzle
 from ladderdb._model.rules import Rules
+from ladderdb._output.wording import Wording, translation
 from ladderdb._search.index import Index
+from ladderdb._search.moves import move_between
 
-_UNTITLED = "Word ladders"
-_PAGE_WIDTH = 180
-_GAP = 6
-_BOX = 10
-_CLUE_WIDTH = 34
-# A clue of more characters would make its row much taller, so its ladder gets the whole width.
-_SHORT_CLUE = 60
-# A longer ladder goes on in another column, so that it fits under the heading of the first page.
-_MOST_ROWS = 17
-_COLUMN_HEIGHT = 195
-_ROW_PITCH = 1.12
+# Gives an entry of the wording's table `sheet`, with its placeholders filled in.
+_Say = Callable[..., str]
 
-_MOVES = {
-    "change": "change one letter",
-    "resize": "add or remove one letter",
-    "anagram": "rearrange the letters",
-}
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+)
 
-_STYLE = f"""
-@page {{ margin: 14mm }}
-* {{ box-sizing: border-box }}
-body {{ width: {_PAGE_WIDTH}mm; margin: 0 auto; color: #000; background: #fff;
-  font: 11pt/1.35 "Noto Sans", system-ui, sans-serif; overflow-wrap: anywhere }}
-@media screen {{ body {{ padding: 10mm 0 }} .key {{ margin-top: 20mm }} }}
-h1, h2 {{ margin: 0 0 2mm; font-size: 18pt }}
-header p {{ margin: 0 0 3mm }}
-.name {{ display: flex; gap: 2mm; width: 90mm; margin-bottom: 6mm }}
-.name::after {{ content: ""; flex: 1; border-bottom: .2mm solid }}
-main {{ font-size: 0 }}
-figure {{ display: inline-block; vertical-align: top; break-inside: avoid;
-  margin: 0; padding-inline-end: {_GAP}mm; padding-bottom: 7mm; font-size: 10pt }}
-figcaption {{ margin-bottom: 1.5mm }}
-.columns {{ display: flex; gap: {_GAP}mm; align-items: start }}
-.column {{ flex: 1; min-width: 0 }}
-.row {{ display: flex; align-items: center;
-  margin-bottom: calc(var(--box) * {_ROW_PITCH - 1:.2f}) }}
-.box {{ flex: none; width: var(--box); height: var(--box); border: .25mm solid #555;
-  display: flex; align-items: center; justify-content: center; white-space: pre;
-  font-size: calc(var(--box) * .56); font-weight: 600; line-height: 1 }}
-.box + .box {{ border-inline-start: none }}
-.box.wide {{ font-size: calc(var(--box) * .4) }}
-.given .box {{ background: #eee; print-color-adjust: exact }}
-.clue {{ padding: 0 2mm; font-size: 9pt; line-height: 1.2 }}
-.key {{ break-before: page }}
-.key ol {{ padding-inline-start: 14mm }}
-.key li {{ break-inside: avoid; margin-bottom: 1.5mm }}
-.key small {{ margin-inline-start: 3mm; display: inline-block; font-size: 9pt; font-style: italic }}
-"""
+
+class _Size:
+    """In millimetres, for the area that A4 and Letter have in common inside the margins."""
+
+    page_width = 180
+    # What the heading of the first page leaves for a ladder's rungs.
+    ladder_height = 182
+    gap = 6
+    box = 9
+    rails = 4.2
+    number = 7
+    row = 11
+    least_for_clues = 30
+    line = 4.1
+    # Generous, since the reader's font is not known.
+    character = 1.95
+
+
+_MOST_COLUMNS = 4
+# Ladders stand side by side only if each clue, with its instruction, then takes so few lines.
+_MOST_LINES = 4
+
+
+class _Rung(NamedTuple):
+    letters: Sequence[str]
+    given: bool
+    clue: str
+    instruction: str
+
+
+class _Ladder(NamedTuple):
+    number: int
+    puzzle: Puzzle
+    rungs: Sequence[_Rung]
+    answer: Sequence[str]
+    other_answers: int
+
+    @property
+    def direction(self) -> str:
+        kinds = map(unicodedata.bidirectional, self.puzzle.start)
+        return "rtl" if any(kind in ("R", "AL") for kind in kinds) else "ltr"
+
+    @property
+    def letters(self) -> int:
+        return max(len(rung.letters) for rung in self.rungs)
 
 
 def worksheet(
-    index: Index, puzzles: Sequence[Puzzle], *, title: str | None, clues: Mapping[str, str]
+    index: Index,
+    puzzles: Sequence[Puzzle],
+    *,
+    title: str | None,
+    clues: Mapping[str, str],
+    wording: Wording = translation("en"),  # noqa: B008
+    clued: bool = False,
 ) -> Iterator[str]:
-    """Checked puzzles, all under the same rules. `clues` is keyed by normalized word."""
-    heading = escape(title or _UNTITLED)
-    language = f' lang="{escape(index.language.replace("_", "-"))}"' if index.language else ""
-    direction = _direction(puzzles[0].start)
-    yield '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
-    yield f"<title>{heading}</title>\n<style>{_STYLE}</style>\n"
-    yield f'<header>\n<h1 dir="auto">{heading}</h1>\n<p>{_instructions(puzzles[0].rules)}</p>\n'
-    yield f'<p class="name">Name</p>\n</header>\n<main dir="{direction}"{language}>\n'
-    for number, puzzle in enumerate(puzzles, 1):
-        yield _ladder(number, puzzle, index.letters, clues)
-    yield '</main>\n<section class="key">\n<h2>Answers</h2>\n<ol>\n'
-    for puzzle in puzzles:
-        # This mark is mirrored in right-to-left text, where an arrow would point backwards.
-        words = "&nbsp;› ".join(map(escape, puzzle.solution))
-        yield f'<li><bdi dir="{_direction(puzzle.start)}"{language}>{words}</bdi>'
-        yield f"{_other_answers(puzzle)}</li>\n"
-    yield "</ol>\n</section>\n</html>\n"
+    """The HTML of checked puzzles that share their rules. `clues` is keyed by normalized word."""
 
+    def say(key: str, **values: object) -> str:
+        return wording.filled(wording.sheet[key], **values)
 
-def _instructions(rules: Rules) -> str:
-    moves = ", or ".join(_MOVES[move] for move in rules.moves)
-    text = f"Get from the first word to the last. At each step, {moves}. Each row must be a word."
-    if rules.avoid:
-        text += f" Do not use: <bdi>{escape(', '.join(rules.avoid))}</bdi>."
-    return text
-
-
-def _other_answers(puzzle: Puzzle) -> str:
-    if puzzle.count == 1:
-        return ""
-    verb = "exists" if puzzle.count == 2 else "exist"
-    return f" <small>{counted(puzzle.count - 1, 'other answer')} {verb}.</small>"
-
-
-def _ladder(number: int, puzzle: Puzzle, letters: Letters, clues: Mapping[str, str]) -> str:
-    words = [_boxed_letters(word, letters) for word in puzzle.solution]
-    its_clues = [clues.get(letters.normalize(word), "") for word in puzzle.solution]
-    rows = [
-        _row(word, clue, given=at in (0, puzzle.steps))
-        for at, (word, clue) in enumerate(zip(words, its_clues, strict=True))
+    ladder_of = _clued_ladder if clued else _classic_ladder
+    ladders = [
+        ladder_of(number, puzzle, index.letters, clues, say)
+        for number, puzzle in enumerate(puzzles, 1)
     ]
-    columns = math.ceil(math.sqrt(len(rows) / _MOST_ROWS))
-    height = math.ceil(len(rows) / columns)
-    room = _PAGE_WIDTH / columns - _GAP
-    clue_width = min(_CLUE_WIDTH, room / 2) if any(its_clues) else 0
-    longest = max(map(len, words))
-    box = min(_BOX, (room - clue_width) / longest, _COLUMN_HEIGHT / _ROW_PITCH / height)
-    # As many as fit side by side share the width evenly, so that they line up down the page.
-    needed = columns * (max(longest * box, 3 * _BOX) + clue_width + _GAP)
-    abreast = 1 if max(map(len, its_clues)) > _SHORT_CLUE else max(1, int(_PAGE_WIDTH / needed))
-    width = _PAGE_WIDTH / abreast - 0.1
-    facts = ", ".join(filter(None, [counted(puzzle.steps, "step"), puzzle.date]))
-    body = "".join(
-        f'<div class="column">\n{"".join(rows[at : at + height])}</div>'
-        for at in range(0, len(rows), height)
-    )
-    return (
-        f'<figure style="width: {width:.1f}mm; --box: {box:.2f}mm">\n'
-        f'<figcaption><bdi dir="ltr" lang="en"><b>{number}.</b> {facts}</bdi></figcaption>\n'
-        f'<div class="columns" dir="{_direction(puzzle.start)}">{body}</div></figure>\n'
+    rules = [say("clued_goal")] if clued else _classic_rules(puzzles[0].rules, say)
+    return _TEMPLATES.get_template("worksheet.html").generate(
+        title=title or say("title"),
+        rules=[*rules, *_ignored(index.letters, puzzles, say)],
+        ladders=ladders,
+        bands=_bands(ladders),
+        words_language=(index.language or wording.language).replace("_", "-"),
+        wording=wording,
+        say=say,
+        size=_Size,
     )
 
 
-def _row(word: Sequence[str], clue: str, *, given: bool) -> str:
-    if given:
-        boxes = "".join(
-            f'<span class="{"box wide" if len(letter) > 2 else "box"}">{escape(letter)}</span>'
-            for letter in word
+def _classic_rules(rules: Rules, say: _Say) -> list[str]:
+    moves = [move for move in ("change", "resize", "anagram") if move in rules.moves]
+    sentences = [say("goal"), say("_".join(["rule", *moves])), say("every_row")]
+    return [*sentences, say("avoid", words=", ".join(rules.avoid))] if rules.avoid else sentences
+
+
+def _ignored(letters: Letters, puzzles: Sequence[Puzzle], say: _Say) -> Iterator[str]:
+    """A sentence for each kind of difference in spelling that the dictionary ignores."""
+    if not letters.fold:
+        return
+    fold = folding(letters.fold)
+    if "accents" in letters.fold.split(","):
+        printed = (letter for puzzle in puzzles for letter in "".join(puzzle.solution))
+        accented = next((it for it in printed if fold(it) != it and it not in fold.pairs), "é")
+        examples = [f"{accented}\xa0=\xa0{fold(accented)}"] + [
+            f"{kept}\xa0≠\xa0{unicodedata.normalize('NFD', kept)[0]}"
+            for kept, reading in fold.pairs.items()
+            if kept == reading
+        ]
+        yield say("ignored_accents", example=", ".join(examples))
+    if pairs := [f"{x}\xa0=\xa0{y}" for x, y in fold.pairs.items() if y and y != x]:
+        yield say("ignored_pairs", pairs=", ".join(pairs))
+    if signs := [x for x, y in fold.pairs.items() if not y and x.strip() and x.isprintable()]:
+        yield say("ignored_signs", signs=" ".join(signs))
+
+
+def _classic_ladder(
+    number: int, puzzle: Puzzle, letters: Letters, clues: Mapping[str, str], say: _Say
+) -> _Ladder:
+    rungs = [
+        _Rung(
+            _boxed_letters(word, letters),
+            given=at in (0, puzzle.steps),
+            clue=clues.get(letters.normalize(word), ""),
+            instruction="",
         )
-    else:
-        boxes = '<span class="box"></span>' * len(word)
-    beside = f'<span class="clue" dir="auto">{escape(clue)}</span>' if clue else ""
-    return f'<div class="{"row given" if given else "row"}">{boxes}{beside}</div>\n'
+        for at, word in enumerate(puzzle.solution)
+    ]
+    return _Ladder(number, puzzle, rungs, puzzle.solution, other_answers=puzzle.count - 1)
+
+
+def _clued_ladder(
+    number: int, puzzle: Puzzle, letters: Letters, clues: Mapping[str, str], say: _Say
+) -> _Ladder:
+    first, *later = puzzle.solution
+    rungs = [_Rung(_boxed_letters(first, letters), True, "", say("start_here"))]
+    for above, word in zip(puzzle.solution, later, strict=False):
+        clue, move = clues[letters.normalize(word)], _move(above, word, letters)
+        rungs.append(_Rung(_boxed_letters(word, letters), False, clue, say(f"move_{move}")))
+    return _Ladder(number, puzzle, rungs, puzzle.solution, other_answers=0)
+
+
+def _move(above: str, word: str, letters: Letters) -> str | None:
+    before, after = (letters.split(letters.normalize(it)) for it in (above, word))
+    if len(before) != len(after):
+        return "add" if len(after) > len(before) else "remove"
+    return move_between(before, after)
 
 
 def _boxed_letters(word: str, letters: Letters) -> Sequence[str]:
@@ -150,5 +178,103 @@ def _boxed_letters(word: str, letters: Letters) -> Sequence[str]:
     return spelled if len(spelled) == len(folded) else folded
 
 
-def _direction(word: str) -> str:
-    return "rtl" if any(unicodedata.bidirectional(it) in ("R", "AL") for it in word) else "ltr"
+class _Layout(NamedTuple):
+    """Equal columns across the page, each with room for `letters` boxes, and then for clues.
+
+    Each column has a ladder, unless one long ladder `is_split` among them, with numbered rungs.
+    """
+
+    columns: int
+    letters: int
+    zoom: float = 1.0
+    is_split: bool = False
+
+    @property
+    def room_for_clues(self) -> float:
+        column = (_Size.page_width / self.zoom + _Size.gap) / self.columns - _Size.gap
+        numbers = _Size.number if self.is_split else 0
+        return column - self.letters * _Size.box - _Size.rails - numbers
+
+    def lines(self, rung: _Rung) -> int:
+        characters = int((self.room_for_clues - 2.5) / _Size.character)
+        return _lines(rung.clue, characters) + _lines(rung.instruction, characters)
+
+    def is_wide_enough(self, ladder: _Ladder) -> bool:
+        has_text = any(rung.clue or rung.instruction for rung in ladder.rungs)
+        return self.room_for_clues >= (_Size.least_for_clues if has_text else 0)
+
+    def height(self, rungs: Sequence[_Rung], rows: int) -> float:
+        """Of rungs that run down columns of `rows`. A row is as tall as its tallest rung."""
+        lines = (max(map(self.lines, rungs[row::rows])) for row in range(rows))
+        return self.zoom * sum(max(_Size.row, count * _Size.line + 1.6) for count in lines)
+
+    def rows(self, ladder: _Ladder) -> int:
+        return math.ceil(len(ladder.rungs) / (self.columns if self.is_split else 1))
+
+    def fits_a_page(self, ladder: _Ladder) -> bool:
+        return (
+            ladder.letters <= self.letters
+            and self.is_wide_enough(ladder)
+            and self.height(ladder.rungs, self.rows(ladder)) <= _Size.ladder_height
+        )
+
+
+@lru_cache(maxsize=4096)
+def _lines(text: str, characters: int) -> int:
+    # A character of Chinese, Japanese or Korean is as wide as two others.
+    widened = "".join(it * 2 if unicodedata.east_asian_width(it) in "WF" else it for it in text)
+    return len(textwrap.wrap(widened, max(1, characters)))
+
+
+class _Band(NamedTuple):
+    """A strip of ladders across the page, which no page break may cut."""
+
+    layout: _Layout
+    ladders: list[_Ladder]
+
+    def has_place_for(self, ladder: _Ladder) -> bool:
+        if len(self.ladders) == self.layout.columns:
+            return False
+        # Their rungs are level, so the band may be taller than any one of them.
+        together = [*self.ladders, ladder]
+        rows = max(len(it.rungs) for it in together)
+        blanks = [_Rung("", False, "", "")] * rows
+        rungs = [rung for it in together for rung in [*it.rungs, *blanks][:rows]]
+        return self.layout.height(rungs, rows) <= _Size.ladder_height
+
+
+def _bands(ladders: Sequence[_Ladder]) -> list[_Band]:
+    shared = _shared_layout(ladders)
+    bands: list[_Band] = []
+    for ladder in ladders:
+        if not shared.fits_a_page(ladder):
+            bands.append(_Band(_own_layout(ladder), [ladder]))
+        elif bands and bands[-1].layout is shared and bands[-1].has_place_for(ladder):
+            bands[-1].ladders.append(ladder)
+        else:
+            bands.append(_Band(shared, [ladder]))
+    return bands
+
+
+def _shared_layout(ladders: Sequence[_Ladder]) -> _Layout:
+    """The most columns that suit every ladder of ordinary size, so that they line up."""
+    ordinary = [it for it in ladders if _Layout(1, it.letters).fits_a_page(it)]
+    letters = max((it.letters for it in ordinary), default=0)
+    for columns in range(_MOST_COLUMNS, 1, -1):
+        layout = _Layout(columns, letters)
+        if all(
+            layout.is_wide_enough(it) and max(map(layout.lines, it.rungs)) <= _MOST_LINES
+            for it in ordinary
+        ):
+            return layout
+    return _Layout(1, letters)
+
+
+def _own_layout(ladder: _Ladder) -> _Layout:
+    """For an outsize ladder: the fewest columns that hold it, shrunk no more than it must be."""
+    layout = _Layout(1, ladder.letters)
+    while not layout.fits_a_page(ladder):
+        layout = layout._replace(columns=layout.columns + 1, is_split=True)
+        if not layout.is_wide_enough(ladder):
+            layout = _Layout(1, ladder.letters, layout.zoom * 0.95)
+    return layout

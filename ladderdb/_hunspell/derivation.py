@@ -13,7 +13,7 @@ from itertools import zip_longest
 from operator import attrgetter
 
 from ladderdb._hunspell.dictionary import Affix, Affixes, CharacterClass, Conversion, Entry, Flags
-from ladderdb._model.letters import Letters, attaches
+from ladderdb._model.letters import Letters, attaches, folding
 
 _ANY = CharacterClass("", negated=True)
 
@@ -247,8 +247,9 @@ class Lengths:
 
     def __init__(self, letters: Letters, conversion: Conversion) -> None:
         self._letters = letters
-        self._inside_sequences = {c for sequence in letters.sequences for c in sequence[1:]}
-        self._signs = letters.allow + "".join(letters.sequences)
+        runs = "".join(folding(letters.fold).runs)
+        self._may_merge = {*runs, *(c for sequence in letters.sequences for c in sequence[1:])}
+        self._signs = letters.allow + "".join(letters.sequences) + runs
         self._counted: set[str] = set()
         self._uncounted: set[str] = set()
         # Characters that a conversion may turn into letters.
@@ -271,8 +272,8 @@ class Lengths:
         return text.isalpha() or all(c in self._convertible or self._is_letter(c) for c in text)
 
     def _starts_letter(self, character: str) -> bool:
-        return any(
-            not (attaches(c) or c in self._inside_sequences or ord(c) in _TRAILING_JAMO)
+        return self._letters.spell(character) not in self._may_merge and any(
+            not (attaches(c) or c in self._may_merge or ord(c) in _TRAILING_JAMO)
             for c in self._letters.normalize(character)
         )
 

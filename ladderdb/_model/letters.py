@@ -1,4 +1,11 @@
-"""What counts as a letter and as a word, under one dictionary's settings."""
+"""What counts as a letter and as a word, under one dictionary's settings.
+
+Text becomes a word in three steps, each a method of `Letters`. `spell` settles its case and its
+Unicode form: PÈRE is spelled père. `folded` then merges the spellings that players count as one
+word: père is indexed as pere. `split` cuts that into the letters that lengths and moves go by.
+
+The browser does the same in `web/static/letters.js` and `folding.js`. Change them together.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +13,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from ladderdb._model.errors import InvalidInputError
@@ -25,6 +33,17 @@ _NEVER_LETTERS = ("Cc", "Cs", "Zl", "Zp")
 def attaches(character: str) -> bool:
     """Whether `character` belongs to the letter before it."""
     return unicodedata.category(character)[0] == "M" or character in JOINERS
+
+
+def with_marks(text: str) -> list[str]:
+    """The characters of `text`, each joined with the marks that it carries."""
+    singles: list[str] = []
+    for character in text:
+        if singles and attaches(character):
+            singles[-1] += character
+        else:
+            singles.append(character)
+    return singles
 
 
 class Letters(NamedTuple):
@@ -61,13 +80,21 @@ class Letters(NamedTuple):
         """Cut a normalized word into letters. Where each is one code point, that is the word."""
         if not self.sequences and (word.isascii() or word.isalpha()):
             return word
-        letters: list[str] = []
-        for character in word:
-            if letters and attaches(character):
-                letters[-1] += character
-            else:
-                letters.append(character)
+        letters = with_marks(word)
         return self._join_sequences(letters) if self.sequences else letters
+
+    def split_as_spelled(self, spelling: str) -> list[str]:
+        """What to print in the box for each letter: père keeps its è, but œ=oe makes two of œ."""
+        letters = self.split(self.normalize(spelling))
+        written = []
+        for single in with_marks(spelling):
+            read = with_marks(self.folded(single))
+            written += [single] if len(read) == 1 else read
+        sizes = [len(with_marks(letter)) for letter in letters]
+        if len(written) != sum(sizes):
+            return list(letters)
+        remaining = iter(written)
+        return ["".join(islice(remaining, size)) for size in sizes]
 
     def _join_sequences(self, letters: list[str]) -> list[str]:
         """Read left to right, taking the longest sequence that fits."""
@@ -172,7 +199,7 @@ def _checked_fold(fold: object, casing: Letters) -> str:
         raise InvalidInputError(
             f"{option('fold')} takes rules such as accents,œ=oe; not {quoted(fold)}."
         )
-    return checked_rules(fold, casing.spell)
+    return _stored_rules(fold, casing.spell)
 
 
 def _checked_allow(allow: object, casing: Letters) -> str:
@@ -198,9 +225,22 @@ def _checked_sequences(sequences: object, casing: Letters) -> tuple[str, ...]:
     return tuple(checked)
 
 
-ACCENTS = "accents"
+# The folds that have a name.
+FOLD_KINDS = ("accents", "harakat", "jamo", "kana")
+
 # Combining accents, which NFC leaves where a letter has no form with the accent built in.
 _LOOSE_ACCENTS = re.compile("(.)([\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]+)")
+# The tatweel and the Arabic vowel marks. Madda and hamza (0653 to 0655) are parts of letters.
+_HARAKAT = re.compile("[\u0640\u064b-\u0652\u0656-\u065e\u0670\u06e1\u08f0-\u08f2]")
+_KATAKANA = re.compile("[\u30a1-\u30fa\u30fd\u30fe\uff66-\uff9f]")
+_TO_HIRAGANA = {code: code - 0x60 for code in (*range(0x30A1, 0x30F7), 0x30FD, 0x30FE)}
+_HANGUL = re.compile("[\u1100-\u11ff\uac00-\ud7a3]")
+# From the parts of a syllable to the letters on a keyboard, which NFC does not join again.
+_TO_JAMO = {
+    **dict(enumerate("ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ", 0x1100)),
+    **dict(enumerate("ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ", 0x1161)),
+    **dict(enumerate("ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ", 0x11A8)),
+}
 
 
 def _is_latin_or_greek(character: str) -> bool:
@@ -208,32 +248,63 @@ def _is_latin_or_greek(character: str) -> bool:
 
 
 class Folding(dict[int, str]):
-    """A table for `str.translate`, filled as characters are met."""
+    """Folds text by stored rules such as `accents,œ=oe`: some `kinds`, and `pairs` that overrule.
+
+    It is also its own table for `str.translate`, filled in as characters are met.
+    """
 
     def __init__(self, rules: str) -> None:
-        parts = rules.split(",")
-        self._accents = ACCENTS in parts
-        self.pairs = {part[0]: part[2:] for part in parts if part != ACCENTS}
+        parts = [part.partition("=") for part in rules.split(",") if part]
+        self.kinds = {name for name, equals, _ in parts if not equals}
+        self.pairs = {left: reading for left, equals, reading in parts if equals}
+        # The left sides that have several characters, longest first, as the longest match wins.
+        self.runs = sorted((left for left in self.pairs if len(left) > 1), key=len, reverse=True)
+        self._run = re.compile(f"({'|'.join(map(re.escape, self.runs))})")
 
     def __call__(self, text: str) -> str:
-        """Fold text that is in NFC."""
-        folded = text.translate(self)
-        if folded.isascii():
-            return folded
-        if self._accents:
-            folded = _LOOSE_ACCENTS.sub(self._without_loose_accents, folded)
-        composed = unicodedata.normalize("NFC", folded)
-        # With a character dropped, a mark may have joined a letter and made one that folds.
-        return folded if composed == folded else self(composed)
+        """Fold text that is in NFC, so that folding it again would change nothing."""
+        # No word that can be stored needs more passes.
+        for _ in range(MAX_WORD_BYTES):
+            replaced = self.once(text)
+            folded = unicodedata.normalize("NFC", replaced)
+            # A pass may bring together a run, or a letter and a mark, that folds in its turn.
+            if folded == (text if self.runs else replaced):
+                break
+            text = folded
+        return folded
+
+    def once(self, text: str) -> str:
+        """One pass over the text, from left to right."""
+        pieces = self._run.split(text) if self.runs else [text]
+        pieces[::2] = [between.translate(self) for between in pieces[::2]]
+        pieces[1::2] = [self.pairs[run] for run in pieces[1::2]]
+        text = "".join(pieces)
+        if "accents" in self.kinds and not text.isascii():
+            return _LOOSE_ACCENTS.sub(self._without_loose_accents, text)
+        return text
 
     def __missing__(self, code: int) -> str:
         self[code] = self._fold_one(chr(code))
         return self[code]
 
     def _fold_one(self, character: str) -> str:
-        if character in self.pairs or not (self._accents and _is_latin_or_greek(character)):
-            return self.pairs.get(character, character)
-        # Accents come off one at a time, so that with ê=ê, ế keeps its circumflex.
+        if character in self.pairs:
+            return self.pairs[character]
+        if "accents" in self.kinds and _is_latin_or_greek(character):
+            return self._without_accents(character)
+        if "harakat" in self.kinds and _HARAKAT.match(character):
+            return ""
+        if "jamo" in self.kinds and _HANGUL.match(character):
+            read = unicodedata.normalize("NFD", character).translate(_TO_JAMO)
+        elif "kana" in self.kinds and _KATAKANA.match(character):
+            read = unicodedata.normalize("NFKD", character).translate(_TO_HIRAGANA)
+        else:
+            return character
+        # With ぁ=あ, the katakana ァ is あ too.
+        return "".join(self.pairs.get(it, it) for it in unicodedata.normalize("NFC", read))
+
+    def _without_accents(self, character: str) -> str:
+        """Accents come off one at a time, so that with ê=ê, ế keeps its circumflex."""
         parts = unicodedata.normalize("NFD", character)
         for size in range(len(parts) - 1, 0, -1):
             if (plainer := unicodedata.normalize("NFC", parts[:size])) in self.pairs:
@@ -249,35 +320,54 @@ class Folding(dict[int, str]):
 
 @cache
 def folding(rules: str) -> Folding:
-    """The folding that checked rules describe."""
+    """The folding that a dictionary's stored `fold` describes."""
     return Folding(rules)
 
 
-def checked_rules(rules: str, spell: Callable[[str], str]) -> str:
+def _stored_rules(rules: str, spell: Callable[[str], str]) -> str:
     """A user's rules in their one stored form. `spell` settles case and Unicode's forms."""
-    accents = False
+    kinds = set()
     pairs: dict[str, str] = {}
     for rule in filter(str.strip, rules.split(",")):
-        left, equals, right = rule.partition("=")
-        letter, reading = spell(left.strip() or left), spell(right.strip())
-        if rule.strip().lower() == ACCENTS:
-            accents = True
-        elif not equals or len(letter) != 1 or "=" in reading:
+        written, equals, right = rule.partition("=")
+        left, reading = spell(written.strip() or written), spell(right.strip())
+        if rule.strip().lower() in FOLD_KINDS:
+            kinds.add(rule.strip().lower())
+        elif not equals or not left or "=" in reading:
             raise InvalidInputError(
-                f"{option('fold')} takes `accents`, x=y to read the one character x as y, and x= "
-                f"to drop x, with commas between; not {quoted(rule)}."
+                f"{option('fold')} takes {', '.join(FOLD_KINDS)}, x=y to read x as y, and x= to "
+                f"drop x, with commas between; not {quoted(rule)}."
             )
-        elif pairs.setdefault(letter, reading) != reading:
+        elif pairs.setdefault(left, reading) != reading:
             raise InvalidInputError(
-                f"{option('fold')} reads {quoted(letter)} in two ways. Keep one of them."
+                f"{option('fold')} reads {quoted(left)} in two ways. Keep one of them."
             )
-    parts = [ACCENTS] if accents else []
-    checked = ",".join(parts + [f"{letter}={pairs[letter]}" for letter in sorted(pairs)])
-    for letter, reading in pairs.items():
-        # A folded word must fold to itself, or it could not be looked up.
-        if (again := folding(checked)(reading)) != reading:
+    stored = ",".join([*sorted(kinds), *(f"{left}={pairs[left]}" for left in sorted(pairs))])
+    _require_settling(folding(stored))
+    return stored
+
+
+def _require_settling(fold: Folding) -> None:
+    """A folded word must fold to itself, or it could not be looked up."""
+    for left, reading in fold.pairs.items():
+        if (again := unicodedata.normalize("NFC", fold.once(reading))) != reading:
             raise InvalidInputError(
-                f"{option('fold')} reads {quoted(letter)} as {quoted(reading)}, and that in turn "
-                f"as {quoted(again)}. Write {quoted(f'{letter}={again}')} instead."
+                f"{option('fold')} reads {quoted(left)} as {quoted(reading)}, and that in turn "
+                f"as {quoted(again)}. Write {quoted(f'{left}={again}')} instead."
             )
-    return checked
+        # Folding comes to an end if each run either shrinks, or is never touched again.
+        if left in fold.runs and left != reading and len(reading) >= len(left):
+            for run in fold.runs:
+                if _overlap(reading, run) or _overlap(run, reading):
+                    raise InvalidInputError(
+                        f"{option('fold')} reads {quoted(left)} as {quoted(reading)}, which can "
+                        f"join its neighbours to make {quoted(run)} and be folded again. Read it "
+                        "as something shorter, or as other letters."
+                    )
+
+
+def _overlap(first: str, second: str) -> bool:
+    """Whether `second` could start somewhere inside `first`."""
+    return any(
+        first[at:].startswith(second) or second.startswith(first[at:]) for at in range(len(first))
+    )

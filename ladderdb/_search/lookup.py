@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ladderdb._model.errors import InvalidInputError, UnknownWordError
-from ladderdb._model.letters import can_be_stored
+from ladderdb._model.letters import Letters, can_be_stored, with_marks
 from ladderdb._model.messages import quoted
 from ladderdb._model.results import Word
 from ladderdb._search import moves
@@ -120,11 +121,27 @@ def _candidates(index: Index, places: _Places) -> Sequence[str]:
     return sorted(set[str]().union(*ranges))
 
 
+def _folded_pattern(letters: Letters, pattern: str) -> str:
+    """Choices are folded one by one, since those of [òa] are not the run in òa=oà."""
+    parts = re.split(r"(\[.[^]]*])", letters.spell(pattern))
+    for at in range(1, len(parts), 2):
+        choices = with_marks(parts[at])
+        if several := [it for it in choices if len(letters.split(letters.folded(it))) > 1]:
+            raise InvalidInputError(
+                f"{quoted(several[0])} in the pattern {quoted(pattern)} is several letters in this "
+                f"dictionary, {quoted(letters.folded(several[0]))}, and [ ] is a choice of one. "
+                "Write it outside the brackets."
+            )
+        parts[at] = "".join(map(letters.folded, choices))
+    parts[::2] = map(letters.folded, parts[::2])
+    return "".join(parts)
+
+
 def _places(index: Index, pattern: str) -> _Places:
     if not isinstance(pattern, str) or not pattern or not can_be_stored(pattern):
         raise InvalidInputError(f"{quoted(pattern)} is not a pattern. Try one such as c[ao]?d.")
     places: _Places = []
-    letters = iter(index.letters.split(index.letters.normalize(pattern)))
+    letters = iter(index.letters.split(_folded_pattern(index.letters, pattern)))
     for letter in letters:
         if letter == "[":
             # The first letter is taken as it is, so []] and [?] match those signs.

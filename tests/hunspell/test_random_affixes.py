@@ -62,6 +62,8 @@ def test_the_forms_are_the_strings_that_hunspell_accepts(seed, tmp_path):
         ({"sequences": "ab,cc"}, ""),
         ({"fold": "a="}, ""),
         ({"fold": "a=bc", "sequences": "cb"}, ""),
+        ({"fold": "ab=c,cc="}, ""),
+        ({"fold": "c=b,bb=a"}, ""),
         ({}, "OCONV 2\nOCONV abc x\nOCONV b yy"),
         ({"sequences": "ab"}, "OCONV 2\nOCONV cc b\nOCONV a_ \u0301"),
     ],

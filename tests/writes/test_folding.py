@@ -2,6 +2,8 @@
 
 import io
 import json
+import random
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -26,10 +28,64 @@ from ladderdb._model.letters import Letters
         ("accents,ê=ê", "tiếng", "tiêng"),
         ("accents,ς=σ", "ΝΌΜΟΣ", "νομοσ"),
         ("-=", "co-op", "coop"),
+        ("$=s", "ca$h$", "cashs"),
+        ("accents,\u0301=\u0301", "q\u0301\u0300", "q\u0301"),
+        ("accents", "ю\u0301", "ю\u0301"),
+        ("é=e,-=", "e-\u0301", "e"),
+        ("kana", "パンぱん", "ぱんぱん"),
+        ("KANA", "ﾊﾟﾝｹｰｷ", "ぱんけーき"),
+        ("kana", "ァヴヵヶヽヾヷ猫", "ぁゔゕゖゝゞわ\u3099猫"),
+        ("kana,ぁ=あ,ヶ=ヶ", "ファヶ", "ふあヶ"),
+        ("kana,ゔぁ=ば", "ヴァン", "ばん"),
+        ("jamo", "한과닭", "ㅎㅏㄴㄱㅘㄷㅏㄺ"),
+        ("jamo,ㅘ=ㅗㅏ", "과", "ㄱㅗㅏ"),
+        ("harakat", "كَتَّبَ هٰـذا", "كتب هذا"),
+        ("harakat", "سَا\u0654َلَ", "سأل"),
+        ("harakat", "パン한é", "パン한é"),
+        ("jamo,kana", "كَé", "كَé"),
+        ("OÀ=òa", "HOÀ", "hòa"),
+        ("ch=k,sch=x,s=z", "schachs", "xakz"),
+        ("ab=x,abc=y", "abcab", "yx"),
+        ("c=k,ch=ch", "coach", "koach"),
+        ("accents,üe=ue,ss=s,-=", "śs-s", "s"),
+        ("n~=ñ,.*=", "an~o.*", "año"),
     ],
 )
 def test_what_rules_make_of_a_word(rules, typed, folded):
     assert Letters().overridden(fold=rules).normalize(typed) == folded
+
+
+def test_jamo_are_the_letters_that_unicode_names_for_each_syllable():
+    syllables = "".join(map(chr, range(0xAC00, 0xD7A4)))
+    parts = (unicodedata.name(it).split()[-1] for it in unicodedata.normalize("NFD", syllables))
+    named = "".join(unicodedata.lookup(f"HANGUL LETTER {it}") for it in parts)
+    assert Letters().overridden(fold="jamo").normalize(syllables) == named
+
+
+def test_rules_are_stored_in_one_form():
+    assert (
+        Letters().overridden(fold=" Ph = F, kana,,b=,Accents,ph=f").fold == "accents,kana,b=,ph=f"
+    )
+
+
+def test_any_pairs_are_refused_or_fold_a_word_once_and_for_all():
+    chance, accepted = random.Random(0), 0
+
+    def text(least, most):
+        return "".join(chance.choices("abcé", k=chance.randint(least, most)))
+
+    for _ in range(1500):
+        rules = [f"{text(1, 3)}={text(0, 3)}" for _ in range(chance.randint(1, 3))]
+        try:
+            letters = Letters().overridden(fold=",".join([*rules, chance.choice(["accents", ""])]))
+        except ladderdb.InvalidInputError:
+            continue
+        accepted += 1
+        words = [text(1, 9) for _ in range(10)]
+        folded = letters.normalize("\n".join(words))
+        assert folded.split("\n") == list(map(letters.normalize, words))
+        assert letters.normalize(folded) == folded
+    assert accepted > 300
 
 
 @settings(max_examples=200, derandomize=True, database=None, deadline=None)
@@ -44,11 +100,22 @@ def test_a_folded_word_folds_to_itself(rules, text):
 
 @pytest.mark.parametrize(
     ("rules", "said"),
-    [("acents", "takes"), ("ch=k", "one character"), ("a=b,a=c", "two ways"), ("a=b,b=c", "a=c")],
+    [
+        ("acents", "takes accents, harakat, jamo, kana"),
+        ("=k", "takes"),
+        ("a=b=c", "takes"),
+        ("a=b,a=c", "two ways"),
+        ("a=b,b=c", "a=c"),
+        ("kana,x=パ", "x=ぱ"),
+        ("ab=bbaa", "folded again"),
+        ("ab=ac,cd=bd", "folded again"),
+        ("ab=xy,zxyz=", "folded again"),
+        ("ab=xy,zx=", "folded again"),
+    ],
 )
-def test_bad_rules_are_refused(make, rules, said):
+def test_bad_rules_are_refused(rules, said):
     with pytest.raises(ladderdb.InvalidInputError, match=said):
-        make("cat", fold=rules)
+        Letters().overridden(fold=rules)
 
 
 def test_every_query_takes_any_spelling_and_shows_the_listed_one(cli, make):
@@ -117,6 +184,38 @@ def test_lengths_go_by_the_folded_form(make):
     report = make(["x"]).load(["cœur", "coeur", "sœur"], replace=True, fold="œ=oe")
     assert (report.kept, report.duplicates) == (2, 1)
     assert list(make("cœur soeur", fold="œ=oe").stats().by_length) == [5]
+
+
+def test_under_jamo_a_syllable_is_its_letters_and_is_shown_whole(cli, make):
+    words = make("한 할 곰 하 하나", fold="jamo")
+    assert cli("neighbors 한").lines == ["할"]
+    for it in (words, words.snapshot()):
+        assert list(it.stats().by_length) == [2, 3, 4]
+        assert it.solve("하", "하나", rules=Rules(moves=["resize"])).words == ("하", "한", "하나")
+        assert it.match("하?") == it.match("ㅎ?[ㄴㄹ]") == ["한", "할"]
+        with pytest.raises(ladderdb.InvalidInputError, match=r"'한' .* is several letters"):
+            it.match("[한할]")
+
+
+def test_the_choices_of_a_pattern_are_not_a_run(make):
+    assert make("cat kat hat", fold="ck=h").match("[ck]at") == ["cat", "kat"]
+    assert make("cat kat hat", fold="ck=h").match("ckat") == ["hat"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "spelling", "boxes"),
+    [
+        ({"fold": "accents,œ=oe"}, "écœuré", "é c o e u r é"),
+        ({"fold": "jamo"}, "하나", "ㅎ ㅏ ㄴ ㅏ"),
+        ({"fold": "kana"}, "パン", "パ ン"),
+        ({"fold": "harakat"}, "هَـذا", "هَ ذ ا"),
+        ({"fold": "òa=oà"}, "hòa", "h ò a"),
+        ({"fold": "ph=f"}, "phone", "f o n e"),
+        ({"fold": "accents", "sequences": "l·l"}, "cèl·la", "c è l·l a"),
+    ],
+)
+def test_each_box_holds_one_letter_as_it_is_spelled(settings, spelling, boxes):
+    assert Letters().overridden(**settings).split_as_spelled(spelling) == boxes.split()
 
 
 def test_an_export_keeps_every_spelling(db, make):

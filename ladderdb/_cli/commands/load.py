@@ -82,7 +82,11 @@ def load(
         list[str] | None, Option(metavar="ch,ll", help="Sequences that count as one letter.")
     ] = None,
     fold: Annotated[
-        str | None, Option(metavar="RULES", help="Spellings to read alike, such as accents,œ=oe.")
+        str | None,
+        Option(
+            metavar="RULES",
+            help="Spellings to read alike: accents, harakat, jamo, kana, or pairs such as œ=oe.",
+        ),
     ] = None,
 ) -> None:
     """Load word lists into a dictionary, all or nothing.

@@ -30,6 +30,17 @@ class InvalidInputError(LadderDBError, ValueError):
     code = "invalid_input"
 
 
+class AdviceError(InvalidInputError):
+    """Bad input whose message advises `options`. Callers see it as any `InvalidInputError`.
+
+    A command that lacks those options can then say where they are to be had.
+    """
+
+    def __init__(self, message: str, *options: str) -> None:
+        super().__init__(message)
+        self.options = options
+
+
 class NotFoundError(LadderDBError, LookupError):
     """A file or database (`not_found`) or a dictionary (`unknown_dictionary`) is missing."""
 

@@ -2,34 +2,20 @@
 
 from __future__ import annotations
 
-import io
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from itertools import product
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.files import opened
-from ladderdb._model.messages import option, printable, quoted
+from ladderdb._model.messages import option, quoted
 from ladderdb._search.index import Index, frequencies
-from ladderdb._wordlists import table
-from ladderdb._wordlists.source import encoding_of
+from ladderdb._wordlists.source import Text, open_text
+from ladderdb._wordlists.table import read_table
 
 Clues = str | os.PathLike[str] | Mapping[str, str]
 
 _WORD_HEADINGS = ("word", "words", "answer")
 _CLUE_HEADINGS = ("clue", "clues", "hint", "definition")
-_DELIMITER = re.compile(f"[{table.DELIMITERS}]")
-
-
-class _Layout(NamedTuple):
-    """`above` counts the lines before the first clue."""
-
-    delimiter: str
-    above: int = 0
-    word: int = 0
-    clue: int = 1
-    columns: int = 2
 
 
 def read(source: Clues | None) -> list[tuple[str, str]]:
@@ -37,11 +23,11 @@ def read(source: Clues | None) -> list[tuple[str, str]]:
     if source is None:
         return []
     if isinstance(source, str | os.PathLike):
-        name = quoted(os.fsdecode(source), 500)
-        if rows := list(_rows(_lines(source, name), name)):
-            return rows
+        with open_text(source) as text:
+            if rows := list(_rows(text)):
+                return rows
         raise InvalidInputError(
-            f"{name} has no clues. Put a word, a comma and its clue on each line."
+            f"{text.name} has no clues. Put a word, a comma and its clue on each line."
         )
     if isinstance(source, Mapping) and all(map(is_text, (*source, *source.values()))):
         return list(source.items())
@@ -71,47 +57,15 @@ def by_word(index: Index, rows: Sequence[tuple[str, str]]) -> dict[str, str]:
     return clues
 
 
-def _lines(path: str | os.PathLike[str], name: str) -> list[str]:
-    with opened(path) as file:
-        try:
-            text = io.TextIOWrapper(file, encoding_of(file.peek(4))).read()
-        except UnicodeError:
-            raise InvalidInputError(f"{name} is not UTF-8. Save it as CSV UTF-8.") from None
-    return text.lstrip("\ufeff").removesuffix("\x1a").split("\n")
-
-
-def _layout(lines: Sequence[str]) -> _Layout:
-    declared = table.SEPARATOR_LINE.fullmatch(lines[0])
-    for at, line in enumerate(lines[: table.LAST_HEADER_ROW]):
-        for delimiter in declared[1] if declared else table.DELIMITERS:
-            headings = ["".join(table.terms(cell)) for cell in line.split(delimiter)]
-            words = [n for n, heading in enumerate(headings) if heading in _WORD_HEADINGS]
-            clues = [n for n, heading in enumerate(headings) if heading in _CLUE_HEADINGS]
-            if words and clues:
-                return _Layout(delimiter, at + 1, words[0], clues[0], len(headings))
-    if declared:
-        return _Layout(declared[1], above=1)
-    # The word comes first and has no delimiter in it, where a clue may well have.
-    first = next(filter(None, map(_DELIMITER.search, lines)), None)
-    return _Layout(first[0] if first else ",")
-
-
-def _rows(lines: Sequence[str], name: str) -> Iterator[tuple[str, str]]:
-    layout = _layout(lines)
-    texts = (table.without_padding(line, layout.delimiter) for line in lines[layout.above :])
-    numbered = enumerate(texts, layout.above + 1)
-    try:
-        for number, row in table.numbered_rows(numbered, layout.delimiter, lambda _: False):
-            cells = [" ".join(cell.split()) for cell in row] + [""] * layout.columns
-            if any(cells[layout.columns :]):
-                raise InvalidInputError(
-                    f"{name} has too many cells on line {number}. Put double quotes around a clue "
-                    f"with {quoted(layout.delimiter)} in it, or head the columns word and clue."
-                )
-            if cells[layout.word] and cells[layout.clue]:
-                yield cells[layout.word], cells[layout.clue]
-    except table.BadRow as bad:
-        raise InvalidInputError(
-            f"{name} has a stray quote on line {bad.line}: {printable(str(bad))}. "
-            'Inside a quoted clue, write " as "".'
-        ) from None
+def _rows(text: Text) -> Iterator[tuple[str, str]]:
+    header, delimiter, rows = read_table(text, list(product(_WORD_HEADINGS, _CLUE_HEADINGS)))
+    columns, width = (header.columns, len(header.cells)) if header else ((0, 1), 2)
+    for line, cells in rows:
+        if any(cells[width:]):
+            raise InvalidInputError(
+                f"{text.name} has too many cells on line {line}. Put double quotes around a clue "
+                f"with {quoted(delimiter)} in it, or head the columns word and clue."
+            )
+        word, clue = (" ".join([*cells, ""][at].split()) for at in columns)
+        if word and clue:
+            yield word, clue

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby, pairwise, takewhile
 from operator import itemgetter
 from typing import cast
 
 import numpy as np
 
-from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.export_format import FORMULA_STARTS
+from ladderdb._model.errors import AdviceError, InvalidInputError
 from ladderdb._model.letters import can_be_stored
 from ladderdb._model.messages import option, quoted
 from ladderdb._wordlists import collector, limits
-from ladderdb._wordlists import table as syntax
 from ladderdb._wordlists.collector import TITLE, Batch, Collector, LineOf
 from ladderdb._wordlists.frequencies import (
     FrequencyColumn,
@@ -31,14 +28,27 @@ from ladderdb._wordlists.frequencies import (
     rises_like_ranks,
 )
 from ladderdb._wordlists.source import Text
-from ladderdb._wordlists.table import DELIMITERS, LAST_HEADER_ROW, Numbered, terms
+from ladderdb._wordlists.table import (
+    DELIMITERS,
+    LAST_HEADER_ROW,
+    BadRow,
+    find_header,
+    is_markdown_rule,
+    key,
+    numbered_lines,
+    split_rows,
+    terms,
+    unguarded,
+    uses_quotes,
+)
 from ladderdb._wordlists.wordlist import Frequencies
+
+Numbered = Iterator[tuple[int, list[str]]]
 
 _NUMBER = r"[-+−]?(?:\d{1,3}(?:[ \xa0\u2009\u202f]\d{3}){1,6}(?:[.,]\d+)?|[.\d][-+.,'’_\deE]*%?)"
 _WORD_FIRST = re.compile(rf"(.*?\S)(?:\s*[:=]\s*|\s+-\s+|\s+)({_NUMBER})")
 _NUMBER_FIRST = re.compile(rf"({_NUMBER})[):]?\s+(\S.*)")
 _LONGEST_PAIR = 3000
-_QUOTED_CELL = re.compile(r'(?m)(?:^|[\t|])"(?:[^"\t]|"")+"(?:[\t|]|$)')
 
 
 def read_delimited(text: Text, into: Collector, delimiter: str) -> None:
@@ -47,9 +57,9 @@ def read_delimited(text: Text, into: Collector, delimiter: str) -> None:
     try:
         for table in _markdown_tables(rows) if delimiter == "|" else [rows]:
             into.word_ends_at = None if '"' in text.head else delimiter
-            read_table(batches_of(table), into, delimiter=delimiter, comment=comment)
-    except syntax.BadRow as bad:
-        raise _explained(bad, into) from None
+            read_rows(batches_of(table), into, delimiter=delimiter, comment=comment)
+    except BadRow as bad:
+        raise _explained(bad, into.name) from None
 
 
 def _markdown_tables(rows: Numbered) -> Iterator[Numbered]:
@@ -78,7 +88,7 @@ def read_counts(text: Text, into: Collector, sample: list[str], titles: int) -> 
         for at, line in enumerate(map(into.trim, block.split("\n")), first)
         if line and at > titles and not line.startswith(marks)
     )
-    read_table(batches_of(rows), into, comment=_last_comment(text, into))
+    read_rows(batches_of(rows), into, comment=_last_comment(text, into))
 
 
 def _last_comment(text: Text, into: Collector) -> str:
@@ -110,34 +120,19 @@ def batches_of(rows: Numbered) -> Iterator[Batch]:
 def _rows(text: Text, into: Collector, delimiter: str) -> Numbered:
     export = text.head.startswith(",".join(EXPORT_HEADER) + "\n")
     marks = () if export else into.comment_marks
-    # Most TSV is written without quoting, and a quote in it is only a character.
-    literal = delimiter in "\t|" and not _QUOTED_CELL.search(text.head)
-
-    def lines() -> Iterator[tuple[int, str]]:
-        for first, block in text.blocks():
-            block = block.replace("\n\ufeff", "\n")
-            texts = (block if export else syntax.without_padding(block, delimiter)).split("\n")
-            if first == 1 and syntax.SEPARATOR_LINE.fullmatch(texts[0]):
-                first, texts = 2, texts[1:]
-            yield from enumerate(texts, first)
 
     def is_comment(line: str) -> bool:
         return line.startswith(marks) and line[1:2] != delimiter
 
-    return syntax.numbered_rows(lines(), delimiter, is_comment, quoting=not literal)
+    quoting = uses_quotes(text, delimiter)
+    return split_rows(numbered_lines(text), delimiter, is_comment, quoting=quoting)
 
 
-def _explained(bad: syntax.BadRow, into: Collector) -> InvalidInputError:
-    if "field limit" in str(bad):
-        return into.error(
-            f"has a cell of over {csv.field_size_limit():,} characters on line {bad.line}. "
-            "Close its quote, or shorten it."
-        )
-    return into.error(
-        f'has a stray or unclosed quote in the row on line {bad.line}. Close it, or write "" '
-        f"for a quote inside a quoted cell; {option('format', 'text')} reads a word a line "
-        "without quoting."
-    )
+def _explained(bad: BadRow, name: str) -> InvalidInputError:
+    if bad.is_too_long:
+        return InvalidInputError(f"{bad.explained(name)}.")
+    cure = f"{option('format', 'text')} reads a word a line without quoting"
+    return AdviceError(f"{bad.explained(name)}; {cure}.", "format")
 
 
 def _word_first(line: str) -> list[str] | None:
@@ -213,14 +208,13 @@ def _is_header(line: str) -> bool:
 
 
 _TOTALS = ("Total", "TOTAL", "total", "Totals", "Sum", "SUM")
-_MARKDOWN_RULE = re.compile(r"(?:\s*+:?-++:?)+\s*")
 
 
 def sample_of(rows: Sequence[Row]) -> list[Row]:
     return [*rows[: limits.SAMPLE], *rows[limits.SAMPLE :: 50]]
 
 
-def read_table(
+def read_rows(
     batches: Iterator[Batch], into: Collector, *, delimiter: str = "", comment: str = ""
 ) -> None:
     """Read rows, none of them blank, that may start with titles and a header.
@@ -242,14 +236,16 @@ def read_table(
     batches = chain([(body, lambda at: line_of(at + start))], batches)
     if header and into.wanted.word is None and (places := export_columns(header)):
         column = FrequencyColumn(decimal_mark="." if delimiter == "," else "", delimiter=delimiter)
-        table = Table(Choice(places[0], places[1], certain=True), into, column, width=len(header))
+        table = RowReader(
+            Choice(places[0], places[1], certain=True), into, column, width=len(header)
+        )
         batches = (from_export(batch, header, places, into) for batch in batches)
     else:
         sample = sample_of(body)
         width = len(header) if header else _usual_width(sample)
         fitting = [row for row in sample if not width or len(row) <= width]
         choice = choose(header, fitting or sample, into)
-        table = Table(choice, into, FrequencyColumn(delimiter=delimiter))
+        table = RowReader(choice, into, FrequencyColumn(delimiter=delimiter))
         # Extra cells matter only where they could have pushed ours aside.
         if choice.word or choice.frequency is not None or width == 1:
             table.width = width
@@ -268,12 +264,10 @@ def _above_rule(rows: Sequence[Row]) -> int | None:
     return next((at for at, row in enumerate(below) if is_markdown_rule(row)), None)
 
 
-def is_markdown_rule(row: Row) -> bool:
-    return bool(_MARKDOWN_RULE.fullmatch("".join(map(str, row))))
-
-
 def _header_of(rows: Sequence[Row], into: Collector) -> int | None:
-    found = find_header(rows[: limits.SAMPLE], into)
+    names = [it for it in (into.wanted.word, into.wanted.frequency) if it and not it.isdecimal()]
+    tests = [partial(_is_asked_for, name) for name in names] + [partial(_names_the_words, into)]
+    found = find_header(rows[: limits.SAMPLE], *tests, _is_last_above_numbers)
     filled = {at for row in rows[:50] for at, cell in enumerate(row) if not is_blank(cell)}
     if found is not None or len(filled) != 1 or into.wanted.word is not None:
         return found
@@ -331,7 +325,7 @@ _OTHER = "definition meaning gloss translation description pos type category not
 
 def word_grade(heading: object) -> int | None:
     """How surely a heading is that of the words: the lower the surer, None for not."""
-    name = "".join(terms(heading))
+    name = key(heading)
     return next((grade for grade, names in enumerate(WORD) if name in names.split()), None)
 
 
@@ -368,7 +362,7 @@ def names_ranks(heading: object) -> bool:
 
 def heads_a_list(heading: object) -> bool:
     """Whether the first cell of a table's only column is a usual heading for words."""
-    return word_grade(heading) is not None or "".join(terms(heading)) in _LONE.split()
+    return word_grade(heading) is not None or key(heading) in _LONE.split()
 
 
 def note_possible_heading(first: str, into: Collector) -> None:
@@ -388,7 +382,7 @@ def is_known(heading: object) -> bool:
 
 def is_about_words(heading: object) -> bool:
     """Whether a heading is that of text about the words, such as their definitions."""
-    return "".join(terms(heading)) in _OTHER.split()
+    return key(heading) in _OTHER.split()
 
 
 def position(header: Row, name: str) -> int | None:
@@ -403,39 +397,46 @@ def cell_at(row: Row, at: int) -> object:
     return row[at] if at < len(row) else None
 
 
-def find_header(rows: Sequence[Row], into: Collector) -> int | None:
-    """Which of a table's first rows is its header. `word` is a word, so a name is no proof."""
-    top = rows[:LAST_HEADER_ROW]
-    for name in (into.wanted.word, into.wanted.frequency):
-        if name and not name.isdecimal():
-            named = (at for at, row in enumerate(top) if position(row, name) is not None)
-            if (at := next(named, None)) is not None:
-                return at
-    unknown = None
-    for at, row in enumerate(top):
-        filled = [cell for cell in row if not is_blank(cell)]
-        if any(number(cell) is not None for cell in filled):
-            continue
-        names_words = any(word_grade(cell) is not None for cell in filled)
-        widest_above = max((sum(not is_blank(c) for c in above) for above in top[:at]), default=0)
-        if len(filled) < 2:
-            # A row number's column often has no heading.
-            if any(map(heads_a_list, filled)) and is_blank(row[0]) and _numeric(rows[at + 1 :], 0):
-                return at
-        elif _labels_numbers(row, rows[at + 1 :]):
-            first = not any(number(cell) is not None for above in top[:at] for cell in above)
-            if names_words and (first or sum(map(is_known, filled)) > 1):
-                return at
-            unknown = at if first else unknown
-        elif names_words and len(filled) > widest_above:
-            # Beside a definition or a part of speech, "word" may be the first entry instead.
-            others_known = sum(map(is_known, filled)) > 1
-            if others_known or (
-                all(into.is_word(str(cell)) for cell in filled[:2])
-                and (word_grade(filled[0]) == 0 and len(filled) == 2)
-            ):
-                return at
-    return unknown
+def _is_asked_for(name: str, rows: Sequence[Row], at: int) -> bool:
+    return position(rows[at], name) is not None
+
+
+def _names_the_words(into: Collector, rows: Sequence[Row], at: int) -> bool:
+    """Whether a row has a heading for the words. `word` is a word, so that name is no proof."""
+    row, filled = rows[at], _filled(rows[at])
+    if _has_number(filled):
+        return False
+    if len(filled) < 2:
+        # A row number's column often has no heading.
+        return any(map(heads_a_list, filled)) and is_blank(row[0]) and _numeric(rows[at + 1 :], 0)
+    if all(word_grade(cell) is None for cell in filled):
+        return False
+    others_known = sum(map(is_known, filled)) > 1
+    if _labels_numbers(row, rows[at + 1 :]):
+        return others_known or not any(map(_has_number, rows[:at]))
+    # Beside a definition or a part of speech, "word" may be the first entry instead.
+    two_words = len(filled) == 2 and all(into.is_word(str(cell)) for cell in filled)
+    wider_than_titles = all(len(filled) > len(_filled(above)) for above in rows[:at])
+    return wider_than_titles and (others_known or (two_words and word_grade(filled[0]) == 0))
+
+
+def _is_last_above_numbers(rows: Sequence[Row], at: int) -> bool:
+    """Whether a row is the last with text over a column of numbers, before any number occurs."""
+    before_numbers = takewhile(lambda row: not _has_number(row), rows[:LAST_HEADER_ROW])
+    labels = [
+        n
+        for n, row in enumerate(before_numbers)
+        if n >= at and len(_filled(row)) > 1 and _labels_numbers(row, rows[n + 1 :])
+    ]
+    return labels == [at]
+
+
+def _filled(row: Row) -> list[object]:
+    return [cell for cell in row if not is_blank(cell)]
+
+
+def _has_number(row: Row) -> bool:
+    return any(number(cell) is not None for cell in row)
 
 
 def header_in_comment(comment: str, rows: Sequence[Row]) -> Row | None:
@@ -690,7 +691,7 @@ def _is_length(column: _SampledColumn, word: _SampledColumn) -> bool:
 
 
 @dataclass
-class Table:
+class RowReader:
     """Takes rows once their columns are chosen."""
 
     choice: Choice
@@ -816,7 +817,6 @@ def _shown(cell: object) -> str:
 
 
 EXPORT_HEADER = ["word", "frequency", "hidden"]
-_GUARDED = tuple(f"'{start}" for start in FORMULA_STARTS)
 
 
 def export_columns(header: Row) -> list[int]:
@@ -832,8 +832,8 @@ def from_export(batch: Batch, header: Row, places: list[int], into: Collector) -
     plain = list(rows)
     for at, row in enumerate(rows):
         word = str(cell_at(row, word_at) or "")
-        if word.startswith(_GUARDED):
-            word = word[1:]
+        if word != unguarded(word):
+            word = unguarded(word)
             plain[at] = [*row[:word_at], word, *row[word_at + 1 :]]
         mark = cell_at(row, mark_at)
         if mark == "false" or is_blank(mark) or row == header:

@@ -16,7 +16,7 @@ from ladderdb._wordlists.frequencies import is_nothing, number
 from ladderdb._wordlists.hunspell import DIC_NAME
 from ladderdb._wordlists.json import may_be_word
 from ladderdb._wordlists.source import Text
-from ladderdb._wordlists.table import DELIMITERS, SEPARATOR_LINE
+from ladderdb._wordlists.table import DELIMITERS, SEPARATOR_LINE, declared_delimiter
 from ladderdb._wordlists.text import (
     ASSIGNMENT,
     DEFINITION_MARK,
@@ -63,12 +63,11 @@ def detect(text: Text, into: Collector, asked: str | None, *, has_aff: bool) -> 
     above = _opening_paragraph(lines, into)
     sample = everything[above:]
     name = asked or _told_from(sample, into)
-    if declared := SEPARATOR_LINE.fullmatch(text.head.partition("\n")[0]):
-        name, delimiter = asked or "csv", declared[1]
-    else:
-        delimiter = _likeliest_delimiter(sample, into)[0]
+    if SEPARATOR_LINE.fullmatch(text.head.partition("\n")[0]):
+        name = asked or "csv"
+    delimiter = declared_delimiter(text) or _likeliest_delimiter(sample, into)[0]
     if name in ("text", "csv", "tsv") and (name != "text" or into.wanted.word not in (None, "1")):
-        delimiter = "\t" if name == "tsv" else delimiter
+        delimiter = "\t" if name == "tsv" and not text.is_sheet else delimiter
         return Shape("tsv" if delimiter == "\t" else "csv", sample, 0, delimiter)
     if not asked and name in (None, "definitions", "counts"):
         refuse_settings(everything, into)

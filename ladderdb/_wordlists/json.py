@@ -24,10 +24,10 @@ from ladderdb._wordlists.collector import Batch, Collector, batched
 from ladderdb._wordlists.columns import (
     Choice,
     Row,
-    Table,
+    RowReader,
     choose,
     is_known,
-    read_table,
+    read_rows,
     sample_of,
     word_grade,
 )
@@ -330,7 +330,7 @@ def read_pairs(batches: Iterator[Batch], into: Collector) -> None:
     elif 2 * sum(map(is_container, values)) > len(values) and into.wanted.word != "1":
         raise several_lists([key for key, _ in first], into)
     elif first:
-        Table(choose(None, sample_of(first), into), into).read(batches)
+        RowReader(choose(None, sample_of(first), into), into).read(batches)
 
 
 def read_items(batches: Iterator[Batch], into: Collector) -> None:
@@ -342,7 +342,7 @@ def read_items(batches: Iterator[Batch], into: Collector) -> None:
     elif records:
         _read_records(first, batches, into)
     elif 2 * sum(isinstance(item, list) for item in sample) > len(sample):
-        read_table(_converted(batches, _as_row), into)
+        read_rows(_converted(batches, _as_row), into)
     elif first:
         choose(None, [[""]], into)  # refuses a column that a list of words cannot have
         for items, line_of in batches:
@@ -350,7 +350,7 @@ def read_items(batches: Iterator[Batch], into: Collector) -> None:
                 into.add(items, line_of)
             else:
                 rows = [[item] for item in items]
-                Table(Choice(0, None, certain=True), into).read([(rows, line_of)])
+                RowReader(Choice(0, None, certain=True), into).read([(rows, line_of)])
 
 
 def _peek(batches: Iterator[Batch]) -> tuple[Sequence[Any], Iterator[Batch]]:
@@ -397,7 +397,7 @@ def add_records(
         return (item,)
 
     choice = Choice(0, None if frequency is None else 1, certain)
-    Table(choice, into, names=(word, frequency or "")).read(_converted(batches, as_row))
+    RowReader(choice, into, names=(word, frequency or "")).read(_converted(batches, as_row))
 
 
 def is_container(value: object) -> bool:

@@ -34,8 +34,6 @@ from ladderdb._wordlists.source import (
     Text,
     already_decoded,
     checked_encoding,
-    encoding_of,
-    refuse_binary,
 )
 from ladderdb._wordlists.text import (
     NO_MATCH,
@@ -122,21 +120,21 @@ class Reading:
         else:
             encoding = str(getattr(stream, "encoding", None) or "none").lower()
             digest = hashlib.sha256()
-            self._add_text(Text(already_decoded(stream, name, digest.update), name), encoding, None)
+            text = Text(already_decoded(stream, name, digest.update), name)
+            text.is_word_list = True
+            self._add_text(text, encoding, None)
             self._words.origins.append(Origin(name, digest.hexdigest()))
 
     def _add_bytes(self, file: IO[bytes], name: str, size: int, affixes: Affixes | None) -> None:
         with ExitStack() as stack:
             content = Content(file, name, stack)
-            encoding = encoding_of(
-                content.head, self._encoding or (affixes.encoding if affixes else None)
-            )
-            refuse_binary(content.head, name, encoding)
-            text = Text(content.decoded(encoding, self._progress, size or None), name, encoding)
+            declared = self._encoding or (affixes.encoding if affixes else None)
+            text = content.text(declared, self._progress, size or None, is_word_list=True)
+            self._words.notes += tuple(text.notes)
             # Before the format is told from it. Hunspell's flags need not be text.
             if affixes is None:
                 text.refuse_bad_bytes(text.head)
-            self._add_text(text, encoding, affixes, content.packing)
+            self._add_text(text, text.encoding or "utf-8", affixes, content.packing)
             self._words.origins.append(Origin(name, content.sha256()))
 
     def _add_text(

@@ -1,32 +1,66 @@
-"""How a table is written as text. `load` and `batch` both read their rows through this."""
+"""The table reader: text into rows of cells, and which row is the header.
+
+Word lists, the pairs of `batch`, clues, files of puzzles and replies to score all come through
+here, so all take the same things: any of four delimiters, Excel's `sep=;`, titles above the
+header, and a workbook in place of CSV.
+
+    with open_text(path) as text:
+        table = read_table(text, PAIR_HEADINGS)
+        for line, cells in table.rows: ...
+
+`arriving_pairs` does the same for a pipe, without waiting for its end. `columns.py` adds what is
+particular to word lists. `batch` must start quickly, so this module must not import NumPy.
+"""
 
 from __future__ import annotations
 
 import csv
+import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import NamedTuple, TypeVar
 
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.export_format import FORMULA_STARTS
 from ladderdb._wordlists import limits
+from ladderdb._wordlists.source import Line, Text
 
 DELIMITERS = "\t;,|"
 # Excel's way for a file to name its delimiter.
 SEPARATOR_LINE = re.compile(r'"?sep=([^\w\s"]|\t)"?[\t;,]*', re.IGNORECASE)
 # Titles may stand above a header, but not more than this many rows of them.
 LAST_HEADER_ROW = 30
+# What the columns of a ladder's two ends may be called.
+PAIR_HEADINGS = (
+    ("start", "end"),
+    ("startword", "endword"),
+    ("beginword", "endword"),
+    ("start", "goal"),
+    ("start", "target"),
+    ("start", "finish"),
+    ("from", "to"),
+    ("source", "target"),
+    ("word1", "word2"),
+)
 
-# Rows, each with the line that it starts on.
-Numbered = Iterator[tuple[int, list[str]]]
+_GUARDED = tuple(f"'{start}" for start in FORMULA_STARTS)
+_QUOTED_CELL = re.compile(r'(?m)(?:^|[\t|])"(?:[^"\t]|"")+"(?:[\t|]|$)')
+_MARKDOWN_RULE = re.compile(r"(?:\s*+:?-++:?)+\s*")
+# How many lines of a pipe a quoted cell may span before its quote counts as a stray one.
+_LONGEST_ARRIVING_CELL = 100
+
+# A row: the number of the line that it starts on, and its cells.
+Row = tuple[int, list[str]]
+# Each member is a set of headings that together make a row the header, spelled as by `key`.
+Headings = Collection[Sequence[str]]
+_Cells = TypeVar("_Cells")
 
 
-def rows_of(lines: Iterable[str], delimiter: str, *, quoting: bool = True) -> Iterator[list[str]]:
-    """Strict, so that a stray quote raises `csv.Error` and does not swallow the lines after it."""
-    return csv.reader(
-        lines,
-        delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
-    )
+# Rows
 
 
 class BadRow(Exception):
@@ -36,19 +70,36 @@ class BadRow(Exception):
         super().__init__(problem)
         self.line = line
         self.unfinished = unfinished
+        self.is_too_long = "field limit" in problem
+
+    def explained(self, name: str) -> str:
+        """The cause and the cure, for the file `name`, without a closing full stop."""
+        if self.is_too_long:
+            return (
+                f"{name} has a cell of over {csv.field_size_limit():,} characters on line "
+                f"{self.line}. Close its quote, or shorten it"
+            )
+        return (
+            f"{name} has a stray or unclosed quote in the row on line {self.line}. Close it, or "
+            'write "" for a quote inside a quoted cell'
+        )
 
 
-def numbered_rows(
-    lines: Iterable[tuple[int, str]],
+def split_rows(
+    lines: Iterable[Line],
     delimiter: str,
-    is_comment: Callable[[str], bool],
+    is_comment: Callable[[str], bool] = lambda line: False,
     *,
     quoting: bool = True,
     most_lines: int = limits.MAX_LINE,
-) -> Numbered:
-    """The rows in numbered lines. Only a line between two rows can be a comment."""
+) -> Iterator[Row]:
+    """Split lines into rows of cells. Only a line between two rows can be a comment.
+
+    A stray quote raises `BadRow`, and does not swallow the lines after it.
+    """
     start = size = 0
     ended = False
+    padding = re.compile(f'" +(?={re.escape(delimiter)}|$)')
 
     def texts() -> Iterator[str]:
         nonlocal start, size, ended
@@ -60,23 +111,287 @@ def numbered_rows(
             size += len(line) + 1
             if size > limits.MAX_LINE + 1 or number - start >= most_lines:
                 raise csv.Error("the row is too long")
-            yield line + "\n"
+            # `csv` refuses spaces between a closing quote and the end of its cell.
+            yield (padding.sub('"', line) if '" ' in line else line) + "\n"
         ended = True
 
+    mode = csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE
+    reader = csv.reader(
+        texts(), delimiter=delimiter, quoting=mode, skipinitialspace=True, strict=True
+    )
     try:
-        for row in rows_of(texts(), delimiter, quoting=quoting):
+        for row in reader:
             size = 0
             yield start, row
     except csv.Error as error:
         raise BadRow(str(error), start, unfinished=ended) from None
 
 
-def without_padding(text: str, delimiter: str) -> str:
-    """Take out the spaces between a closing quote and the end of its cell."""
-    return re.sub(f'(?m)" +(?={re.escape(delimiter)}|$)', '"', text) if '" ' in text else text
+def numbered_lines(text: Text) -> Iterator[Line]:
+    """The lines of a table, without a first one such as `sep=;`."""
+    for first, block in text.blocks():
+        # A byte order mark is left at the start of a line where files were joined.
+        lines = block.replace("\n\ufeff", "\n").split("\n")
+        if first == 1 and SEPARATOR_LINE.fullmatch(lines[0]):
+            first, lines = 2, lines[1:]
+        yield from enumerate(lines, first)
+
+
+def declared_delimiter(text: Text) -> str:
+    """The delimiter of a workbook's sheet, or the one that a `sep=` line names. Else ""."""
+    declared = SEPARATOR_LINE.fullmatch(text.head.partition("\n")[0])
+    return "," if text.is_sheet else declared[1] if declared else ""
+
+
+def uses_quotes(text: Text, delimiter: str) -> bool:
+    """Most TSV is written without quoting, and a quote in it is only a character."""
+    return delimiter not in "\t|" or bool(_QUOTED_CELL.search(text.head))
+
+
+def is_markdown_rule(cells: Iterable[object]) -> bool:
+    return bool(_MARKDOWN_RULE.fullmatch("".join(map(str, cells))))
+
+
+def unguarded(cell: str) -> str:
+    """Drop the apostrophe that our own CSV puts before a cell that could run as a formula."""
+    return cell[1:] if cell.startswith(_GUARDED) else cell
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """The trimmed cells of one line, even if it has a stray quote."""
+    if '"' in line:
+        with suppress(BadRow):
+            return [cell.strip() for cell in next(split_rows([(1, line)], delimiter))[1]]
+    return [cell.strip().strip('"').strip() for cell in line.split(delimiter)]
+
+
+# The header
 
 
 def terms(heading: object) -> list[str]:
     """The words of a heading, however it is cased and joined."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(heading)[:200])
     return re.findall(r"[^\W_]+", spaced.lower())
+
+
+def key(heading: object) -> str:
+    """A heading as it is compared: `Start word`, `start_word` and `startWord` are `startword`."""
+    return "".join(terms(heading))
+
+
+def find_header(
+    rows: Sequence[_Cells], *tests: Callable[[Sequence[_Cells], int], object]
+) -> int | None:
+    """Which of a table's first rows is its header: the first that passes the surest test.
+
+    The tests come surest first. Each is given the rows, and the position of the one to judge.
+    """
+    top = range(min(len(rows), LAST_HEADER_ROW))
+    return next((at for test in tests for at in top if test(rows, at)), None)
+
+
+@dataclass(frozen=True)
+class Header:
+    """A header that has the headings asked for. `columns` are their positions, from 0."""
+
+    line: int
+    delimiter: str
+    cells: list[str]
+    columns: tuple[int, ...]
+
+    def column(self, *names: str) -> int | None:
+        """The position of the first of `names` that heads a column."""
+        keys = list(map(key, self.cells))
+        return next((keys.index(name) for name in map(key, names) if name in keys), None)
+
+
+def _named_header(lines: Sequence[Line], headings: Headings, delimiters: str) -> Header | None:
+    """The first line that some delimiter cuts into one of the sets of headings."""
+
+    def as_header(lines: Sequence[Line], at: int) -> Header | None:
+        number, line = lines[at]
+        if line.lstrip().startswith(("# ", "{")):
+            return None
+        # A header of one column has no delimiter, and is most likely that of a CSV file.
+        for delimiter in [it for it in delimiters if it in line] or [_usual(delimiters)]:
+            cells = _cells(line, delimiter)
+            keys = list(map(key, cells))
+            for names in headings:
+                if all(name in keys for name in names):
+                    return Header(number, delimiter, cells, tuple(map(keys.index, names)))
+        return None
+
+    at = find_header(lines, as_header)
+    return None if at is None else as_header(lines, at)
+
+
+def _usual(delimiters: str) -> str:
+    return "," if "," in delimiters else delimiters[0]
+
+
+# Whole tables
+
+
+class Table(NamedTuple):
+    """`rows` are those below the header, or all of them if `header` is None."""
+
+    header: Header | None
+    delimiter: str
+    rows: Iterator[Row]
+
+
+def read_table(text: Text, headings: Headings) -> Table:
+    """Read a table whose header, if it has one, holds one of the sets of `headings`.
+
+    Blank rows are left out. Cells are trimmed, and each row has at least as many as the header.
+    Without a header, the delimiter is the first that occurs, since a word comes before any prose.
+    """
+    lines = numbered_lines(text)
+    top = list(islice(lines, LAST_HEADER_ROW))
+    delimiters = declared_delimiter(text) or DELIMITERS
+    if header := _named_header(top, headings, delimiters):
+        delimiter, top = header.delimiter, [line for line in top if line[0] > header.line]
+    else:
+        first = re.search(f"[{re.escape(delimiters)}]", text.head)
+        delimiter = first[0] if first else _usual(delimiters)
+
+    def rows() -> Iterator[Row]:
+        quoting = uses_quotes(text, delimiter)
+        try:
+            yield from _body(
+                split_rows(chain(top, lines), delimiter, _is_fence, quoting=quoting), header
+            )
+        except BadRow as bad:
+            raise InvalidInputError(f"{bad.explained(text.name)}.") from None
+
+    return Table(header, delimiter, rows())
+
+
+def _body(rows: Iterable[Row], header: Header | None) -> Iterator[Row]:
+    """Tidy each row's cells, and leave out the rows that hold no data."""
+    headings = header.cells if header else []
+    for line, row in rows:
+        cells = [unguarded(cell.strip().replace("\r", "\n")) for cell in row]
+        # The header comes again where files were joined.
+        if any(cells) and cells != headings and not (len(cells) > 2 and is_markdown_rule(cells)):
+            yield line, cells + [""] * (len(headings) - len(cells))
+
+
+def _is_fence(line: str) -> bool:
+    """Markdown's fences come along when a table is pasted."""
+    return line.startswith("```") and (line[3:].isalpha() or not line[3:].strip())
+
+
+# Pairs from a pipe
+
+
+def arriving_pairs(
+    arrivals: Iterable[tuple[int, list[Line]]],
+) -> Iterator[tuple[int, list[Row]]]:
+    """Turn each of `source.arriving_lines` into pairs of words, keeping its size.
+
+    A line that is not a pair gives whatever words it has, for the solver to refuse.
+    """
+    table = _ArrivingTable()
+    for size, lines in arrivals:
+        yield size, list(table.pairs(lines))
+    yield 0, list(table.pairs([], ended=True))
+
+
+class _ArrivingTable:
+    """Until a header names the columns, each line stands alone and is never kept waiting."""
+
+    def __init__(self) -> None:
+        self._declared = ""
+        self._header: Header | None = None
+        # The lines of a row whose quoted cell is not closed yet.
+        self._waiting: list[Line] = []
+
+    def pairs(self, lines: list[Line], *, ended: bool = False) -> Iterator[Row]:
+        if lines and lines[0][0] == 1 and (declared := SEPARATOR_LINE.fullmatch(lines[0][1])):
+            self._declared, lines = declared[1], lines[1:]
+        if self._header is None:
+            top = [it for it in lines if it[0] <= LAST_HEADER_ROW and not _is_ladder(it[1])]
+            header = self._header = _named_header(top, PAIR_HEADINGS, self._declared or DELIMITERS)
+            if header is None:
+                yield from self._each_alone(lines)
+                return
+            above = [line for line in lines if line[0] < header.line]
+            # Whatever else stands above a header is a title.
+            yield from self._each_alone(it for it in above if _two_words(it[1], header.delimiter))
+            lines = lines[len(above) + 1 :]
+        rows = self._rows(self._waiting + lines, self._header.delimiter, ended)
+        for number, cells in _body(rows, self._header):
+            if pair := [cells[at] for at in self._header.columns if cells[at]]:
+                yield number, pair
+
+    def _each_alone(self, lines: Iterable[Line]) -> Iterator[Row]:
+        for number, line in lines:
+            if _is_comment(line):
+                continue
+            if words := _json_pair(line) or _typed_pair(line, self._declared):
+                yield number, words
+
+    def _rows(self, lines: list[Line], delimiter: str, ended: bool) -> Iterator[Row]:
+        """As `split_rows`, except that a stray quote costs only its own line."""
+        self._waiting = []
+        unread = deque(lines)
+        while unread:
+            try:
+                yield from split_rows(
+                    unread, delimiter, _is_comment, most_lines=_LONGEST_ARRIVING_CELL
+                )
+                return
+            except BadRow as bad:
+                while unread[0][0] < bad.line:
+                    unread.popleft()
+                if bad.unfinished and not ended:
+                    self._waiting = list(unread)
+                    return
+                yield bad.line, _cells(unread.popleft()[1], delimiter)
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip().startswith(("#", "```"))
+
+
+def ends_of(record: dict[str, object]) -> tuple[object, object] | None:
+    """The values under `start` and `end` in a JSON object, or under a like pair of keys."""
+    if "start" in record and "end" in record:
+        return record["start"], record["end"]
+    values = {key(name): value for name, value in record.items()}
+    named = (pair for pair in PAIR_HEADINGS if all(name in values for name in pair))
+    return next(((values[start], values[end]) for start, end in named), None)
+
+
+def _json_pair(line: str) -> list[str] | None:
+    """The ends in a line of JSON Lines. If it lacks them, the line itself stands for its words."""
+    if not re.match(r'\s*\{\s*"', line):
+        return None
+    with suppress(ValueError, RecursionError):
+        ends = ends_of(json.loads(line))
+        if ends and isinstance(ends[0], str) and isinstance(ends[1], str):
+            return [ends[0], ends[1]]
+    return [line.strip()]
+
+
+def _typed_pair(line: str, declared: str) -> list[str]:
+    """The words of a line. A tab, comma or semicolon wins over a space, which a word may hold."""
+    for delimiter in declared + "\t,;":
+        if delimiter in line:
+            cells = list(filter(None, _cells(line, delimiter)))
+            # Beside a pair, a number is a row's number or its steps.
+            words = [cell for cell in cells if not cell.isdecimal()]
+            return words if len(words) == 2 else cells
+    return line.split()
+
+
+def _two_words(line: str, delimiter: str) -> list[str] | None:
+    words = list(filter(None, _cells(line, delimiter)))
+    return words if len(words) == 2 and all(map(str.isalpha, words)) else None
+
+
+def _is_ladder(line: str) -> bool:
+    """Alone on a line, two words of one length are a pair to solve, even `source,target`."""
+    pairs = (_two_words(line, delimiter) for delimiter in DELIMITERS)
+    return any(pair and len(pair[0]) == len(pair[1]) for pair in pairs)

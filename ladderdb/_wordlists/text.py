@@ -11,17 +11,17 @@ from ladderdb._model.messages import option, printable, quoted
 from ladderdb._wordlists.collector import TITLE, Collector
 from ladderdb._wordlists.columns import (
     Choice,
-    Table,
+    Numbered,
+    RowReader,
     batches_of,
     heads_a_list,
     note_possible_heading,
 )
 from ladderdb._wordlists.source import Text
-from ladderdb._wordlists.table import Numbered
 from ladderdb._wordlists.wordlist import ReadOptions
 
 DEFINITION_MARK = re.compile(r":\s|\s[-–—=]+\s|\s[(\[]|\t")
-TABLE_NAME = re.compile(r"\.[ct]sv(?:\.gz|\.bz2|\.xz|\.zip)?$", re.IGNORECASE)
+TABLE_NAME = re.compile(r"\.(?:[ct]sv(?:\.gz|\.bz2|\.xz|\.zip)?|xls[xm]|ods)$", re.IGNORECASE)
 # How a list pasted from a program starts: `var words = `.
 ASSIGNMENT = re.compile(r"""[^=,'"]{1,80}=\s*(?=[\[({])""")
 _LABEL = re.compile(r"""[^:,;|\t'"]{1,80}:\s""")
@@ -186,7 +186,7 @@ def checked_pattern(options: ReadOptions) -> re.Pattern[str] | None:
 def read_extracted(lines: Iterable[str], pattern: re.Pattern[str], into: Collector) -> None:
     counted = pattern.groups > 1 and into.wanted.frequency != ""
     choice = Choice(0, 1 if counted else None, certain=True)
-    Table(choice, into).read(batches_of(_matches(lines, pattern, into)))
+    RowReader(choice, into).read(batches_of(_matches(lines, pattern, into)))
 
 
 def _matches(lines: Iterable[str], pattern: re.Pattern[str], into: Collector) -> Numbered:

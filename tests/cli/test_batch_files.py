@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from ladderdb._cli.pairs import chunks
+from ladderdb._wordlists.source import arriving_lines
+from ladderdb._wordlists.table import arriving_pairs
 
 PAIRS = [["cat", "cog"], ["cot", "cat"]]
 SHEETS = [
@@ -21,6 +22,8 @@ SHEETS = [
     "#,start,end\n1,cat,cog\n# a comment\n2,cot,cat\n",
     "```csv\nstart,end\ncat,cog\ncot,cat\n```\n",
     "sep=|\ncat|cog\ncot|cat\n",
+    "| start | end |\n|---|---|\n| cat | cog |\n| cot | cat |\n",
+    '{"start": "cat", "end": "cog"}\n\n{"note": "start,end,", "To": "cat", "From": "cot"}\n',
     "cat,cog,2\n,,\n7,cot,cat\n",
 ]
 TITLED = ["My pairs\n\nstart,end\ncat,cog\ncot,cat\n", "Pairs,,\nMade,2027,\n" + SHEETS[0]]
@@ -40,6 +43,10 @@ class Pipe(io.RawIOBase):
         buffer[: len(piece)] = piece
         self.given += 1
         return len(piece)
+
+
+def chunks(stream):
+    return arriving_pairs(arriving_lines(stream, "the pipe", print))
 
 
 def numbered(*pieces):
@@ -103,5 +110,5 @@ def test_the_command_answers_each_pair_of_a_spreadsheet(run):
 
 
 def test_reading_pairs_does_not_import_numpy():
-    script = "import sys, ladderdb._cli.pairs; sys.exit('numpy' in sys.modules)"
+    script = "import sys, ladderdb._wordlists.table; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -120,7 +120,7 @@ def test_clues_are_read_as_spreadsheets_save_them(words, content):
     ("content", "cause"),
     [
         (b"cot,Bed\ncat,Pet, feline\n", "too many cells on line 2"),
-        (b'cat,"Pet\ncot,Bed\n', "stray quote on line 1"),
+        (b'cat,"Pet\ncot,Bed\n', "unclosed quote in the row on line 1"),
         (b"cat,Caf\xe9\n", "not UTF-8"),
         (b"cat\ncot\n", "has no clues"),
         (b"word,clue\n", "has no clues"),

@@ -113,8 +113,8 @@ def test_an_unknown_encoding_is_refused(encoding):
     ("content", "message"),
     [
         (b"%PDF-1.7\ncat\n", "PDF"),
-        (zipped(b"", ["[Content_Types].xml", "xl/workbook.xml"]), "Save it as CSV"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Save it as CSV"),
+        (zipped(b"", ["[Content_Types].xml", "word/document.xml"]), "as CSV"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "as CSV"),
         (zipped(b"cat", ["a", "b"]), "zip of 2 files"),
         (tarred(), "Unpack it"),
         (gzip.compress(gzip.compress(b"cat")), "Unpack it"),

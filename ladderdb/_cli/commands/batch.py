@@ -15,13 +15,14 @@ from ladderdb._api.queries import solve_each
 from ladderdb._api.snapshot import Queries
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import command, new_app
-from ladderdb._cli.pairs import chunks
 from ladderdb._cli.terminal import interactive, note, progress_bar, to_json
 from ladderdb._model.errors import LadderDBError
 from ladderdb._model.files import opened
-from ladderdb._model.messages import counted
+from ladderdb._model.messages import counted, printable
 from ladderdb._model.results import Ladder
 from ladderdb._model.rules import ALL_RULES, Rules
+from ladderdb._wordlists.source import arriving_lines
+from ladderdb._wordlists.table import arriving_pairs
 
 app = new_app()
 
@@ -32,13 +33,16 @@ _LINES_PER_WRITE = 200
 def batch(
     context: Context,
     rules: Rules,
-    file: Annotated[str, Argument(metavar="FILE", help="A pair a line; - is standard input.")],
+    file: Annotated[
+        str, Argument(metavar="FILE", help="Pairs, a table or JSON Lines; - is standard input.")
+    ],
 ) -> None:
     """Solve many pairs. Prints a JSON object a pair, in order; a bad line gets an error object."""
     words = context.dictionary()
     context.catalog().refuse_own_file(sys.stdin if file == "-" else file)
     ladder_lines = LadderLines(words)
     pairs = failed = 0
+    name = "standard input" if file == "-" else printable(file)
     source = nullcontext(cast(BufferedReader, sys.stdin.buffer)) if file == "-" else opened(file)
     with source as stream, progress_bar(shown=not interactive()) as progress:
         status = os.fstat(stream.fileno())
@@ -46,7 +50,7 @@ def batch(
         done = 0
         # Whatever has arrived is answered and flushed before more is waited for, and no
         # transaction stays open meanwhile, so a program can keep this running and talk to it.
-        for chunk_size, numbered in chunks(stream):
+        for chunk_size, numbered in arriving_pairs(arriving_lines(stream, name, note)):
             # The rest of a file counts too towards what is worth moving into memory.
             expected = len(numbered) * (size - done) // chunk_size if size and chunk_size else 0
             solved = solve_each(words, [pair for _, pair in numbered], rules, expected)

@@ -14,7 +14,7 @@ def test_the_recipe_scores_answers_in_processes_that_start_afresh(load):
     answers = ["cat -> cot -> cog -> dog", "CAT, CUT, COT, COG, DOG", "cat", None]
     rows = [json.dumps({"start": "cat", "end": "dog", "answer": it}) for it in answers]
     Path("answers.jsonl").write_text("\n".join(rows))
-    page = (ROOT / "docs" / "games.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "scoring.md").read_text(encoding="utf-8")
     [program] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     # As on macOS and Windows, where the snapshot has to be pickled.
     spawning = "import multiprocessing\nmultiprocessing.set_start_method('spawn', force=True)\n"

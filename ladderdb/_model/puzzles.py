@@ -42,6 +42,22 @@ class PuzzleChange:
     reason: str
 
 
+_REASONS = {
+    "end_removed": "one of its ends is no longer in the dictionary",
+    "no_ladder": "it can no longer be solved",
+    "shorter": "par fell from {was} to {now}",
+    "longer": "par rose from {was} to {now}",
+    "end_hidden": "one of its ends is hidden",
+    "solution_broken": "its solution no longer holds: a word of it was removed, hidden or edited",
+    "not_unique": "it has gained a second solution",
+}
+
+
+def described(change: PuzzleChange) -> str:
+    """What is wrong with the puzzle, as a clause for people."""
+    return _REASONS[change.reason].format(was=change.was, now=change.now)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Schedule:
     """Dated puzzles. It can be iterated, and given wherever a file of puzzles is wanted.

@@ -18,20 +18,6 @@ from ladderdb._search.index import Index
 from ladderdb._search.lookup import find
 from ladderdb._search.solver import Solver
 
-_REASONS = {
-    "end_removed": "one of its ends is no longer in the dictionary",
-    "no_ladder": "it can no longer be solved",
-    "shorter": "par fell from {was} to {now}",
-    "longer": "par rose from {was} to {now}",
-    "end_hidden": "one of its ends is hidden",
-    "solution_broken": "its solution no longer holds: a word of it was removed, hidden or edited",
-    "not_unique": "it has gained a second solution",
-}
-
-
-def described(change: PuzzleChange) -> str:
-    return _REASONS[change.reason].format(was=change.was, now=change.now)
-
 
 def changes(index: Index, file: PuzzleFile) -> Iterator[PuzzleChange]:
     for at, puzzle in enumerate(file.puzzles):

@@ -1,6 +1,8 @@
 """The everyday commands run without Typer, and nobody can tell."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -76,3 +78,8 @@ def test_whatever_it_takes_gives_what_typer_would(run, words, monkeypatch):
         assert run("", *line) == result, line
     assert len(lines) > 120
     assert {result.code for result in quick} >= {0, 1, 2, 3}
+
+
+def test_declaring_the_other_commands_does_not_import_numpy():
+    script = "import sys, ladderdb._cli.app; sys.exit('numpy' in sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)

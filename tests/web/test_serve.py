@@ -147,5 +147,6 @@ for thread in threading.enumerate():
 assert "numpy" in sys.modules
 assert 'route="/healthz",status="200"' in site.get("/ladders/metrics").text
 """
-    environment = os.environ | {"LADDERDB_FAST": "0", "PYTHONPATH": str(ROOT / "tests")}
+    paths = os.pathsep.join([str(ROOT), str(ROOT / "tests")])
+    environment = os.environ | {"LADDERDB_FAST": "0", "PYTHONPATH": paths}
     subprocess.run([sys.executable, "-c", script], check=True, env=environment)

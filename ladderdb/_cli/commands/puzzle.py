@@ -15,10 +15,9 @@ from ladderdb._cli.options import Output, command, new_app
 from ladderdb._cli.queries import one_line
 from ladderdb._cli.terminal import interactive, note, progress_bar, styled
 from ladderdb._model.messages import counted, printable
-from ladderdb._model.puzzles import PuzzleChange, Schedule
+from ladderdb._model.puzzles import PuzzleChange, Schedule, described
 from ladderdb._model.rules import ALL_RULES, Rules
 from ladderdb._puzzles.file import Document, parsed
-from ladderdb._puzzles.validation import described
 
 LengthRange = Annotated[
     str | None, Option(metavar="N[-M]", help="Only ends of so many letters, or a range.")

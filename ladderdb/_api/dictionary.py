@@ -174,6 +174,9 @@ class Dictionary(Queries, Edits):
     def _refuse_own_file(self, file: object) -> None:
         self._store.refuse_own_file(file)
 
+    def _note(self, sentence: str) -> None:
+        self._store.notify(sentence)
+
     def info(self) -> DictionaryInfo:
         """Its size and letter settings."""
         with self._store.transaction() as reader:

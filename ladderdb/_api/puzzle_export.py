@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ladderdb._api.puzzles import PuzzleQueries
-from ladderdb._model.progress import Progress, silent
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import option, quoted
+from ladderdb._model.progress import Progress, log, silent
 
 if TYPE_CHECKING:
     from ladderdb._model.files import Destination
     from ladderdb._puzzles.clues import Clues
+    from ladderdb._puzzles.export import FilePath
     from ladderdb._puzzles.file import Published
 
 
@@ -22,24 +27,65 @@ class ExportQueries(PuzzleQueries):
         format: str | None = None,
         title: str | None = None,
         clues: Clues | None = None,
+        clued: bool = False,
+        builtin_clues: bool = False,
+        language: str | None = None,
+        wording: FilePath | None = None,
+        notice: FilePath | Iterable[FilePath] | None = None,
         progress: Progress | None = None,
     ) -> int:
         """Check puzzles, write them to a path or an open text file, and count them.
 
+        Warnings go to the database's `notify`, or else to the logger `ladderdb`.
+
         Args:
-            format: `json`, `jsonl`, `csv`, `worksheet` (HTML to print) or `site` (a folder).
-                Without it, the path's ending decides, and failing that it is JSON.
-            clues: A CSV file of word and clue, or a mapping.
+            format: `json`, `jsonl`, `csv`, `worksheet` (HTML to print), `site` (a folder) or
+                `clues` (a CSV of the words that `clued` needs a clue for). Without it, the path's
+                ending decides, and failing that it is JSON.
+            clues: A table or workbook of word and clue, or a mapping.
+            clued: Give only each ladder's first word, and a clue for each later one.
+            builtin_clues: Use ladderdb's English clues for the words that have no other.
+            language: Of a worksheet's or a site's own text. The default is the dictionary's.
+            wording: A TOML file whose entries overrule that text.
+            notice: A text file, or several, to add to a site's notices.
 
         Raises:
-            InvalidInputError: Naming each puzzle that the dictionary does not bear out.
+            InvalidInputError: Naming each puzzle that no longer holds, or each missing clue.
         """
         from ladderdb._puzzles import export as exporting
 
-        self._refuse_own_file(file)
-        self._refuse_own_file(clues)
-        export = exporting.Export(published, file, format, title, clues)
+        notices = _paths("notice", notice)
+        wordings = _paths("wording", None if wording is None else [wording])
+        for path in (file, clues, *wordings, *notices):
+            self._refuse_own_file(path)
+        export = exporting.Export(
+            published,
+            file,
+            format=format,
+            title=title,
+            clues=clues,
+            clued=clued,
+            builtin_clues=builtin_clues,
+            language=language,
+            wording=wording,
+            notices=notices,
+        )
         puzzles = self._puzzle_file(published)
         with self._reading(len(puzzles.puzzles)) as index:
-            export.write(index, puzzles, progress or silent)
+            export.write(index, puzzles, progress or silent, self._note)
         return len(puzzles.puzzles)
+
+    def _note(self, sentence: str) -> None:
+        """Tell the user something that is not part of the answer."""
+        log(sentence)
+
+
+def _paths(name: str, given: object) -> list[FilePath]:
+    """The files that an option names: none, one or several."""
+    if given is None:
+        return []
+    paths = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for path in paths:
+        if not isinstance(path, str | os.PathLike):
+            raise InvalidInputError(f"{option(name)} takes a file's path, not {quoted(path)}.")
+    return paths

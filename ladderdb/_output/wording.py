@@ -33,8 +33,11 @@ FOLDER = Path(__file__).parents[1] / "_data" / "wording"
 _TABLES = ("game", "sheet")
 _PLURAL_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
-# A language, perhaps with a script and a region. Browsers raise an error at a malformed tag.
-_TAG = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?", re.I | re.A)
+# A language, perhaps with a script and a region. Browsers raise an error at a malformed tag, so
+# whatever follows those, as in the dictionary de_DE_frami, is dropped.
+_TAG = re.compile(
+    r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?(?:[-_][a-z0-9]+)*", re.I | re.A
+)
 _MOST_BYTES = 1_000_000
 
 

@@ -20,7 +20,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ladderdb._model.letters import Letters, folding
 from ladderdb._model.puzzles import Puzzle
 from ladderdb._model.rules import Rules
-from ladderdb._output.wording import Wording, translation
+from ladderdb._output.wording import Wording
 from ladderdb._search.index import Index
 from ladderdb._search.moves import move_between
 
@@ -87,8 +87,8 @@ def worksheet(
     *,
     title: str | None,
     clues: Mapping[str, str],
-    wording: Wording = translation("en"),  # noqa: B008
-    clued: bool = False,
+    wording: Wording,
+    clued: bool,
 ) -> Iterator[str]:
     """The HTML of checked puzzles that share their rules. `clues` is keyed by normalized word."""
 
@@ -124,7 +124,7 @@ def _ignored(letters: Letters, puzzles: Sequence[Puzzle], say: _Say) -> Iterator
     if not letters.fold:
         return
     fold = folding(letters.fold)
-    if "accents" in letters.fold.split(","):
+    if "accents" in fold.kinds:
         printed = (letter for puzzle in puzzles for letter in "".join(puzzle.solution))
         accented = next((it for it in printed if fold(it) != it and it not in fold.pairs), "é")
         examples = [f"{accented}\xa0=\xa0{fold(accented)}"] + [
@@ -133,6 +133,7 @@ def _ignored(letters: Letters, puzzles: Sequence[Puzzle], say: _Say) -> Iterator
             if kept == reading
         ]
         yield say("ignored_accents", example=", ".join(examples))
+    yield from (say(f"ignored_{kind}") for kind in sorted(fold.kinds - {"accents"}))
     if pairs := [f"{x}\xa0=\xa0{y}" for x, y in fold.pairs.items() if y and y != x]:
         yield say("ignored_pairs", pairs=", ".join(pairs))
     if signs := [x for x, y in fold.pairs.items() if not y and x.strip() and x.isprintable()]:
@@ -144,7 +145,7 @@ def _classic_ladder(
 ) -> _Ladder:
     rungs = [
         _Rung(
-            _boxed_letters(word, letters),
+            letters.split_as_spelled(word),
             given=at in (0, puzzle.steps),
             clue=clues.get(letters.normalize(word), ""),
             instruction="",
@@ -158,10 +159,10 @@ def _clued_ladder(
     number: int, puzzle: Puzzle, letters: Letters, clues: Mapping[str, str], say: _Say
 ) -> _Ladder:
     first, *later = puzzle.solution
-    rungs = [_Rung(_boxed_letters(first, letters), True, "", say("start_here"))]
+    rungs = [_Rung(letters.split_as_spelled(first), True, "", say("start_here"))]
     for above, word in zip(puzzle.solution, later, strict=False):
         clue, move = clues[letters.normalize(word)], _move(above, word, letters)
-        rungs.append(_Rung(_boxed_letters(word, letters), False, clue, say(f"move_{move}")))
+        rungs.append(_Rung(letters.split_as_spelled(word), False, clue, say(f"move_{move}")))
     return _Ladder(number, puzzle, rungs, puzzle.solution, other_answers=0)
 
 
@@ -170,12 +171,6 @@ def _move(above: str, word: str, letters: Letters) -> str | None:
     if len(before) != len(after):
         return "add" if len(after) > len(before) else "remove"
     return move_between(before, after)
-
-
-def _boxed_letters(word: str, letters: Letters) -> Sequence[str]:
-    """As it is spelled, unless folding changes its length: `cœur` needs five boxes."""
-    spelled, folded = letters.split(word), letters.split(letters.normalize(word))
-    return spelled if len(spelled) == len(folded) else folded
 
 
 class _Layout(NamedTuple):

@@ -1,4 +1,7 @@
-"""Taking a file of puzzles to one of the formats that it is published in."""
+"""Publishing a file of puzzles: as data, a table of its clues, a worksheet or a site.
+
+Start reading at `Export.write`. The formats themselves are drawn in `_output`.
+"""
 
 from __future__ import annotations
 
@@ -8,23 +11,37 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ladderdb._languages import language
+from ladderdb._languages import catalog, language
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import Destination, write_lines
 from ladderdb._model.messages import option, quoted
-from ladderdb._model.progress import Progress
+from ladderdb._model.progress import Notify, Progress
 from ladderdb._model.puzzles import Puzzle
+from ladderdb._model.validation import switches
 from ladderdb._output import puzzle_formats
-from ladderdb._output.exports import chosen_format
+from ladderdb._output.exports import chosen_format, csv_line
 from ladderdb._output.site import write_site
+from ladderdb._output.wording import Wording, chosen_wording, language_tag, read_wording
 from ladderdb._output.worksheet import worksheet
 from ladderdb._puzzles import clues as clue_tables
 from ladderdb._puzzles.file import Document, PuzzleFile, entry_of
 from ladderdb._puzzles.validation import checked
-from ladderdb._search.index import Index
+from ladderdb._search.index import Index, frequencies
+from ladderdb._wordlists.source import open_text
 
-FORMATS = ("json", "jsonl", "csv", "worksheet", "site")
+FilePath = str | os.PathLike[str]
+
+_DATA_FORMATS = ("json", "jsonl", "csv")
+FORMATS = (*_DATA_FORMATS, "clues", "worksheet", "site")
 _DATA = Path(__file__).parents[1] / "_data"
+# Kinds of file that people ask for and no export is, and how to come by one.
+_NOT_WRITTEN = {
+    (".pdf",): "Name an .html file, open that worksheet in a browser, and print it to a PDF.",
+    (".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".png", ".jpg", ".jpeg"): (
+        "Name an .html file, and open that worksheet in a browser to print it or save it as a PDF."
+    ),
+    (".xls", ".xlsx", ".ods", ".numbers"): "Name a .csv file, which any spreadsheet opens.",
+}
 
 
 def save(document: Document, destination: Destination) -> None:
@@ -32,42 +49,77 @@ def save(document: Document, destination: Destination) -> None:
 
 
 class Export:
-    """Its arguments are checked, and its clues read, before the dictionary is held still."""
+    """One export, with the options of `export_puzzles`.
+
+    Making it checks those and reads their files, so that no transaction waits for either.
+    """
 
     def __init__(
         self,
         source: object,
         destination: Destination,
-        format: str | None,
-        title: str | None,
-        clues: clue_tables.Clues | None,
+        *,
+        format: str | None = None,
+        title: str | None = None,
+        clues: clue_tables.Clues | None = None,
+        clued: bool = False,
+        builtin_clues: bool = False,
+        language: str | None = None,
+        wording: FilePath | None = None,
+        notices: Sequence[FilePath] = (),
     ) -> None:
-        if format is None and str(destination).lower().endswith((".html", ".htm")):
-            format = "worksheet"
-        self._format = chosen_format(format, destination, FORMATS)
+        switches(clued=clued, builtin_clues=builtin_clues)
+        self._format = _format(format, destination)
+        self._only_for(("worksheet", "site", "clues"), clued=clued)
+        self._only_for(("worksheet", "site"), language=language, wording=wording)
+        self._only_for(("site",), notice=notices)
         if title is not None and not clue_tables.is_text(title):
             raise InvalidInputError(f"{option('title')} must be text, not {quoted(title)}.")
-        if _same_file(destination, clues) or (
-            self._format != "json" and _same_file(destination, source)
-        ):
+        read = [clues, wording, *notices, None if self._format == "json" else source]
+        if any(_same_file(destination, it) for it in read):
             raise InvalidInputError(
                 f"The export would replace {quoted(destination, 200)}, which it reads. "
                 "Name another file."
             )
         self._destination, self._title = destination, title
-        self._clue_rows = clue_tables.read(clues)
+        self._clued, self._builtin_clues = bool(clued), bool(builtin_clues)
+        self._clues = clue_tables.read(clues)
+        self._language = None if language is None else language_tag(language)
+        self._own_wording = {} if wording is None else read_wording(wording)
+        self._notices = [_notice_text(path) for path in notices]
 
-    def write(self, index: Index, file: PuzzleFile, progress: Progress) -> None:
+    def _only_for(self, formats: Sequence[str], **options: object) -> None:
+        for name, value in options.items():
+            if value and self._format not in formats:
+                cure = " or ".join(option("format", it) for it in formats[:2])
+                raise InvalidInputError(
+                    f"{option(name)} does nothing in the format {self._format}. Give {cure}, or "
+                    "leave it out."
+                )
+
+    def write(self, index: Index, file: PuzzleFile, progress: Progress, note: Notify) -> None:
+        """Check the puzzles and write them. `note` is told what their publisher should know."""
         puzzles = checked(index, file, progress)
-        clues, title = clue_tables.by_word(index, self._clue_rows), self._title
-        titled = {} if title is None else {"title": title}
-        if self._format == "site":
-            if not isinstance(folder := self._destination, str | os.PathLike):
-                raise InvalidInputError("A site is a folder. Give its path.")
-            write_site(index, puzzles, folder, title=title, clues=clues, notices=_notices(index))
-        elif self._format == "worksheet":
-            write_lines(self._destination, worksheet(index, puzzles, title=title, clues=clues))
-        elif self._format == "json":
+        for sentence in self._clues.notes:
+            note(sentence)
+        # The data formats keep a file's own clues as they stand.
+        in_file = [] if self._format in _DATA_FORMATS else clue_tables.in_document(file.document)
+        clues = clue_tables.for_puzzles(
+            index, puzzles, self._clues, in_file, self._builtin_clues, note
+        )
+        if self._format in _DATA_FORMATS:
+            self._write_data(index, file, puzzles, clues)
+        elif self._format == "clues":
+            rows = [("word", "clue"), *clue_tables.needed(index.letters, puzzles, clues)]
+            write_lines(self._destination, map(csv_line, rows))
+        else:
+            self._write_page(index, file, puzzles, clues, note)
+
+    def _write_data(
+        self, index: Index, file: PuzzleFile, puzzles: Sequence[Puzzle], clues: Mapping[str, str]
+    ) -> None:
+        titled = {} if self._title is None else {"title": self._title}
+        if self._format == "json":
             pairs = zip(file.document["puzzles"], _entries(index, puzzles, clues), strict=True)
             entries = [{**as_read, **fresh} for as_read, fresh in pairs]
             save({**titled, **file.document, **titled, "puzzles": entries}, self._destination)
@@ -75,6 +127,85 @@ class Export:
             rows = [entry | titled for entry in _entries(index, puzzles, clues)]
             lines = puzzle_formats.as_csv if self._format == "csv" else puzzle_formats.as_json_lines
             write_lines(self._destination, lines(rows))
+
+    def _write_page(
+        self,
+        index: Index,
+        file: PuzzleFile,
+        puzzles: Sequence[Puzzle],
+        clues: Mapping[str, str],
+        note: Notify,
+    ) -> None:
+        """Write a worksheet or a site."""
+        clued, title = self._clued, self._title
+        if title is None and clue_tables.is_text(file.document.get("title")):
+            title = file.document["title"]
+        if clued:
+            clue_tables.refuse_missing(index.letters, puzzles, clues, self._how_to_give_clues())
+        wording = self._wording(index, note)
+        if self._format == "worksheet":
+            page = worksheet(index, puzzles, title=title, clues=clues, wording=wording, clued=clued)
+            write_lines(self._destination, page)
+        elif isinstance(folder := self._destination, str | os.PathLike):
+            notices = [*self._notices, *_notices(index)]
+            write_site(index, puzzles, folder, title=title, clues=clues, notices=notices)
+        else:
+            raise InvalidInputError("A site is a folder. Give its path.")
+        if warning := _why_words_may_offend(index):
+            note(warning)
+
+    def _wording(self, index: Index, note: Notify) -> Wording:
+        language = self._language or self._own_wording.get("language") or index.language
+        wording, notes = chosen_wording(language, self._own_wording)
+        for sentence in notes:
+            note(sentence)
+        return wording
+
+    def _how_to_give_clues(self) -> str:
+        cure = f"{option('format', 'clues')} writes a table to fill in, for {option('clues')}."
+        if self._builtin_clues:
+            return cure
+        return f"{cure} For English words, {option('builtin_clues')} has many."
+
+
+def _format(asked: str | None, destination: Destination) -> str:
+    name = os.fspath(destination).lower() if isinstance(destination, str | os.PathLike) else ""
+    for endings, cure in _NOT_WRITTEN.items():
+        if name.endswith(endings):
+            raise InvalidInputError(f"An export cannot be a {Path(name).suffix} file. {cure}")
+    if asked is None and name.endswith((".html", ".htm")):
+        return "worksheet"
+    return chosen_format(asked, destination, FORMATS)
+
+
+def _notice_text(path: FilePath) -> str:
+    with open_text(path) as text:
+        content = "".join(text.pieces())
+    if not content.strip():
+        raise InvalidInputError(f"{text.name} is empty. Put the text of the notice in it.")
+    return content
+
+
+def _why_words_may_offend(index: Index) -> str | None:
+    """A warning if the language has no list of words to hide, or the dictionary lacks it."""
+    if not index.language:
+        return None
+    profile = language(index.language).profile
+    if not profile.has_hidden_words:
+        return (
+            f"There is no built-in list of {profile.name} words to hide, so a slur or an obscenity "
+            "may be among these puzzles. Read them before you publish, and `ladderdb hide` any."
+        )
+    listed = index.by_length(frequencies(index, catalog.marks(profile, (), index.letters)))
+    shown = sum(len(words - index.hidden(length)) for length, words in listed.items())
+    # An owner may unhide a few. If most are shown, the words were loaded before we had the list.
+    if shown * 2 > sum(map(len, listed.values())):
+        return (
+            f"{quoted(index.name)} does not hide the {profile.name} slurs and obscenities that "
+            "ladderdb knows. Run `ladderdb hide --builtin` and `ladderdb puzzle repair` before "
+            "you publish."
+        )
+    return None
 
 
 def _entries(

@@ -21,14 +21,35 @@ def export(
     file: File,
     format: Annotated[
         str | None,
-        Option(metavar="json|jsonl|csv|worksheet|site", help="Else told from the output's ending."),
+        Option(
+            metavar="json|jsonl|csv|worksheet|site|clues",
+            help="Else told from the output's ending. `clues` is a CSV of the clues to write.",
+        ),
     ] = None,
     output: Annotated[
         str | None,
         Option("--output", "-o", metavar="PATH", help="The file to write, or a site's folder."),
     ] = None,
     title: Annotated[str | None, Option(metavar="TEXT", help="A heading.")] = None,
-    clues: Annotated[str | None, Option(metavar="FILE", help="A CSV of word and clue.")] = None,
+    clues: Annotated[
+        str | None, Option(metavar="FILE", help="A CSV or workbook of word and clue.")
+    ] = None,
+    clued: Annotated[
+        bool, Option("--clued", help="Give only the first word, and a clue for each later one.")
+    ] = False,
+    builtin_clues: Annotated[
+        bool, Option("--builtin-clues", help="Use our English clues for words that have no other.")
+    ] = False,
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="Of the instructions. Else the dictionary's.")
+    ] = None,
+    wording: Annotated[
+        str | None, Option(metavar="FILE", help="A TOML file of instructions in your own words.")
+    ] = None,
+    notice: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="A text to add to a site's notices. Repeat it for more."),
+    ] = None,
 ) -> None:
     """Check puzzles, and write them as data, a worksheet or a site."""
     path = output_path(output)
@@ -45,6 +66,11 @@ def export(
             format=format,
             title=title,
             clues=clues,
+            clued=clued,
+            builtin_clues=builtin_clues,
+            language=language,
+            wording=wording,
+            notice=notice,
             progress=progress,
         )
     if path:

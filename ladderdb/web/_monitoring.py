@@ -14,6 +14,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 
 class Answered(NamedTuple):
+    """One request, at the moment when its answer begins."""
+
     scope: Scope
     # The path as it was declared, or `other`. Unlike the request's own, no client can choose it.
     route: str
@@ -56,7 +58,7 @@ class Observing:
         try:
             await self._app(scope, receive, observe_and_send)
         except Exception:
-            # The answer to a bug is sent further out.
+            # Starlette answers a bug with 500 outside this middleware, so no answer passes here.
             if not has_answered:
                 observe(500)
             raise

@@ -29,8 +29,8 @@ from ladderdb.web._responses import refuse
 # Workers learn their settings here, not from arguments: any user may read those, and a URL
 # may hold a password.
 _SETTINGS = "_LADDERDB_SERVE"
-# A quick request gives up the interpreter at each read and write, and beside a costly one
-# waits this long to get it back. Python's own 5 ms would add up to a tenth of a second.
+# A quick request releases the GIL at each read and write. While a costly one runs, it waits this
+# long to get it back each time. With Python's own 5 ms, those waits add up to a tenth of a second.
 _SWITCH_INTERVAL = 0.0005
 # By default requests in flight set off a full collection every second or two, and each one
 # stops the process for longer than a hundred requests take.
@@ -71,6 +71,7 @@ def serve(host: str, port: int, workers: int, notify: Notify, **settings: Any) -
 
 
 def worker_app() -> FastAPI:
+    """Make the application in a worker process, from the settings that `serve` left for it."""
     sys.setswitchinterval(_SWITCH_INTERVAL)
     gc.set_threshold(_COLLECT_AFTER)
     settings = json.loads(os.environ[_SETTINGS])
@@ -83,7 +84,7 @@ def worker_app() -> FastAPI:
 
 
 class _RefuseWhenStopping:
-    """uvicorn stops by cancelling the requests in hand, and would answer each with a 500."""
+    """Answer 503 to the requests that uvicorn cancels when it stops. It would send them 500."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

@@ -12,7 +12,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from support import need
+import ladderdb
+
+from support import ROOT, need
 from web_server import ENDLESS, WORDS, in_process, load, load_maze, serving, until
 
 SOLVE = "/api/v1/dictionaries/default/solve?start=cold&end=warm"
@@ -124,6 +126,70 @@ def test_the_figures_add_up_over_workers_and_outlive_one(path, tmp_path):
         assert solved() == asked
     assert server.log.count(f" GET {SOLVE} 200 ") == asked
     assert list(scratch.iterdir()) == []
+
+
+TWO_MOUNTED = f"""
+import os, sys
+from concurrent.futures import ThreadPoolExecutor
+from fastapi import FastAPI
+from prometheus_client import Counter
+import ladderdb
+from ladderdb.web import create_app
+from web_server import ENDLESS, InProcess, until
+
+Counter("shop_orders", "The host's own.").inc()
+site, apps = InProcess(FastAPI()), []
+shared = ladderdb.Database(sys.argv[1])
+for prefix, db in (("/a", shared), ("/b", sys.argv[1]), ("/c", shared)):
+    apps.append(InProcess(create_app(db, metrics=True, time_limit=60)))
+    site.app.mount(prefix, apps[-1].app)
+first, second, third = apps
+
+for _ in range(9):
+    site.get("/a{SOLVE}")
+one_cache = first.figure("ladderdb_cache_bytes")
+third.get("/healthz")
+assert first.figure("ladderdb_cache_bytes") == one_cache > 0
+for _ in range(3):
+    site.get("/b{SOLVE}")
+for app in apps:
+    assert app.figure("ladderdb_requests_total", route="{SOLVE_ROUTE}") == 12
+    assert app.figure("ladderdb_request_duration_seconds_count", route="{SOLVE_ROUTE}") == 12
+    assert app.figure("ladderdb_cache_bytes") > one_cache
+    assert "shop_orders" not in app.get("/metrics").text
+
+clients = ThreadPoolExecutor(2)
+for app in (first, second):
+    clients.submit(app.ask, ENDLESS, "maze")
+until(lambda: third.figure("ladderdb_requests_running", pool="costly") == 2)
+os._exit(0)
+"""
+
+
+def test_applications_mounted_in_one_process_add_up_and_leave_out_the_hosts_figures(path, tmp_path):
+    # A process of its own, since the library reads the variable once, when it is imported.
+    environment = os.environ | {
+        "PROMETHEUS_MULTIPROC_DIR": str(tmp_path),
+        "LADDERDB_FAST": "0",
+        "PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests")]),
+    }
+    subprocess.run([sys.executable, "-c", TWO_MOUNTED, path], check=True, env=environment)
+
+
+def test_without_a_folder_each_application_has_its_own_figures(path):
+    first, second = in_process(path, metrics=True), in_process(path, metrics=True)
+    for server in (first, first, second):
+        server.get(SOLVE)
+    counts = [it.figure("ladderdb_requests_total", route=SOLVE_ROUTE) for it in (first, second)]
+    assert counts == [2, 1]
+
+
+def test_a_missing_folder_for_the_figures_is_named(path, monkeypatch):
+    import prometheus_client  # noqa: F401  (Before the variable is set, or it would stay in force.)
+
+    monkeypatch.setenv("PROMETHEUS_MULTIPROC_DIR", "absent")
+    with pytest.raises(ladderdb.InvalidInputError, match="'absent', which is not a folder"):
+        in_process(path, metrics=True)
 
 
 def test_metrics_without_their_library_say_what_to_install(path):

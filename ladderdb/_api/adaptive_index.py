@@ -101,6 +101,12 @@ class AdaptiveIndex(Index):
         self._searches.by_length[length] += len(words) // _WORDS_COPIED_PER_SEARCH
         return self._source.links(length, words, floor)
 
+    def reads_ahead(self, length: int) -> bool:
+        return self._source.reads_ahead(length) and not self._length_index(length)
+
+    def read_ahead(self, length: int, words: Collection[str], *, neighbors: bool = False) -> None:
+        self._source.read_ahead(length, words, neighbors=neighbors)
+
     def words_of_length(self, length: int) -> WordsOfLength:
         length_index = self._length_index(length)
         return (

@@ -136,7 +136,7 @@ class GraphQueries(Queryable):
             )
         with self._reading() as index:
             solver = Solver(index, given)
-            return bridges.bridges(solver, solver.place(start, "start"), solver.place(end, "end"))
+            return bridges.bridges(solver, *solver.ends(start, end))
 
     def export_graph(
         self,

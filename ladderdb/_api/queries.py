@@ -100,7 +100,7 @@ class LadderQueries(Queryable):
             )
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
-            first, last = solver.place(start, "start"), solver.place(end, "end")
+            first, last = solver.ends(start, end)
             if cost != "steps":
                 if cheapest := solver.cheapest(first, last, cost):
                     return cheapest
@@ -130,7 +130,7 @@ class LadderQueries(Queryable):
         steps = validation.optional_whole_number("steps", steps, 0)
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
-            first, last = solver.place(start, "start"), solver.place(end, "end")
+            first, last = solver.ends(start, end)
             every: Iterator[tuple[str, ...]]
             if steps is None:
                 shortest = solver.shortest(first, last)
@@ -159,7 +159,7 @@ class LadderQueries(Queryable):
         """All the shortest ladders as one graph. Raises `NoLadderError` if there are none."""
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
-            first, last = solver.place(start, "start"), solver.place(end, "end")
+            first, last = solver.ends(start, end)
             ladders = solver.shortest(first, last)
             if ladders is None:
                 raise why_not(solver, first, last)
@@ -220,7 +220,7 @@ def solve_each(
                     answer = ladder
                 else:
                     start, end = _pair(pair)
-                    first, last = solver.place(start, "start"), solver.place(end, "end")
+                    first, last = solver.ends(start, end)
                     answer = solver.solve(first, last)
             except StorageError:
                 raise

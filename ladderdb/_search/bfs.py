@@ -23,6 +23,11 @@ class Graph(Protocol):
         ...
 
 
+class ReadAhead(Protocol):
+    def __call__(self, words: AbstractSet[str], *, neighbors: bool) -> None:
+        """Fetch what expanding `words` will need and, if asked, expanding their neighbours."""
+
+
 class BreadthFirst:
     """A search spreading from some words."""
 
@@ -39,6 +44,11 @@ class BreadthFirst:
         self.seen |= self.frontier
         return level
 
+    def likely_next_size(self) -> float:
+        """The size of the next frontier, if it grows as the last one did."""
+        before = len(self.levels[-1]) if self.levels else 1
+        return len(self.frontier) ** 2 / before
+
 
 def levels_from(graph: Graph, start: str, max_steps: int | None = None) -> Iterator[Level]:
     """The words 0 steps from `start`, then 1, and so on. It keeps no level that it has given."""
@@ -53,18 +63,45 @@ def _smaller(forward: BreadthFirst, backward: BreadthFirst) -> BreadthFirst:
     return forward if len(forward.frontier) <= len(backward.frontier) else backward
 
 
+def _turns(
+    forward: BreadthFirst, backward: BreadthFirst, read_ahead: ReadAhead | None
+) -> Iterator[BreadthFirst]:
+    """Which side grows next: the smaller.
+
+    Where each read waits for a server, two turns are planned and read at once. Those are one for
+    each side, or two for a side that will probably still be the smaller after one.
+    """
+    while True:
+        small = _smaller(forward, backward)
+        large = backward if small is forward else forward
+        if read_ahead is None:
+            yield small
+        elif small.likely_next_size() < len(large.frontier):
+            read_ahead(small.frontier, neighbors=True)
+            yield from (small, small)
+        else:
+            read_ahead(small.frontier | large.frontier, neighbors=False)
+            yield from (small, large)
+
+
 def shortest_ladders(
-    graph: Graph, start: str, end: str, max_steps: int | None = None
+    graph: Graph,
+    start: str,
+    end: str,
+    max_steps: int | None = None,
+    read_ahead: ReadAhead | None = None,
 ) -> ShortestDag | None:
     """Search from both ends, always growing the smaller side, until the two meet."""
     if start == end:
         return ShortestDag(start, end, 0, {})
     forward, backward = BreadthFirst(graph, [start]), BreadthFirst(graph, [end])
-    steps = 0
+    turns, steps = _turns(forward, backward, read_ahead), 0
     while forward.frontier and backward.frontier and steps != max_steps:
-        _smaller(forward, backward).advance()
+        next(turns).advance()
         steps += 1
         touching = forward.frontier & backward.frontier
+        if touching and read_ahead:
+            read_ahead(touching, neighbors=False)
         if touching and (middle := graph.expand(touching)):
             before, after = _trace(middle, forward.levels), _trace(middle, backward.levels)
             levels = [*reversed(before), middle, *after]

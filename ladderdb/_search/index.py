@@ -95,6 +95,15 @@ class Index(ABC):
         A word may be among its own links, and words may share theirs: see `links.py`.
         """
 
+    def reads_ahead(self, length: int) -> bool:
+        """Whether each read of this length waits for a server, so that `read_ahead` pays."""
+        return False
+
+    def read_ahead(  # noqa: B027
+        self, length: int, words: Collection[str], *, neighbors: bool = False
+    ) -> None:
+        """Fetch the rows of `words`, and perhaps their neighbours', for the reads that follow."""
+
     @abstractmethod
     def words_of_length(self, length: int) -> WordsOfLength:
         """Read a whole length."""

@@ -62,6 +62,12 @@ class RuledGraph:
             found[word] = joined(found[word], self._into_unlisted[word])
         return found
 
+    def read_ahead(self, words: AbstractSet[str], *, neighbors: bool) -> None:
+        """The `ReadAhead` of a graph that keeps to one length."""
+        assert self._length is not None
+        words = self._word_filter.by_name(self._index, self._length, words)
+        self._index.read_ahead(self._length, words, neighbors=neighbors)
+
     def _neighbors(
         self, length: int, words: Collection[str], floor: float | None
     ) -> dict[str, Sequence[str]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
@@ -40,6 +41,17 @@ class Solver:
     def under(self, rules: Rules) -> Solver:
         """The same dictionary and clock, with other rules."""
         return Solver(self.index, rules, self.deadline)
+
+    def ends(self, start: str, end: str) -> tuple[End, End]:
+        """Look up the two ends that the user named, and check that the rules allow them."""
+        # One read serves both, and the first steps of the search. A word that could never be
+        # listed is left for `place` to report.
+        with suppress(InvalidInputError):
+            both = map(self.index.letters.word, (start, end))
+            for length, words in self.index.by_length(both).items():
+                if self.index.reads_ahead(length):
+                    self.index.read_ahead(length, words, neighbors=True)
+        return self.place(start, "start"), self.place(end, "end")
 
     def place(self, text: str, role: str) -> End:
         """Look up a word that the user named, and check that the rules allow it.
@@ -86,8 +98,10 @@ class Solver:
         return self._through_links(start, end)
 
     def _through_links(self, start: End, end: End) -> ShortestDag | None:
-        graph = self.graph(start, end)
-        return bfs.shortest_ladders(graph, start.word, end.word, self.rules.max_steps)
+        graph, read_ahead = self.graph(start, end), None
+        if self.rules.moves == CHANGE_ONLY and self.index.reads_ahead(start.length):
+            read_ahead = graph.read_ahead
+        return bfs.shortest_ladders(graph, start.word, end.word, self.rules.max_steps, read_ahead)
 
     def _memory_search(self, start: End, end: End) -> MemorySearch | None:
         if start.entry and end.entry and start.word != end.word and self.rules.moves == CHANGE_ONLY:

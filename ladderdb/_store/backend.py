@@ -30,6 +30,8 @@ class Backend(ABC):
     label: str
     # Whether it is the database in the user's data folder, which needs no set-up.
     is_default = False
+    # Whether each statement is a wait for a server, so that fewer and larger ones are quicker.
+    is_remote = False
     sqlalchemy_url: str
     begin_read: str
     # The command that puts a backup back, for messages.

@@ -58,6 +58,7 @@ _DAMAGE = ("42P01", "42703", "XX001", "XX002")
 
 class PostgreSQL(Backend):
     name = "postgresql"
+    is_remote = True
     sqlalchemy_url = "postgresql+psycopg://"
     # Under the default level, each statement of a search could see a different dictionary.
     # An interrupted statement goes back to the savepoint. It is all one round trip.

@@ -24,7 +24,8 @@ FIGURES = ("edges", "components", "isolated", "largest_component")
 _BYTES_PER_WORD_IN_A_SET = 100
 # Beyond this many words, a string of its own for each link would cost too much memory.
 _FEW_WORDS = 10_000
-_NEIGHBORS = itemgetter(1)
+_MOST_ROWS_AHEAD = 50_000
+_WORD, _NEIGHBORS = itemgetter(0), itemgetter(1)
 
 
 class _Facts(NamedTuple):
@@ -51,6 +52,8 @@ class SqlIndex(Index):
         self._groups: dict[int, dict[str, Group]] = {}
         self._texts: dict[str, str] = {}
         self._words_expanded = 0
+        # The rows of `statements.ROWS` that were read ahead, or `None` for an unlisted word.
+        self._ahead: dict[str, Any] = {}
         self._deadline = Deadline(None)
         facts = self.remember("facts", 50_000, self._facts)
         self.letters, self.language, self.lengths, self.has_frequencies = facts
@@ -84,10 +87,36 @@ class SqlIndex(Index):
         self._deadline = deadline
         self.reader.stop_at(deadline)
 
+    def reads_ahead(self, length: int) -> bool:
+        return self.reader.backend.is_remote and self._is_query
+
+    def read_ahead(self, length: int, words: Collection[str], *, neighbors: bool = False) -> None:
+        # Beside so many rows, one more wait does not count.
+        if len(words) > _FEW_WORDS or (not neighbors and self._in_hand(words) is not None):
+            return
+        if len(self._ahead) > _MOST_ROWS_AHEAD:
+            self._ahead.clear()
+        statement = statements.ROWS_AND_NEIGHBORS if neighbors else statements.ROWS
+        # In order, neighbouring words are found on the same pages of the index.
+        rows = self._rows_for(statement, sorted(words), length=length)
+        self._ahead.update(dict.fromkeys(words))
+        self._ahead.update(zip(map(_WORD, rows), rows, strict=True))
+
+    def _in_hand(self, words: Collection[str]) -> list[Any] | None:
+        """The rows of the listed ones among `words`, if all of them have been read ahead."""
+        try:
+            return list(filter(None, map(self._ahead.__getitem__, words)))
+        except KeyError:
+            return None
+
     def links(
         self, length: int, words: Collection[str], floor: float | None
     ) -> dict[str, Sequence[str]]:
-        rows = self._rows_for(statements.FRONTIER, words, length=length, floor=commonness(floor))
+        least = commonness(floor)
+        if (held := self._in_hand(words)) is None:
+            rows = self._rows_for(statements.FRONTIER, words, length=length, floor=least)
+        else:
+            rows = [row[:2] for row in held if floor is None or commonness(row[2]) >= least]
         self._words_expanded += len(rows)
         if self._words_expanded <= _FEW_WORDS and None not in map(_NEIGHBORS, rows):
             return {word: neighbors.split("\n") if neighbors else () for word, neighbors in rows}
@@ -124,6 +153,8 @@ class SqlIndex(Index):
         return tuple(map(self._texts.setdefault, words, words))
 
     def entries(self, length: int, words: Collection[str]) -> dict[str, Entry]:
+        if (held := self._in_hand(words)) is not None:
+            return {word: Entry(frequency, component) for word, _, frequency, component, _ in held}
         rows = self._rows_for(statements.ENTRIES, words, length=length)
         return {word: Entry(frequency, component) for word, frequency, component in rows}
 
@@ -131,6 +162,8 @@ class SqlIndex(Index):
         """The column `spellings` of those words that have it set."""
         if not self.letters.fold:
             return {}
+        if (held := self._in_hand(words)) is not None:
+            return {word: packed for word, *_, packed in held if packed is not None}
         return dict(self._rows_for(statements.SPELLINGS, words, length=length))
 
     def words_of_length(self, length: int) -> WordsOfLength:

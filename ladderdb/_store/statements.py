@@ -18,7 +18,8 @@ Statement = str | ByEngine
 
 # The statements on a batch of words. In SQLite, CROSS JOIN fixes the order of the loops: with
 # JOIN it may scan the words instead. In PostgreSQL, OFFSET 0 keeps one index lookup a word,
-# whatever the planner believes of the table.
+# whatever the planner believes of the table. The inner SELECT hides the size of the batch from
+# it, so that it keeps one plan: planning takes about as long as the read.
 
 # A whole level of the search in one indexed read. A word in a crowded pattern has no copy of
 # its neighbours: it names its patterns, and the next two statements read those.
@@ -31,13 +32,36 @@ FRONTIER = ByEngine(
     """,
     postgresql="""
         SELECT w.word, w.neighbors
-        FROM unnest(string_to_array(:words, chr(10))) AS batch (word), LATERAL (
+        FROM unnest((SELECT string_to_array(:words, chr(10)))) AS batch (word), LATERAL (
             SELECT * FROM ladderdb_words
             WHERE dictionary_id = :dictionary AND length = :length AND word = batch.word
             OFFSET 0) AS w
         WHERE coalesce(w.frequency, '-Infinity') >= :floor
     """,
 )
+
+# For PostgreSQL, where each statement is a wait: whole rows, read before a search asks for them.
+ROWS = """
+    SELECT w.word, w.neighbors, w.frequency, w.component, w.spellings
+    FROM unnest((SELECT string_to_array(:words, chr(10)))) AS batch (word), LATERAL (
+        SELECT * FROM ladderdb_words
+        WHERE dictionary_id = :dictionary AND length = :length AND word = batch.word
+        OFFSET 0) AS w
+"""
+
+# Two levels of a search: those rows, and the rows of their neighbours.
+ROWS_AND_NEIGHBORS = f"""
+    WITH level AS ({ROWS})
+    SELECT * FROM level
+    UNION ALL
+    SELECT w.word, w.neighbors, w.frequency, w.component, w.spellings
+    FROM (
+        SELECT unnest(string_to_array(neighbors, chr(10))) FROM level
+        EXCEPT SELECT word FROM level) AS beyond (word), LATERAL (
+        SELECT * FROM ladderdb_words
+        WHERE dictionary_id = :dictionary AND length = :length AND word = beyond.word
+        OFFSET 0) AS w
+"""
 
 PATTERNS = ByEngine(
     sqlite="""
@@ -47,7 +71,7 @@ PATTERNS = ByEngine(
     """,
     postgresql="""
         SELECT w.word, w.patterns
-        FROM unnest(string_to_array(:words, chr(10))) AS batch (word), LATERAL (
+        FROM unnest((SELECT string_to_array(:words, chr(10)))) AS batch (word), LATERAL (
             SELECT * FROM ladderdb_words
             WHERE dictionary_id = :dictionary AND length = :length AND word = batch.word
             OFFSET 0) AS w
@@ -63,7 +87,7 @@ MEMBERS = ByEngine(
     """,
     postgresql="""
         SELECT p.pattern, p.members
-        FROM unnest(string_to_array(:words, chr(10))) AS batch (pattern), LATERAL (
+        FROM unnest((SELECT string_to_array(:words, chr(10)))) AS batch (pattern), LATERAL (
             SELECT * FROM ladderdb_patterns
             WHERE dictionary_id = :dictionary AND length = :length AND pattern = batch.pattern
             OFFSET 0) AS p
@@ -78,7 +102,7 @@ ENTRIES = ByEngine(
     """,
     postgresql="""
         SELECT w.word, w.frequency, w.component
-        FROM unnest(string_to_array(:words, chr(10))) AS batch (word), LATERAL (
+        FROM unnest((SELECT string_to_array(:words, chr(10)))) AS batch (word), LATERAL (
             SELECT * FROM ladderdb_words
             WHERE dictionary_id = :dictionary AND length = :length AND word = batch.word
             OFFSET 0) AS w
@@ -94,7 +118,7 @@ SPELLINGS = ByEngine(
     """,
     postgresql="""
         SELECT w.word, w.spellings
-        FROM unnest(string_to_array(:words, chr(10))) AS batch (word), LATERAL (
+        FROM unnest((SELECT string_to_array(:words, chr(10)))) AS batch (word), LATERAL (
             SELECT * FROM ladderdb_words
             WHERE dictionary_id = :dictionary AND length = :length AND word = batch.word
             OFFSET 0) AS w
@@ -111,7 +135,7 @@ WITH_TAG = ByEngine(
     """,
     postgresql="""
         SELECT t.word
-        FROM unnest(string_to_array(:words, chr(10))) AS batch (word), LATERAL (
+        FROM unnest((SELECT string_to_array(:words, chr(10)))) AS batch (word), LATERAL (
             SELECT * FROM ladderdb_tags
             WHERE dictionary_id = :dictionary AND tag = :tag AND length = :length
                 AND word = batch.word

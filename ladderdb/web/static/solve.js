@@ -1,14 +1,12 @@
 // Solve: the form, and how it, the address and the answer keep in step.
 
-import { admitted, answer } from "./answer.js";
 import { ask } from "./api.js";
-import { button, form, h, named, once, show, wordInput } from "./dom.js";
-import { sameWord } from "./letters.js";
-import { clearing, noLadder } from "./no-ladder.js";
-import { notice, panel, suggestions, unknownWord } from "./panel.js";
-import { canHop, inWords, LABELS, problem, relabelled, rulesIn } from "./rules.js";
-import { rulesForm } from "./rules-form.js";
-import { welcome } from "./welcome.js";
+import { button, counted, figure, form, h, listed, named, once, show, wordInput } from "./dom.js";
+import { drawing } from "./graph.js";
+import { sameWord, split } from "./letters.js";
+import { aside, notice, panel, suggestions, unknownWord } from "./panel.js";
+import { canHop, EXCLUSIVE, inWords, LABELS, label, problem, relabelled, rulesForm, rulesIn } from "./rules.js";
+import { ladder } from "./tiles.js";
 
 export function solve(dictionary, go) {
   const start = wordInput({ name: "start", required: true, "aria-label": "First word" });
@@ -138,4 +136,137 @@ export function solve(dictionary, go) {
 
   const element = h("div", {}, h("h1", { class: "unseen" }, "Solve"), entry, outcome);
   return { element, update, carried: inForm };
+}
+
+// ---- The answer: the best ladder, beside all the others that are as short
+
+const MOST_WORDS_DRAWN = 400;
+
+/** Gives the ladder that was `found`, and its `element`. `avoid` is called with a clicked word. */
+async function answer(question, dictionary, avoid) {
+  const isShortest = !EXCLUSIVE.some((name) => name in question);
+  const [found, graph] = await Promise.all([
+    ask(dictionary, "solve", question),
+    // The ladder is worth showing even if the graph is too large to send.
+    isShortest && ask(dictionary, "solve-graph", question).catch(() => null),
+  ]);
+  // A ladder by way of a word can pass through one of its own ends.
+  const stops = [question.start, question.end, ...(question.via ?? [])];
+  const isStop = (word) => stops.some((stop) => sameWord(stop, word, dictionary));
+  const avoidable = (row, word) =>
+    isStop(word) ? row : button(row, once(() => avoid(word)), { "aria-label": `Avoid ${word}` });
+  const size = `${counted(found.steps, "step")}, ${counted(found.words.length, "word")}`;
+  const best = h(
+    "section",
+    {},
+    h("div", { role: "status" }, h("h2", {}, size)),
+    found.steps < 2 && aside("Nothing lies between."),
+    !found.words.every(isStop) && aside("Click a word to avoid it."),
+    ladder(found.words, dictionary, avoidable),
+  );
+  return { found, element: h("div", { class: "columns" }, best, graph && everyWay(graph, found.words, avoid)) };
+}
+
+function everyWay(graph, chosen, avoid) {
+  const words = graph.levels.flat().length;
+  const fits = words <= MOST_WORDS_DRAWN;
+  return h(
+    "section",
+    {},
+    h("h2", {}, counted(graph.count, "shortest ladder")),
+    aside(`Through ${counted(words, "word")}${fits ? "." : ": too many to draw."}`),
+    fits && drawing(graph, chosen, avoid),
+  );
+}
+
+/** Words that tie at the cut all stay, so "the N commonest" can be far more than N. */
+async function admitted({ start, top, within, include_hidden }, dictionary) {
+  const { length } = split(start, dictionary);
+  const found = await ask(dictionary, "match", { pattern: "?".repeat(length), top, within, include_hidden });
+  const words = `${found.truncated ? "over " : ""}${counted(found.words.length, "word")} of ${counted(length, "letter")}`;
+  const tagged = within ? " with that tag" : "";
+  return `The ${figure(Number(top))} commonest words, and all that tie with them, admit ${words}${tagged}.`;
+}
+
+// ---- No ladder: why, in the words of the form, with a button for each cure
+
+const HIDDEN =
+  "Hidden words, such as slurs and obscenities, are in the dictionary but are not offered unless you allow them.";
+
+/** A button that takes a rule away. */
+function clearing(name, amend) {
+  return button(name === "avoid" ? "Stop avoiding" : `Clear ${label(name)}`, once(() => amend({ [name]: [] })));
+}
+
+async function exactSteps(asked, dictionary) {
+  const { steps, ...question } = asked;
+  const none = `None has exactly ${counted(Number(steps), "step")}, as ${label("steps")} asks.`;
+  const shortest = await ask(dictionary, "count", question).catch(() => null);
+  return shortest?.count ? `${none} The shortest has ${shortest.steps}.` : none;
+}
+
+async function blockedBy(names, asked, dictionary) {
+  if (names.includes("steps") && Number(asked.steps) > Number(asked.max_steps)) {
+    return [`${label("steps")} is more than ${label("max_steps")} allows.`];
+  }
+  const rules = names.filter((name) => name in LABELS && name !== "steps" && name !== "include_hidden");
+  const barring = rules.map((name) => (name === "avoid" ? "the words that you avoid" : label(name)));
+  return [
+    names.includes("steps") && (await exactSteps(asked, dictionary)),
+    rules.length > 0 && `Every ladder is ruled out by ${listed(barring)}.`,
+    names.includes("include_hidden") && `${rules.length ? "Each also" : "Every ladder"} uses a hidden word. ${HIDDEN}`,
+  ].filter(Boolean);
+}
+
+/** `more` is anything else to say, and `amend` asks again with some changes. */
+async function noLadder(error, { asked, dictionary, amend, more }) {
+  const [from, to] = error.leg ?? [asked.start, asked.end];
+  const blocked = error.blocked_by ?? [];
+  const cures = blocked.filter((name) => name in asked && name !== "include_hidden").map((name) => clearing(name, amend));
+  const cure = (text, changes) => cures.push(button(text, once(() => amend(changes))));
+  let reasons = ["No chain of words in this dictionary joins them."];
+  if (error.reason === "rules") reasons = await blockedBy(blocked, asked, dictionary);
+  if (error.reason === "different_lengths") {
+    const [one, other] = [from, to].map((word) => counted(split(word, dictionary).length, "letter"));
+    reasons = [[named(from), ` has ${one}, and `, named(to), ` has ${other}.`]];
+    const cost = asked.cost?.filter((each) => each !== "alphabet");
+    cure("Allow adding and removing letters", { move: [...(asked.move ?? ["change"]), "resize"], cost });
+  }
+  if (blocked.includes("include_hidden")) cure(LABELS.include_hidden, { include_hidden: "true" });
+  if (asked.via) {
+    const route = [named(asked.start), " to ", named(asked.end), " through ", named(asked.via.join(", "))];
+    reasons.push([`${label("via")} asks for a ladder from `, route, "."]);
+    cures.unshift(clearing("via", amend));
+  }
+  const title = ["No ladder from ", named(from), " to ", named(to)];
+  return notice(title, reasons.map((reason) => h("p", {}, reason)), more, h("div", { class: "actions" }, cures));
+}
+
+// ---- Before anything is asked: some pairs to try, and one of them solved
+
+const CLASSICS = [["cold", "warm"], ["head", "tail"], ["sleep", "dream"], ["flour", "bread"]];
+
+/** Classic pairs where the dictionary has them, and otherwise pairs of its own. */
+async function examples(dictionary) {
+  const counts = await Promise.all(
+    CLASSICS.map(([start, end]) => ask(dictionary, "count", { start, end, unlisted: "none" }).catch(() => ({}))),
+  );
+  const classics = counts.filter(({ count }) => count);
+  if (classics.length) return classics;
+  return (await ask(dictionary, "puzzle/new", { steps: "2-6", count: 3, seed: "examples", timeout: 1 })).puzzles;
+}
+
+/** Gives the `element`, and the `sample` ladder in it, if there is one. */
+async function welcome(dictionary, choose) {
+  const pairs = await examples(dictionary).catch(() => []);
+  const example = ({ start, end }) =>
+    button([named(start), " to ", named(end)], once(() => choose({ start, end })), { class: "chip" });
+  const sample = pairs.length > 0 && (await ask(dictionary, "solve", { start: pairs[0].start, end: pairs[0].end }));
+  const element = h(
+    "div",
+    { class: "welcome" },
+    h("p", {}, "Turn one word into another, a letter at a time, with a real word on every rung."),
+    sample && [h("p", { class: "chips" }, "Try ", pairs.map(example)), ladder(sample.words, dictionary)],
+  );
+  return { element, sample };
 }

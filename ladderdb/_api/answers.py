@@ -18,6 +18,8 @@ from ladderdb._model.rules import Rules
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
+    from ladderdb._puzzles.file import PuzzleFile
+
 T = TypeVar("T")
 Answer = dict[str, Any]
 
@@ -102,3 +104,11 @@ def puzzles(words: Queries, rules: Rules, seed: str | None, **wishes: Any) -> An
         asked("steps"), seed, asked("length"), asked("ends"), bool(asked("unique"))
     )
     return file.document_of(words.name, found, **file.settings_of(request))
+
+
+def worksheet(words: Queries, file: PuzzleFile, *, clued: bool) -> str:
+    """The HTML for a file of puzzles that holds its own title and clues."""
+    from ladderdb._puzzles import export
+
+    with words._reading(len(file.puzzles)) as index:
+        return "".join(export.own_worksheet(index, file, clued=clued))

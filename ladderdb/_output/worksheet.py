@@ -21,6 +21,7 @@ from ladderdb._model.letters import Letters, folding
 from ladderdb._model.puzzles import Puzzle
 from ladderdb._model.rules import Rules
 from ladderdb._output.wording import Wording
+from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Index
 from ladderdb._search.moves import move_between
 
@@ -48,6 +49,8 @@ class _Size:
     row = 11
     least_for_clues = 30
     line = 4.1
+    # Above and below a clue.
+    padding = 1.2
     # Generous, since the reader's font is not known.
     character = 1.95
 
@@ -201,7 +204,8 @@ class _Layout(NamedTuple):
     def height(self, rungs: Sequence[_Rung], rows: int) -> float:
         """Of rungs that run down columns of `rows`. A row is as tall as its tallest rung."""
         lines = (max(map(self.lines, rungs[row::rows])) for row in range(rows))
-        return self.zoom * sum(max(_Size.row, count * _Size.line + 1.6) for count in lines)
+        texts = (count * _Size.line + 2 * _Size.padding for count in lines)
+        return self.zoom * sum(max(_Size.row, text) for text in texts)
 
     def rows(self, ladder: _Ladder) -> int:
         return math.ceil(len(ladder.rungs) / (self.columns if self.is_split else 1))
@@ -241,7 +245,9 @@ class _Band(NamedTuple):
 def _bands(ladders: Sequence[_Ladder]) -> list[_Band]:
     shared = _shared_layout(ladders)
     bands: list[_Band] = []
+    deadline = Deadline(None)
     for ladder in ladders:
+        deadline.check()
         if not shared.fits_a_page(ladder):
             bands.append(_Band(_own_layout(ladder), [ladder]))
         elif bands and bands[-1].layout is shared and bands[-1].has_place_for(ladder):

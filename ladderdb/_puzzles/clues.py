@@ -6,7 +6,7 @@ A clue belongs to a word, not to a place in a ladder. Start reading at `for_puzz
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -121,20 +121,21 @@ def for_puzzles(
     note: Notify,
 ) -> dict[str, str]:
     """Clues by normalized word. The given ones overrule the file's, and those the built-in ones."""
-    if not (given.rows or in_file or use_builtin):
-        return {}
-    letters = index.letters
-    spellings = {word for puzzle in puzzles for word in puzzle.solution}
     if given.rows:
-        _check_columns(index, given, set(map(letters.normalize, spellings)), note)
+        _check_columns(index, given, puzzles, note)
     clues: dict[str, str] = {}
     for rows in (_builtin(index) if use_builtin else (), in_file, given.rows):
-        clues |= _by_word(letters, rows, spellings)
+        if rows:
+            clues |= by_word(index.letters, puzzles, rows)
     return clues
 
 
-def _by_word(letters: Letters, rows: Iterable[Row], spellings: Collection[str]) -> dict[str, str]:
-    """Of several clues the first holds, but one for a word's very spelling wins: côte, not côté."""
+def by_word(letters: Letters, puzzles: Iterable[Puzzle], rows: Iterable[Row]) -> dict[str, str]:
+    """Clues by normalized word.
+
+    Of several the first holds, but one for the puzzles' own spelling wins: côte, and not côté.
+    """
+    spellings = {word for puzzle in puzzles for word in puzzle.solution}
     spelled = [(letters.spell(word.strip()), clue) for word, clue in rows if clue.strip()]
     clues: dict[str, str] = {}
     for word, clue in sorted(spelled, key=lambda row: row[0] not in spellings):
@@ -152,11 +153,14 @@ def _builtin(index: Index) -> Iterable[Row]:
     return builtin.clues().items()
 
 
-def _check_columns(index: Index, given: GivenClues, in_puzzles: set[str], note: Notify) -> None:
+def _check_columns(
+    index: Index, given: GivenClues, puzzles: Sequence[Puzzle], note: Notify
+) -> None:
     """Refuse a table whose words are not where they were looked for."""
     words, clues = (
         {index.letters.normalize(row[at].strip()) for row in given.rows} for at in (0, 1)
     )
+    in_puzzles = set(map(index.letters.normalize, {w for it in puzzles for w in it.solution}))
     listed = len(frequencies(index, words))
     # A clue such as "Cargo" is a word too, so the puzzles' own words settle a tie.
     if given.lacks_header and (listed_clues := len(frequencies(index, clues))) >= listed:

@@ -15,7 +15,7 @@ from ladderdb._languages import catalog, language
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import Destination, write_lines
 from ladderdb._model.messages import option, quoted
-from ladderdb._model.progress import Notify, Progress
+from ladderdb._model.progress import Notify, Progress, silent
 from ladderdb._model.puzzles import Puzzle
 from ladderdb._model.validation import switches
 from ladderdb._output import puzzle_formats
@@ -137,9 +137,7 @@ class Export:
         note: Notify,
     ) -> None:
         """Write a worksheet or a site."""
-        clued, title = self._clued, self._title
-        if title is None and clue_tables.is_text(file.document.get("title")):
-            title = file.document["title"]
+        clued, title = self._clued, _title_in(file) if self._title is None else self._title
         if clued:
             clue_tables.refuse_missing(index.letters, puzzles, clues, self._how_to_give_clues())
         wording = self._wording(index, note)
@@ -168,6 +166,23 @@ class Export:
         return f"{cure} For English words, {option('builtin_clues')} has many."
 
 
+def own_worksheet(index: Index, file: PuzzleFile, *, clued: bool) -> Iterator[str]:
+    """The worksheet of a file that holds its own title and clues, as the HTTP route takes it."""
+    puzzles = checked(index, file, silent)
+    clues = clue_tables.in_document(file.document)
+    by_word = clue_tables.by_word(index.letters, puzzles, clues)
+    if clued:
+        clue_tables.refuse_missing(index.letters, puzzles, by_word, "Add them to clues.")
+    wording, _ = chosen_wording(index.language)
+    title = _title_in(file)
+    return worksheet(index, puzzles, title=title, clues=by_word, wording=wording, clued=clued)
+
+
+def _title_in(file: PuzzleFile) -> str | None:
+    title = file.document.get("title")
+    return title if clue_tables.is_text(title) else None
+
+
 def _format(asked: str | None, destination: Destination) -> str:
     name = os.fspath(destination).lower() if isinstance(destination, str | os.PathLike) else ""
     for endings, cure in _NOT_WRITTEN.items():
@@ -194,7 +209,8 @@ def _why_words_may_offend(index: Index) -> str | None:
     if not profile.has_hidden_words:
         return (
             f"There is no built-in list of {profile.name} words to hide, so a slur or an obscenity "
-            "may be among these puzzles. Read them before you publish, and `ladderdb hide` any."
+            "may be among these puzzles. Read them before you publish, or hide a list of your own "
+            "with `ladderdb hide --file FILE --all-forms`."
         )
     listed = index.by_length(frequencies(index, catalog.marks(profile, (), index.letters)))
     shown = sum(len(words - index.hidden(length)) for length, words in listed.items())

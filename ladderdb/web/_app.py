@@ -87,7 +87,12 @@ def create_app(
     # A request passes through these from the last to the first.
     app.add_middleware(WarmUp)
     if origins:
-        app.add_middleware(CORSMiddleware, allow_origins=origins, expose_headers=["retry-after"])
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["GET", "POST"],
+            expose_headers=["retry-after"],
+        )
     if observers:
         routes = {it.endpoint: it.path_format for it in app.routes if isinstance(it, Route)}
         app.add_middleware(Observing, routes=routes, observers=observers)

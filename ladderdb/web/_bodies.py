@@ -6,6 +6,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 from pydantic import BaseModel, create_model
 
 import ladderdb
+from ladderdb.web import _limits
 
 
 def _keys_of(result: type) -> dict[str, Any]:
@@ -84,3 +85,39 @@ Puzzles = _about(
     rules=_body("PuzzleRules", **_keys_of(ladderdb.Rules)),
     puzzles=_list_of(_body("Puzzle", **_PUZZLE)),
 )
+
+# The one body that a client sends. Like any file of puzzles, it may have further keys.
+_WORDS = {"type": "array", "items": {"type": "string"}, "maxItems": _limits.LISTED_WORDS}
+WORKSHEET_REQUEST = {
+    "type": "object",
+    "required": ["puzzles"],
+    "properties": {
+        "puzzles": {
+            "type": "array",
+            "minItems": 1,
+            "maxItems": _limits.SHEET_PUZZLES,
+            "items": {
+                "type": "object",
+                "required": ["start", "end"],
+                "properties": {
+                    "start": {"type": "string"},
+                    "end": {"type": "string"},
+                    "steps": {"type": "integer"},
+                    "solution": _WORDS,
+                    "authored": {"type": "boolean"},
+                },
+            },
+        },
+        "rules": {"type": "object", "description": "As puzzle/new gives them."},
+        "title": {"type": "string", "maxLength": _limits.TITLE_CHARACTERS},
+        "clued": {"type": "boolean", "description": "Give the first word, and clues to the rest."},
+        "clues": {
+            "type": "object",
+            "description": "From word to clue.",
+            "additionalProperties": {"type": "string", "maxLength": _limits.CLUE_CHARACTERS},
+        },
+    },
+    "examples": [
+        {"title": "Week 1", "puzzles": [{"start": "cat", "end": "dog"}], "clues": {"cot": "A bed"}}
+    ],
+}

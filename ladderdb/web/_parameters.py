@@ -1,21 +1,28 @@
-"""Query parameters: each is declared once, and both read and described from that.
+"""What a request says: its query parameters, and the body of a request for a worksheet.
 
-FastAPI's own validation takes longer than a search does, and lets unknown names through.
-Only form and size are checked here. The core checks the rest.
+Each parameter is declared once, and both read and described from that. FastAPI's own validation
+takes longer than a search does, and lets unknown names through. Only form and size are checked
+here. The core checks the rest.
 """
 
 from __future__ import annotations
 
+import asyncio
+import io
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from starlette.requests import ClientDisconnect, Request
+
 from ladderdb._model import rules
-from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.errors import GaveUpError, InvalidInputError
 from ladderdb._model.messages import quoted
 from ladderdb._model.rules import RULES, Rule, Rules, split_at_commas
+from ladderdb._puzzles import clues
+from ladderdb._puzzles import file as puzzle_file
 from ladderdb.web import _limits
 
 Given = dict[str, Any]
@@ -171,3 +178,43 @@ def described(known: Mapping[str, Parameter]) -> list[dict[str, Any]]:
         }
         for name, parameter in known.items()
     ]
+
+
+async def read_body(request: Request, seconds: float) -> bytes:
+    """The whole body, unless it is too large or too slow. Then the rest of it is left unread."""
+    body = bytearray()
+    try:
+        async with asyncio.timeout(seconds):
+            async for piece in request.stream():
+                body += piece
+                if len(body) > _limits.BODY_BYTES:
+                    raise InvalidInputError(
+                        f"The body is over {_limits.BODY_BYTES:,} bytes. Send fewer puzzles, and "
+                        "only their own clues."
+                    )
+    except (TimeoutError, ClientDisconnect):
+        raise GaveUpError(f"The body did not arrive within {seconds:g} seconds.") from None
+    return bytes(body)
+
+
+def worksheet_request(body: bytes, dictionary: str) -> puzzle_file.PuzzleFile:
+    """The body as a file of puzzles, whose `title`, `clued` and `clues` have the right form."""
+    file = puzzle_file.read(io.BytesIO(body), dictionary)
+    title, clued, given = map(file.document.get, ("title", "clued", "clues"))
+    if not (title is None or clues.is_text(title)):
+        raise InvalidInputError(f"title takes text, not {quoted(title)}.")
+    if not (clued is None or isinstance(clued, bool)):
+        raise InvalidInputError(f"clued takes true or false, not {quoted(clued)}.")
+    if not (given is None or (isinstance(given, dict) and all(map(clues.is_text, given.values())))):
+        raise InvalidInputError('clues takes an object of word to clue, as {"cot": "A small bed"}.')
+    longest_ladder = max((len(puzzle.solution) for puzzle in file.puzzles), default=0)
+    longest_clue = max((len(clue) for _, clue in clues.in_document(file.document)), default=0)
+    for size, most, what in [
+        (len(file.puzzles), _limits.SHEET_PUZZLES, "puzzles on a worksheet"),
+        (longest_ladder, _limits.LISTED_WORDS, "words in a ladder"),
+        (len(title or ""), _limits.TITLE_CHARACTERS, "characters in a title"),
+        (longest_clue, _limits.CLUE_CHARACTERS, "characters in a clue"),
+    ]:
+        if size > most:
+            raise InvalidInputError(f"This server takes at most {most} {what}, not {size:,}.")
+    return file

@@ -24,6 +24,9 @@ HEADERS = {
     "cache-control": "no-cache",
 }
 
+# A worksheet has its styles inside it, and nothing else but text.
+_WORKSHEET_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+
 _STATUSES = {
     "invalid_input": 400,
     "unknown_word": 404,
@@ -44,10 +47,19 @@ _to_json = json.JSONEncoder(ensure_ascii=False).encode
 def respond(
     answer: answers.Answer, status: int = 200, headers: dict[str, str] = HEADERS
 ) -> Response:
-    body = _to_json(answer).encode(errors="backslashreplace")
+    return _response(_to_json(answer), status, headers, "application/json")
+
+
+def respond_with_worksheet(html: str) -> Response:
+    headers = {**HEADERS, "content-security-policy": _WORKSHEET_POLICY}
+    return _response(html, 200, headers, "text/html")
+
+
+def _response(text: str, status: int, headers: dict[str, str], media_type: str) -> Response:
+    body = text.encode(errors="backslashreplace")
     if len(body) > _limits.ANSWER_BYTES and status == 200:
         raise InvalidInputError(f"The answer is over {_limits.ANSWER_BYTES:,} bytes. Ask for less.")
-    return Response(body, status, headers, "application/json")
+    return Response(body, status, headers, media_type)
 
 
 def refuse(problem: LadderDBError) -> Response:
@@ -66,7 +78,9 @@ def refuse(problem: LadderDBError) -> Response:
 
 async def no_route(request: Request, refusal: HTTPException) -> Response:
     problem: LadderDBError = InvalidInputError("This server is read-only. Use GET.")
-    if refusal.status_code == 404:
+    if (refusal.headers or {}).get("Allow") == "POST":
+        problem = InvalidInputError("This route takes a file of puzzles as its body. Use POST.")
+    elif refusal.status_code == 404:
         problem = LadderDBError(
             f"There is nothing at {quoted(request.scope['path'])}. /openapi.json lists the routes.",
             code="not_found",

@@ -1,12 +1,14 @@
 """The API. Each route under a dictionary is the twin of a command, and gives its `--json`.
 
 The endpoints are declared first. `add_api` then takes each request to one through a worker pool.
+It also adds `puzzle/worksheet`, which alone takes a body and answers in HTML.
 """
 
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from time import monotonic
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -26,6 +28,7 @@ from ladderdb.web._parameters import (
     Parameter,
     as_parameter,
     described,
+    read_body,
     read_query,
     rules_of,
     several,
@@ -33,8 +36,9 @@ from ladderdb.web._parameters import (
     text,
     whole,
     word,
+    worksheet_request,
 )
-from ladderdb.web._responses import refuse, respond
+from ladderdb.web._responses import refuse, respond, respond_with_worksheet
 from ladderdb.web._worker_pools import OnLoad, WorkerPool
 
 Answerer = Callable[[Dictionary, Rules, Given], Answer]
@@ -218,6 +222,8 @@ def graph_longest(words: Dictionary, rules: Rules, given: Given) -> Answer:
 Handler = Callable[[Request], Awaitable[Response]]
 
 _DICTIONARIES = "/api/v1/dictionaries"
+# A name may hold slashes. No route's path ends in another's, so nothing is ambiguous.
+_DICTIONARY = f"{_DICTIONARIES}/{{name:path}}"
 _NAME = {
     "name": "name",
     "in": "path",
@@ -253,6 +259,21 @@ def add_api(app: FastAPI, database: Database, time_limit: float, on_load: OnLoad
 
         return handle
 
+    async def puzzle_worksheet(request: Request) -> Response:
+        """Draw a file of puzzles as a worksheet to print. Nothing is stored."""
+        began = monotonic()
+        read_query(request.scope["query_string"], {})
+        body = await read_body(request, time_limit)
+
+        def work() -> Response:
+            with spelling_options(as_parameter):
+                words = catalog.for_serving(request.path_params["name"])
+                file = worksheet_request(body, words.name)
+                clued = bool(file.document.get("clued"))
+                return respond_with_worksheet(answers.worksheet(words, file, clued=clued))
+
+        return await costly.run(work, spent=monotonic() - began)
+
     async def dictionaries(request: Request) -> Response:
         """List the dictionaries."""
         read_query(request.scope["query_string"], {})
@@ -266,13 +287,21 @@ def add_api(app: FastAPI, database: Database, time_limit: float, on_load: OnLoad
             raise StorageError(f"{database.location} did not answer in time.") from None
         return respond({"ok": True})
 
-    _add(app, "/healthz", health, health, _bodies.Health, [])
-    _add(app, _DICTIONARIES, dictionaries, dictionaries, _bodies.Dictionaries, [])
+    _add(app, "/healthz", health, health, {"model": _bodies.Health}, [])
+    _add(app, _DICTIONARIES, dictionaries, dictionaries, {"model": _bodies.Dictionaries}, [])
     for endpoint in ENDPOINTS:
-        # A name may hold slashes. No route's path ends in another's, so nothing is ambiguous.
-        path = f"{_DICTIONARIES}/{{name:path}}/{endpoint.path}"
+        path, answer = f"{_DICTIONARY}/{endpoint.path}", {"model": endpoint.body}
         parameters = [_NAME, *described(endpoint.parameters)]
-        _add(app, path, handler_for(endpoint), endpoint.answer, endpoint.body, parameters)
+        _add(app, path, handler_for(endpoint), endpoint.answer, answer, parameters)
+    _add(
+        app,
+        f"{_DICTIONARY}/puzzle/worksheet",
+        puzzle_worksheet,
+        puzzle_worksheet,
+        {"content": {"text/html": {"schema": {"type": "string"}}}},
+        [_NAME],
+        takes=_bodies.WORKSHEET_REQUEST,
+    )
 
 
 def _add(
@@ -280,29 +309,37 @@ def _add(
     path: str,
     handler: Handler,
     named_after: Callable[..., object],
-    body: type,
+    gives: dict[str, Any],
     parameters: list[dict[str, Any]],
+    takes: dict[str, Any] | None = None,
 ) -> None:
+    """Add a route and its description. It is a POST if it `takes` a body of some schema."""
+
     async def answer(request: Request) -> Response:
         try:
             return await handler(request)
         except LadderDBError as problem:
             return refuse(problem)
 
+    methods = ["POST" if takes else "GET"]
+    body = {"requestBody": {"required": True, "content": {"application/json": {"schema": takes}}}}
     # The plain route comes first and takes every request, HEAD too. FastAPI's own, which is
     # slower, is there to be described.
-    app.add_route(path, answer, ["GET"], include_in_schema=False)
+    app.add_route(path, answer, methods, include_in_schema=False)
     app.add_api_route(
         path,
         answer,
+        methods=methods,
         operation_id=named_after.__name__,
         summary=named_after.__doc__,
+        # It has no media type, so only the answers with a model are described as JSON.
+        response_class=Response,
         responses={
-            200: {"model": body, "description": "The answer."},
+            200: {**gives, "description": "The answer."},
             **{
                 status: {"model": _bodies.Error, "description": text}
                 for status, text in _FAILURES.items()
             },
         },
-        openapi_extra={"parameters": parameters},
+        openapi_extra={"parameters": parameters, **(body if takes else {})},
     )

@@ -42,8 +42,9 @@ class WorkerPool:
         self._lock = Lock()
         self._report()
 
-    async def run(self, work: Callable[[], T]) -> T:
-        deadline = Deadline(self._time_limit)
+    async def run(self, work: Callable[[], T], spent: float = 0) -> T:
+        """`spent` is the seconds that the request has used already, as in sending its body."""
+        deadline = Deadline(self._time_limit - spent)
 
         def work_in_time() -> T:
             with deadline.enclosing():
@@ -54,7 +55,7 @@ class WorkerPool:
         # The place is free once the work has stopped, which is a little after it is told to.
         job.add_done_callback(lambda _: self._free_place())
         try:
-            async with asyncio.timeout(self._time_limit):
+            async with asyncio.timeout(self._time_limit - spent):
                 return await asyncio.wrap_future(job)
         except TimeoutError:
             if job.cancel():

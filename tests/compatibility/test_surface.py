@@ -56,10 +56,9 @@ def surface():
     for path, methods in sorted(
         ladderdb.web.create_app(ladderdb.Database()).openapi()["paths"].items()
     ):
-        names = sorted(
-            it["name"] for it in methods["get"].get("parameters", ()) if it["in"] == "query"
-        )
-        yield f"GET {path} {' '.join(names)}".strip()
+        for method, route in methods.items():
+            names = sorted(it["name"] for it in route.get("parameters", ()) if it["in"] == "query")
+            yield f"{method.upper()} {path} {' '.join(names)}".strip()
 
 
 def parts(line):
@@ -67,9 +66,9 @@ def parts(line):
     if line.startswith("ladderdb "):
         name, *flags = re.split(r" (?=-)", line)
         return name, flags
-    if line.startswith("GET "):
-        _, path, *names = line.split()
-        return path, names
+    if line.startswith(("GET ", "POST ")):
+        method, path, *names = line.split()
+        return f"{method} {path}", names
     if found := re.fullmatch(r"([\w.]+)\((.*)\)", line):
         return found[1], re.findall(r"(?:\([^)]*\)|[^, ])+", found[2])
     return line, []
@@ -121,6 +120,7 @@ def test_names_flags_and_routes_are_as_released(pinned):
         ("ladderdb db info --db", "ladderdb db info --json", False),
         ("GET /a b", "GET /a b c", True),
         ("GET /a b", "GET /a c", False),
+        ("GET /a", "POST /a", False),
     ],
 )
 def test_additions_are_allowed_and_nothing_else(released, now, allowed):

@@ -1,4 +1,4 @@
-"""Exports of puzzles, their clues, and the check that comes first."""
+"""Exports of puzzles, and the check that comes first."""
 
 import io
 import json
@@ -10,7 +10,6 @@ import pytest
 import ladderdb
 
 CAT = {"start": "cat", "end": "dog", "steps": 3, "solution": ["cat", "cot", "cog", "dog"]}
-CLUES = ["Pet, feline", "Bed", None, 'Says "woof"; loudly']
 
 
 @pytest.fixture
@@ -99,49 +98,40 @@ def test_titles_and_clues_cannot_run_in_a_spreadsheet(words):
     assert (row["title"], row["clues"][:9]) == ("'=1+1", "'@SUM(A1)")
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        b'cat,"Pet, feline"\ncot,Bed\ndog,"Says ""woof""; loudly"\nzebra,Unused\ncat,Later\n',
-        b"\xef\xbb\xbfWord;Clue\r\nCAT;Pet, feline\r\n;\r\ncot ; Bed\r\n"
-        b'dog;"Says ""woof""; loudly"',
-        b"Week 1\n\nNo.\tClue\tWord\n1\tPet, feline\tcat\n"
-        b'2\tBed\tcot\n3\tSays "woof"; loudly\tdog\n',
-        'sep=|\ncat|"Pet,\nfeline"\ncot|Bed\ncog|\ndog|Says "woof"; loudly\n'.encode("utf-16"),
-    ],
-    ids=["plain", "excel", "titled", "utf-16"],
-)
-def test_clues_are_read_as_spreadsheets_save_them(words, content):
-    Path("clues.csv").write_bytes(content)
-    assert json.loads(exported(words, CAT, format="jsonl", clues="clues.csv"))["clues"] == CLUES
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        (b"cot,Bed\ncat,Pet, feline\n", "too many cells on line 2"),
-        (b'cat,"Pet\ncot,Bed\n', "unclosed quote in the row on line 1"),
-        (b"cat,Caf\xe9\n", "not UTF-8"),
-        (b"cat\ncot\n", "has no clues"),
-        (b"word,clue\n", "has no clues"),
-        (b"Pet,cat\nBed,cot\n", "first column"),
-    ],
-)
-def test_clues_that_could_be_misread_are_refused(words, content, cause):
-    Path("clues.csv").write_bytes(content)
-    with pytest.raises(ladderdb.InvalidInputError, match=cause):
-        exported(words, CAT, clues="clues.csv")
-
-
-def test_the_clue_of_the_shown_spelling_wins(load):
-    words = load({"cause": 9, "causé": 1, "pause": 5}, fold="accents")
-    entry = {"start": "causé", "end": "pause", "steps": 1}
-    text = exported(words, entry, format="jsonl", clues={"causé": "Parlé", "cause": "Raison"})
-    assert json.loads(text)["clues"] == ["Raison", None]
-
-
 def test_a_site_carries_the_notices_of_the_built_in_list(words, run):
     Path("a.json").write_text(json.dumps({"puzzles": [CAT]}))
     assert "-o" in run("puzzle export a.json --format site").err
     assert run("puzzle export a.json --format site -o public").code == 0
     assert "Kevin Atkinson" in Path("public/ladderdb/NOTICES.txt").read_text(encoding="utf-8")
+
+
+def test_a_site_carries_the_notices_that_it_is_given(words, run):
+    Path("a.json").write_text(json.dumps({"puzzles": [CAT]}))
+    Path("one.txt").write_text("© Žofie\r\nAll yours.", encoding="utf-16")
+    Path("two.txt").write_text("Thanks.")
+    export = "puzzle export a.json --format site -o public --notice one.txt --notice"
+    assert run(export, "two.txt").code == 0
+    notices = Path("public/ladderdb/NOTICES.txt").read_text(encoding="utf-8")
+    assert "© Žofie\nAll yours.\n\nThanks." in notices
+    Path("two.txt").write_text("\n")
+    assert "two.txt is empty" in run(export, "two.txt").err
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ("-o class.pdf", "print it to a PDF"),
+        ("-o class.PDF --format worksheet", "print it to a PDF"),
+        ("-o class.docx", "Name an .html file"),
+        ("-o class.xlsx", "Name a .csv file"),
+        ("-o class.json --clued", "--clued does nothing in the format json. Give --format work"),
+        ("-o class.csv --language fr", "--language does nothing"),
+        ("-o class.html --notice a.json", "Give --format site"),
+        ("-o class.html --language French", "not the code of a language"),
+    ],
+)
+def test_an_export_that_would_not_be_what_was_asked_for_is_refused(words, run, options, said):
+    Path("a.json").write_text(json.dumps({"puzzles": [CAT]}))
+    refused = run(f"puzzle export a.json {options}")
+    assert (refused.code, list(Path().glob("class.*"))) == (2, [])
+    assert said in refused.err

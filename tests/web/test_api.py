@@ -140,7 +140,8 @@ def test_no_wrong_value_of_any_parameter_brings_a_flag_into_a_message(server):
     right = {"start": "cold", "end": "warm", "word": "cold", "current": "cold", "steps": "2"}
     messages = set()
     for path, methods in server.get("/openapi.json").json()["paths"].items():
-        parameters = [it for it in methods["get"].get("parameters", []) if it["in"] == "query"]
+        parameters = methods.get("get", {}).get("parameters", [])
+        parameters = [it for it in parameters if it["in"] == "query"]
         required = {it["name"]: right.get(it["name"], "c?t") for it in parameters if it["required"]}
         for parameter, value in itertools.product(parameters, ["0", "1", "quiz"]):
             query = {**required, parameter["name"]: value}
@@ -233,6 +234,14 @@ def test_only_the_given_origins_may_read_from_a_script(server):
     assert allowed("https://other.example") is allowed("http://b.example") is None
 
 
+@pytest.mark.parametrize(("origin", "status"), [("https://a.example", 200), ("http://c.test", 400)])
+def test_only_those_origins_may_post_for_a_worksheet(server, origin, status):
+    asking = {"access-control-request-method": "POST", "origin": origin}
+    asking["access-control-request-headers"] = "content-type"
+    url = f"{server.url}/api/v1/dictionaries/default/puzzle/worksheet"
+    assert server.client.options(url, headers=asking).status_code == status
+
+
 def test_endless_ladders_are_cut_short_but_counted_exactly(server):
     answer = server.ask(f"solve-all?start={'a' * 120}&end={'b' * 120}&limit=3", "diamonds").json()
     assert (answer["count"], answer["truncated"], len(answer["ladders"])) == (2**60, True, 3)
@@ -246,7 +255,7 @@ def test_an_answer_too_large_to_send_is_refused(server):
 
 def test_the_description_has_every_route_of_the_contract(server):
     routes = "solve solve-all solve-graph count neighbors lookup match stats puzzle/new"
-    routes += " puzzle/hint puzzle/verify graph/longest"
+    routes += " puzzle/hint puzzle/verify puzzle/worksheet graph/longest"
     assert set(server.get("/openapi.json").json()["paths"]) == {
         "/healthz",
         "/api/v1/dictionaries",
@@ -267,7 +276,7 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_answer(server, tm
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "Tested: 14" in done.stdout
+    assert "Tested: 15" in done.stdout
 
 
 def test_create_app_takes_an_open_database_or_a_path(path):

@@ -12,6 +12,7 @@ import math
 import re
 import shutil
 import statistics
+import tomllib
 from importlib import metadata, resources
 from itertools import pairwise
 from pathlib import Path
@@ -43,6 +44,12 @@ MISREAD = (
     "whats yahoo"
 )
 MISREAD_DIVISOR = 100
+
+# What `--language en` keeps out of puzzles, or away from their ends, is kept out here too.
+PROFILE = tomllib.loads((DATA / "languages" / "en.toml").read_text("utf-8"))
+UNFIT, FUNCTION_WORDS = PROFILE["unfit"].split(), PROFILE["function_words"].split()
+# Below the words that puzzles draw on. It is applied after ranking, so no other word moves.
+UNFIT_FREQUENCY = 75
 
 CORPUS_NOTICE = """\
 The frequencies of the built-in English words are worked out from the word counts in
@@ -107,13 +114,14 @@ def frequencies(level_of: dict[str, int]) -> dict[str, float]:
         for rank in range(first + 1, last + 1):
             value = low + (high - low) * math.log(last / rank) / math.log(last / first)
             by_count.setdefault(weighted[ranked[rank - 1]], math.floor(value * scale) / scale)
-    return {word: by_count[weighted[word]] for word in ranked}
+    found = {word: by_count[weighted[word]] for word in ranked}
+    return found | {word: min(found[word], UNFIT_FREQUENCY) for word in found.keys() & UNFIT}
 
 
 def is_dictionary_form(word: str, words: dict[str, int]) -> bool:
     # simplemma takes some plurals, such as `sales`, for words of their own.
     plural = word.endswith("s") and not word.endswith("ss") and word[:-1] in words
-    if plural or word in MISREAD.split():
+    if plural or word in (*MISREAD.split(), *UNFIT, *FUNCTION_WORDS):
         return False
     return simplemma.lemmatize(word, lang="en").lower() == word
 

@@ -158,7 +158,7 @@ def test_languages_says_what_there_is_for_each(install):
         for it in ladderdb.languages()
     }
     assert listed["fr"] == ("French", True, True, True)
-    assert listed["el"] == ("Greek", False, True, False)
+    assert listed["fi"] == ("Finnish", False, True, False)
     assert listed["eu"] == ("Basque", False, False, False)
     assert listed["xx"] == ("xx", True, False, False)
 

@@ -111,6 +111,12 @@ class Catalog:
         """Keep the database's own file from being read or written as anything else."""
         self._store.refuse_own_file(file)
 
+    def other_tables(self) -> list[str]:
+        """The tables of someone else's that a restore would replace along with ours."""
+        from ladderdb._store import backups
+
+        return backups.other_tables(self._store.backend)
+
     def cached_bytes(self) -> int:
         return self._store.cache.used()
 

@@ -25,8 +25,8 @@ class Database:
     """A SQLite file or a PostgreSQL database that holds dictionaries. Threads may share one.
 
     Args:
-        location: A path or a `postgresql://` URL. Without one it is `LADDERDB_DB`, else the
-            database in the user's data folder, which is made on first need.
+        location: A path, a `postgresql://` URL, or a SQLAlchemy `URL` or `Engine`. Without one
+            it is `LADDERDB_DB`, else the database in the user's data folder, made on first need.
         create: Make the database if it is missing.
         readonly: Refuse every write, upgrades of the schema too.
         busy_timeout: Seconds that a write waits for another. Without it,
@@ -175,18 +175,20 @@ class Database:
         self._store.open()
         self._store.vacuum()
 
-    def backup(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Write a whole copy of a SQLite database, even while it is in use.
+    def backup(
+        self, path: str | os.PathLike[str], *, force: bool = False, progress: Progress | None = None
+    ) -> None:
+        """Copy the whole database into a SQLite file, even while it is in use.
 
         Only with `force` is an existing file replaced.
         """
         from ladderdb._store import backups
 
         validation.switches(force=force)
-        backups.back_up(self._store, _path(path), overwrite=force)
+        backups.back_up(self._store, _path(path), progress or silent, overwrite=force)
 
     def restore(self, path: str | os.PathLike[str], *, progress: Progress | None = None) -> None:
-        """Check a backup, then put it in place of all that a SQLite database holds."""
+        """Check a backup, then put it in place of every dictionary. It may be of either engine."""
         from ladderdb._store import backups
 
         backups.restore(self._store, _path(path), progress or silent)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Protocol
+from collections.abc import Collection, Generator, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from ladderdb._model.errors import DamagedError, LadderDBError
 from ladderdb._store.statements import Statement
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection, Table
 
 VERSION_TABLE = "ladderdb_version"
+ROWS_PER_BATCH = 20_000
 
 
 class Driver(Protocol):
@@ -32,10 +33,11 @@ class Backend(ABC):
     is_default = False
     # Whether each statement is a wait for a server, so that fewer and larger ones are quicker.
     is_remote = False
-    sqlalchemy_url: str
+    # The arguments of `sqlalchemy.create_engine`, for writes.
+    sqlalchemy_settings: ClassVar[Mapping[str, Any]]
     begin_read: str
-    # The command that puts a backup back, for messages.
-    restore_command: str
+    # How many connections of readers to keep open between queries.
+    idle_connections = 8
 
     @abstractmethod
     def exists(self) -> bool:
@@ -81,6 +83,10 @@ class Backend(ABC):
         """The names of our tables. Refuses a database that cannot be ours."""
 
     @abstractmethod
+    def views(self, driver: Driver) -> set[str]:
+        """The names of the views beside our tables."""
+
+    @abstractmethod
     def layout(self, driver: Driver) -> set[tuple[str, str]]:
         """Each of our tables' names with each of its columns' and indexes' names."""
 
@@ -99,7 +105,7 @@ class Backend(ABC):
     def damaged(self, how: str) -> DamagedError:
         return DamagedError(
             f"{self.label} is damaged: {how.rstrip('.')}. Put a backup in its place with "
-            f"`{self.restore_command}`, or load the lists into a new database."
+            "`ladderdb db restore`, or load the lists into a new database."
         )
 
     @abstractmethod
@@ -112,9 +118,13 @@ class Backend(ABC):
         connection: Connection,
         table: Table,
         same: Mapping[str, int | str],
-        columns: dict[str, Iterable[Any]],
+        columns: Mapping[str, Iterable[Any]],
     ) -> None:
         """Insert rows in the quickest way there is. They share `same`, and differ in `columns`."""
+
+    @abstractmethod
+    def stream(self, driver: Driver, sql: str) -> Generator[list[Any]]:
+        """The rows of a query in batches, of which only one is in memory at a time."""
 
     def before_migration(self, driver: Driver) -> None:  # noqa: B027
         """Prepare a new connection, before it takes the lock, to change the schema."""

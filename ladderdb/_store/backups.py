@@ -1,7 +1,8 @@
-"""Backups of a SQLite database, made and restored by SQLite itself.
+"""Backups. Whatever the engine, a backup is one SQLite file, so it can be restored to either.
 
-Copying a live file misses what is still in its log, and moving a file over one whose log is
-left corrupts it.
+SQLite makes and restores its own: copying a live file misses what is still in its log, and moving
+a file over one whose log is left corrupts it. From and to PostgreSQL the rows are copied, table
+by table, in one transaction.
 """
 
 from __future__ import annotations
@@ -9,16 +10,31 @@ from __future__ import annotations
 import os
 import sqlite3
 import tempfile
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+
+import sqlalchemy as sa
 
 from ladderdb._model.errors import DamagedError, InvalidInputError, NotFoundError, StorageError
 from ladderdb._model.files import replacing
-from ladderdb._model.messages import option
+from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress
-from ladderdb._store import check
-from ladderdb._store.backend import Driver
+from ladderdb._store import check, schema
+from ladderdb._store.backend import VERSION_TABLE, Backend, Driver
+from ladderdb._store.connections import Reader
 from ladderdb._store.sqlite import APPLICATION_ID, SIDE_FILES, SQLite
-from ladderdb._store.store import Store
+from ladderdb._store.store import HEAD, Store, driver_of, run_alembic
+
+_TABLES_AND_VIEWS = """
+    SELECT name FROM sqlite_master
+    WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY name
+"""
+# The sequence only moves forward, since a rollback would not take the move back.
+_PASS_THE_RESTORED_IDS = """
+    SELECT setval(ids, greatest(nextval(ids), (SELECT max(id) FROM ladderdb_dictionaries)))
+    FROM pg_get_serial_sequence('ladderdb_dictionaries', 'id') AS ids
+"""
 
 
 class _Backup(SQLite):
@@ -29,19 +45,9 @@ class _Backup(SQLite):
         )
 
 
-def _sqlite_of(store: Store, instead: str) -> SQLite:
-    if not isinstance(store.backend, SQLite):
-        raise InvalidInputError(
-            f"PostgreSQL has its own tool for this. Use {instead}; or move one dictionary with "
-            "`ladderdb export --format json` and `ladderdb load`."
-        )
-    return store.backend
-
-
-def back_up(store: Store, path: str, *, overwrite: bool) -> None:
-    """The copy is in rollback mode, so it can be read from a read-only folder."""
-    backend = _sqlite_of(store, "`pg_dump --format custom --table 'ladderdb_*'`")
-    target = SQLite(os.path.abspath(path))
+def back_up(store: Store, path: str, progress: Progress, *, overwrite: bool) -> None:
+    """Write one state of the database to a file, which can be read from a read-only folder."""
+    backend, target = store.backend, SQLite(os.path.abspath(path))
     if backend.owns(path):
         raise InvalidInputError(f"{target.label} is the database itself. Choose another path.")
     # An older schema is copied as it is: a backup is what one makes before an upgrade.
@@ -54,39 +60,181 @@ def back_up(store: Store, path: str, *, overwrite: bool) -> None:
         )
     if any(os.path.exists(os.path.realpath(path) + suffix) for suffix in SIDE_FILES):
         raise InvalidInputError(f"{target.label} is a database in use. Choose another path.")
-    with replacing(path) as temporary, store.translated(), closing(backend.connect()) as driver:
+    progress("Backing up", 0, None)
+    with replacing(path) as temporary:
+        copy = SQLite(temporary)
+        copy.label = target.label
+        if isinstance(backend, SQLite):
+            _back_up_file(store, copy)
+        else:
+            _back_up_server(store, copy, progress)
+
+
+def _back_up_file(store: Store, copy: SQLite) -> None:
+    with store.translated(), closing(store.backend.connect()) as driver:
         try:
             # As bytes, since a folder's name need not be UTF-8.
-            driver.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(temporary),))
+            driver.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(copy.path),))
         except sqlite3.OperationalError as error:
             raise StorageError(
-                f"Cannot write {target.label}: {error}. Check that its disk has room."
+                f"Cannot write {copy.label}: {error}. Check that its disk has room."
             ) from None
+
+
+def _back_up_server(store: Store, copy: SQLite, progress: Progress) -> None:
+    with store.transaction() as reader, closing(Store(copy)) as backup:
+        # Read again, as part of the state that is copied.
+        if (revision := store.backend.revision(reader.driver)) is None:
+            raise store.empty()
+        store.require_known(revision)
+        backup.upgrade(revision)
+        with backup.connected() as connection, connection.begin():
+            # The file needs no log: it is thrown away unless all goes well.
+            driver_of(connection).execute("PRAGMA journal_mode = OFF").fetchall()
+            driver_of(connection).execute("BEGIN")
+            _copy_rows(reader, copy, connection, partial(progress, "Backing up"))
+
+
+def _copy_rows(
+    source: Reader, target: Backend, connection: sa.Connection, progress: Callable[[int, int], None]
+) -> None:
+    """Fill empty tables from those of another database at the same revision."""
+    layout = target.layout(driver_of(connection))
+    tables = {
+        table: names
+        for table in schema.metadata.sorted_tables
+        if (names := [it.name for it in table.columns if (table.name, it.name) in layout])
+    }
+    done = 0
+    total = sum(source.rows(f"SELECT count(*) FROM {table.name}")[0][0] for table in tables)
+    for table, names in tables.items():
+        # In the order of the key, in which either engine inserts fastest.
+        key = ", ".join(column.name for column in table.primary_key)
+        select = f"SELECT {', '.join(names)} FROM {table.name} ORDER BY {key}"
+        with closing(source.backend.stream(source.driver, select)) as batches:
+            for rows in batches:
+                columns = dict(zip(names, zip(*rows, strict=True), strict=True))
+                target.insert_many(connection, table, {}, columns)
+                done += len(rows)
+                progress(done, total)
 
 
 def restore(store: Store, path: str, progress: Progress) -> None:
     """Upgrade and check a scratch copy of the backup, and only then write over the database."""
-    backend = _sqlite_of(store, f"`{store.backend.restore_command}`")
     store.require_writable()
-    source = _Backup(os.path.abspath(path), readonly=True)
+    backend, source = store.backend, _Backup(os.path.abspath(path), readonly=True)
     if backend.owns(path):
         raise InvalidInputError(f"{source.label} is the database itself. Name a backup of it.")
     if not os.path.exists(path):
         raise NotFoundError(f"There is no backup at {source.label}. Check the path.")
     try:
-        _restore(store, backend, source, progress)
+        if isinstance(backend, SQLite):
+            _restore_file(store, backend, source, progress)
+        else:
+            _restore_server(store, source, progress)
     except DamagedError:
-        raise StorageError(
-            f"{backend.label} is too damaged for SQLite to write over. Stop whatever uses it, move "
-            "it aside with any -wal and -shm files, and restore again."
-        ) from None
+        cure = "Restore into a new database."
+        if isinstance(backend, SQLite):
+            cure = (
+                "Stop whatever uses it, move it aside with any -wal and -shm files, and restore "
+                "again."
+            )
+        raise StorageError(f"{backend.label} is too damaged to write over. {cure}") from None
 
 
-def _restore(store: Store, backend: SQLite, source: SQLite, progress: Progress) -> None:
-    with store.translated(), _scratch_folder() as folder:
+def other_tables(backend: Backend) -> list[str]:
+    """The tables and views that someone has added to a SQLite file, if it can be read."""
+    if isinstance(backend, SQLite) and backend.exists():
+        with (
+            suppress(sqlite3.Error, StorageError, UnicodeDecodeError),
+            closing(backend.connect_to_identify() or backend.connect()) as driver,
+        ):
+            ours = {*schema.metadata.tables, *schema.VIEWS, VERSION_TABLE}
+            if backend.tables(driver):
+                return [name for (name,) in driver.execute(_TABLES_AND_VIEWS) if name not in ours]
+    return []
+
+
+def _restore_server(store: Store, source: SQLite, progress: Progress) -> None:
+    backend = store.backend
+    # A server that cannot be reached is found before the backup's long check.
+    with suppress(DamagedError):
+        store.require_known(store.revision())
+    with (
+        _checked_copy(source, progress) as copy,
+        closing(Store(copy, readonly=True)) as backup,
+        backup.transaction() as reader,
+    ):
+        if others := other_tables(copy):
+            store.notify(f"Only ladderdb's tables are restored, not {_listed(others)}.")
+        with store.locked(migrating=True) as connection:
+            progress("Restoring", 0, None)
+            _prepare_empty_tables(store, connection)
+            _copy_rows(reader, backend, connection, partial(progress, "Restoring"))
+            connection.exec_driver_sql(_PASS_THE_RESTORED_IDS)
+            backend.after_bulk_load(driver_of(connection))
+
+
+def _prepare_empty_tables(store: Store, connection: sa.Connection) -> None:
+    """Keep whole tables, with their grants and the views on them. Make damaged ones anew."""
+    backend, driver = store.backend, driver_of(connection)
+    try:
+        revision = backend.revision(driver)
+        store.require_known(revision)
+        is_whole = revision != HEAD or not check.incomplete_tables(backend.layout(driver))
+    except DamagedError:
+        is_whole = False
+    if not is_whole:
+        store.notify(f"{backend.label} is damaged, so its tables are made anew, without grants.")
+        connection.exec_driver_sql(f"DROP VIEW IF EXISTS {', '.join(schema.VIEWS)}")
+        tables = ", ".join([*schema.metadata.tables, VERSION_TABLE])
+        connection.exec_driver_sql(f"DROP TABLE IF EXISTS {tables}")
+    run_alembic(connection, HEAD)
+    # Not TRUNCATE, which would block queries, and show empty tables to those under way.
+    for table in reversed(schema.metadata.sorted_tables):
+        connection.execute(table.delete())
+    check.create_what_is_missing(backend, connection)
+
+
+def _restore_file(store: Store, backend: SQLite, source: SQLite, progress: Progress) -> None:
+    with store.translated():
         if backend.exists():
             with closing(backend.connect_to_identify() or backend.connect()) as target:
                 _require_replaceable(store, backend, target)
+        with _checked_copy(source, progress) as copy:
+            if others := other_tables(backend):
+                store.notify(
+                    f"The whole file is replaced, and with it {_listed(others)}. Only what the "
+                    "backup holds will be left."
+                )
+            progress("Restoring", 0, None)
+            _write_over(store, backend, copy)
+
+
+def _write_over(store: Store, backend: SQLite, copy: SQLite) -> None:
+    with (
+        closing(copy.connect()) as checked,
+        closing(backend.connect(write=True, create=True)) as target,
+    ):
+        _require_replaceable(store, backend, target)
+        _match_page_size(checked, target)
+        try:
+            store.wait_for(lambda: _overwrite(target, checked))
+            # Now, before readers come: the switch needs the file to itself.
+            with suppress(sqlite3.Error):
+                target.execute("PRAGMA journal_mode = WAL").fetchall()
+        finally:
+            backend.after_write(target)
+
+
+def _listed(tables: list[str]) -> str:
+    return f"the {'table' if len(tables) == 1 else 'tables'} {', '.join(map(quoted, tables))}"
+
+
+@contextmanager
+def _checked_copy(source: SQLite, progress: Progress) -> Iterator[SQLite]:
+    """A scratch copy of a backup, which has been upgraded and has passed `db check`."""
+    with _scratch_folder() as folder:
         copy = SQLite(os.path.join(folder, "restore.db"))
         copy.label = source.label
         try:
@@ -96,20 +244,7 @@ def _restore(store: Store, backend: SQLite, source: SQLite, progress: Progress) 
                 f"The backup {source.label} fails its check, so nothing was restored. Try an "
                 f"earlier one. The check said: {error}"
             ) from None
-        progress("Restoring", 0, None)
-        with (
-            closing(copy.connect()) as checked,
-            closing(backend.connect(write=True, create=True)) as target,
-        ):
-            _require_replaceable(store, backend, target)
-            _match_page_size(checked, target)
-            try:
-                store.wait_for(lambda: _overwrite(target, checked))
-                # Now, before readers come: the switch needs the file to itself.
-                with suppress(sqlite3.Error):
-                    target.execute("PRAGMA journal_mode = WAL").fetchall()
-            finally:
-                backend.after_write(target)
+        yield copy
 
 
 def _scratch_folder() -> tempfile.TemporaryDirectory[str]:

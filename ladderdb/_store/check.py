@@ -5,6 +5,9 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterator, Sequence
 
+import sqlalchemy as sa
+from alembic.script import ScriptDirectory
+
 from ladderdb._model import spellings
 from ladderdb._model.errors import DamagedError, InvalidInputError
 from ladderdb._model.messages import printable, quoted
@@ -12,11 +15,12 @@ from ladderdb._model.progress import Progress
 from ladderdb._model.reports import Figures
 from ladderdb._search.index import ALONE, WordsOfLength
 from ladderdb._store import history, schema
+from ladderdb._store.backend import Backend, Driver
 from ladderdb._store.bulk import LengthRows, refile, stored_lengths
 from ladderdb._store.connections import DictionaryKey, Reader
 from ladderdb._store.history import WordState
 from ladderdb._store.sql_index import SqlIndex
-from ladderdb._store.store import Store, driver_of
+from ladderdb._store.store import Store, driver_of, scripts_folder
 from ladderdb._store.writer import writing
 
 _REINDEX = "Rebuild the index with `ladderdb db reindex`."
@@ -36,16 +40,42 @@ def problems(store: Store, progress: Progress) -> list[str]:
 
 
 def mend(store: Store) -> None:
-    """Delete rows of no dictionary, which a new one could inherit, and remake missing indexes."""
-    with store.write() as connection:
+    """Delete rows of no dictionary, which a new one could inherit, and make what is missing."""
+    with store.write(migrating=True) as connection:
         for table in schema.OF_A_DICTIONARY:
             connection.exec_driver_sql(f"DELETE FROM {table.name} {_ORPHANED}")
-        layout = store.backend.layout(driver_of(connection))
-        for index in schema.words.indexes:
-            if (schema.words.name, index.name) not in layout:
-                # PostgreSQL may have it, marked invalid.
-                connection.exec_driver_sql(f"DROP INDEX IF EXISTS {index.name}")
-                index.create(connection)
+        create_what_is_missing(store.backend, connection)
+
+
+def create_what_is_missing(backend: Backend, connection: sa.Connection) -> None:
+    """Make the indexes and views that someone has dropped."""
+    driver = driver_of(connection)
+    for index in _missing_indexes(backend.layout(driver)):
+        # PostgreSQL may have it, marked invalid.
+        connection.exec_driver_sql(f"DROP INDEX IF EXISTS {index.name}")
+        index.create(connection)
+    revision = ScriptDirectory(scripts_folder()).get_revision(schema.VIEWS_REVISION)
+    for view in _missing_views(backend, driver):
+        select = revision.module.VIEWS[backend.name][view]
+        connection.exec_driver_sql(f"CREATE VIEW {view} AS {select}")
+
+
+def incomplete_tables(layout: set[tuple[str, str]]) -> list[str]:
+    """Those of our tables that are missing or lack a column."""
+    return [
+        table.name
+        for table in schema.metadata.tables.values()
+        if any((table.name, column.name) not in layout for column in table.columns)
+    ]
+
+
+def _missing_indexes(layout: set[tuple[str, str]]) -> list[sa.Index]:
+    names = {name for _, name in layout}
+    return [index for index in schema.INDEXES if index.name not in names]
+
+
+def _missing_views(backend: Backend, driver: Driver) -> list[str]:
+    return sorted(set(schema.VIEWS) - backend.views(driver))
 
 
 def _problems(reader: Reader, progress: Progress) -> Iterator[str]:
@@ -53,22 +83,21 @@ def _problems(reader: Reader, progress: Progress) -> Iterator[str]:
     progress("Checking the storage", 0, None)
     layout = backend.layout(reader.driver)
     damage = backend.damage(reader.driver) or [
-        f"the table {table.name} is missing or lacks a column"
-        for table in schema.metadata.tables.values()
-        if any((table.name, column.name) not in layout for column in table.columns)
+        f"the table {name} is missing or lacks a column" for name in incomplete_tables(layout)
     ]
     if damage:
         yield from (str(backend.damaged(printable(it))) for it in damage)
         return
-    for index in schema.words.indexes:
-        if (schema.words.name, index.name) not in layout:
-            yield f"The index {index.name} is missing or invalid. {_REINDEX}"
+    for index in _missing_indexes(layout):
+        yield f"The index {index.name} is missing or invalid. {_REINDEX}"
+    for view in _missing_views(backend, reader.driver):
+        yield f"The view {view} is missing. Make it again with `ladderdb db reindex`."
     for table in schema.OF_A_DICTIONARY:
         [(count,)] = reader.rows(f"SELECT count(*) FROM {table.name} {_ORPHANED}")
         if count:
             yield (
                 f"Rows of {table.name} belong to no dictionary ({count:,}). If one has gone "
-                f"missing, put a backup back with `{backend.restore_command}`. Otherwise delete "
+                "missing, put a backup back with `ladderdb db restore`. Otherwise delete "
                 "them with `ladderdb db reindex`."
             )
     for key in reader.dictionaries():

@@ -16,8 +16,6 @@ from ladderdb._store import statements
 from ladderdb._store.backend import Backend, Driver
 from ladderdb._store.statements import Statement
 
-_IDLE_CONNECTIONS = 8
-
 # Connections from before a fork. The child may neither use them nor let them be closed.
 _inherited: list[Driver] = []
 _pools: WeakSet[Pool] = WeakSet()
@@ -73,7 +71,7 @@ class Pool:
     def _release(self, driver: Driver) -> None:
         with suppress(Exception):
             self._backend.end_read(driver)
-            if not self.closed and len(self._idle) < _IDLE_CONNECTIONS:
+            if not self.closed and len(self._idle) < self._backend.idle_connections:
                 self._idle.append(driver)
                 return
         driver.close()

@@ -8,22 +8,23 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Generator, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from itertools import repeat
-from typing import TYPE_CHECKING, Any
-from urllib.parse import unquote
+from typing import TYPE_CHECKING, Any, ClassVar
+from urllib.parse import quote, unquote, urlencode
 
 from ladderdb._model.errors import InvalidInputError, LadderDBError, NotFoundError, StorageError
 from ladderdb._model.messages import printable
-from ladderdb._store.backend import VERSION_TABLE, Backend, Driver
+from ladderdb._store.backend import ROWS_PER_BATCH, VERSION_TABLE, Backend, Driver
 from ladderdb._store.statements import Statement
 
 try:
     import psycopg
     from psycopg import pq
     from psycopg.conninfo import conninfo_to_dict
+    from psycopg.rows import tuple_row
 except ImportError:
     raise InvalidInputError(
         "PostgreSQL needs the extra `postgres`. In ladderdb's folder, run: "
@@ -31,7 +32,7 @@ except ImportError:
     ) from None
 
 if TYPE_CHECKING:
-    from sqlalchemy import Connection, Table
+    from sqlalchemy import URL, Connection, Engine, Table
 
 _WRITER_LOCK = 0x4C414444  # "LADD"
 # ANALYZE samples a whole table, which takes longer than writing this many rows does.
@@ -41,10 +42,22 @@ _CANCEL_SECONDS = 1
 # Compiling a plan takes longer than any of our statements.
 _NO_JIT = "SET LOCAL jit = off"
 _OUR_TABLES = "relname LIKE 'ladderdb\\_%' AND relkind = 'r' AND pg_table_is_visible(oid)"
+# The server silently leaves out of `search_path` each schema that the role may not use.
+_FORBIDDEN_SCHEMAS = f"""
+    SELECT quote_ident(nspname), quote_ident(current_user)
+    FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+    WHERE relname = '{VERSION_TABLE}' AND NOT has_schema_privilege(relnamespace, 'USAGE')
+        AND lower(nspname) IN (
+            SELECT lower(replace(btrim(named, ' "'), '$user', current_user))
+            FROM unnest(string_to_array(current_setting('search_path'), ',')) AS named)
+"""
+# How the names of libpq's parameters end if their values must never be shown.
+_SECRETS = ("password", "secret", "_key")
 
 # By SQLSTATE, or by its beginning.
 _CURES = {
     "25006": "This server is a standby or read-only. Send writes to the primary.",
+    "2BP01": "Nothing was changed. Drop the application's views on ladderdb's, and try again.",
     "40001": "The standby cancelled it to catch up. Try again, or set hot_standby_feedback.",
     "42501": "Use a role with that privilege.",
     "53": "Nothing was changed. Give the server more room, and try again.",
@@ -59,11 +72,10 @@ _DAMAGE = ("42P01", "42703", "XX001", "XX002")
 class PostgreSQL(Backend):
     name = "postgresql"
     is_remote = True
-    sqlalchemy_url = "postgresql+psycopg://"
+    sqlalchemy_settings: ClassVar = {"url": "postgresql+psycopg://", "use_native_hstore": False}
     # Under the default level, each statement of a search could see a different dictionary.
     # An interrupted statement goes back to the savepoint. It is all one round trip.
     begin_read = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_NO_JIT}; SAVEPOINT reading"
-    restore_command = "pg_restore --clean --if-exists --single-transaction"
 
     def __init__(self, address: str) -> None:
         """`address` is the URL after its `://`."""
@@ -93,11 +105,7 @@ class PostgreSQL(Backend):
         if _is_pooled(driver):
             # A prepared statement would stay behind on a connection that others get next.
             driver.prepare_threshold = None
-        if write:
-            # A writer must see what the one it waited for has committed.
-            driver.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
-            driver.autocommit = False
-        return driver
+        return _for_writing(driver) if write else driver
 
     def interrupt(self, driver: Any) -> None:
         with suppress(psycopg.Error):
@@ -121,12 +129,30 @@ class PostgreSQL(Backend):
         tables = {
             row[0] for row in driver.execute(f"SELECT relname FROM pg_class WHERE {_OUR_TABLES}")
         }
-        if tables or (encoding := driver.execute("SHOW server_encoding").fetchone()[0]) == "UTF8":
-            return tables
-        raise StorageError(
-            f"{self.label} is encoded in {encoding}, which cannot hold every language. "
-            "Use a database made with `createdb --encoding UTF8 --template template0`."
+        if not tables:
+            self._require_usable(driver)
+        return tables
+
+    def _require_usable(self, driver: Driver) -> None:
+        """Refuse a database that only seems to have none of our tables, or cannot hold them."""
+        for schema, role in driver.execute(_FORBIDDEN_SCHEMAS):
+            grant = printable(f"GRANT USAGE ON SCHEMA {schema} TO {role}")
+            raise StorageError(
+                f"{self.label} has its tables in a schema on which this role lacks the privilege "
+                f"USAGE. As its owner, run: {grant}"
+            )
+        if (encoding := driver.execute("SHOW server_encoding").fetchone()[0]) != "UTF8":
+            raise StorageError(
+                f"{self.label} is encoded in {encoding}, which cannot hold every language. "
+                "Use a database made with `createdb --encoding UTF8 --template template0`."
+            )
+
+    def views(self, driver: Driver) -> set[str]:
+        rows = driver.execute(
+            "SELECT relname FROM pg_class WHERE relkind = 'v' AND relnamespace IN "
+            f"(SELECT relnamespace FROM pg_class WHERE {_OUR_TABLES})"
         )
+        return {name for (name,) in rows}
 
     def layout(self, driver: Driver) -> set[tuple[str, str]]:
         return set(
@@ -148,13 +174,20 @@ class PostgreSQL(Backend):
         connection: Connection,
         table: Table,
         same: Mapping[str, int | str],
-        columns: dict[str, Iterable[Any]],
+        columns: Mapping[str, Iterable[Any]],
     ) -> None:
         driver: Any = connection.connection.driver_connection
         names = ", ".join([*same, *columns])
         with driver.cursor().copy(f"COPY {table.name} ({names}) FROM STDIN") as copy:
             for row in zip(*map(repeat, same.values()), *columns.values(), strict=False):
                 copy.write_row(row)
+
+    def stream(self, driver: Any, sql: str) -> Generator[list[Any]]:
+        # A cursor with a name stays on the server. In binary, no setting can round a frequency.
+        with driver.cursor("ladderdb_stream", binary=True) as cursor:
+            cursor.execute(sql)
+            while rows := cursor.fetchmany(ROWS_PER_BATCH):
+                yield rows
 
     def before_migration(self, driver: Driver) -> None:
         # New tables go beside those we have, even if `search_path` names another schema first.
@@ -218,6 +251,126 @@ class PostgreSQL(Backend):
         return StorageError(f"Cannot use {self.label}: {said.rstrip('.')}. {cure}")
 
 
+class ThroughEngine(PostgreSQL):
+    """PostgreSQL through an application's SQLAlchemy engine, which lends a connection at a time."""
+
+    # Between queries every connection is back in the application's pool.
+    idle_connections = 0
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self.label = printable(f"postgresql://{address_of(engine.url, secrets=False)}")
+
+    def connect(self, *, write: bool = False, create: bool = False) -> Driver:
+        from sqlalchemy import exc
+
+        try:
+            driver = _Borrowed(self._engine.connect())
+        except exc.TimeoutError:
+            raise StorageError(
+                f"The engine for {self.label} has no connection free. Try again, or give it a "
+                "larger pool_size.",
+                code="busy",
+            ) from None
+        return _for_writing(driver) if write else driver
+
+
+class _Borrowed:
+    """Stands for the psycopg connection inside one of an application's.
+
+    It notes each attribute that is set, and `close` puts them all back and returns the connection.
+    """
+
+    _lent: Connection
+    _driver: Any
+    _their_settings: dict[str, object]
+    _their_encoding: str
+
+    def __init__(self, lent: Connection) -> None:
+        driver: Any = lent.connection.driver_connection
+        encoding = driver.info.parameter_status("client_encoding")
+        vars(self).update(_lent=lent, _driver=driver, _their_settings={}, _their_encoding=encoding)
+        try:
+            # The engine's listeners may have set something, such as `search_path`.
+            lent.commit()
+            driver.commit()
+            self.autocommit = True
+            self.row_factory = tuple_row
+            self.cursor_factory = psycopg.Cursor
+            self.server_cursor_factory = psycopg.ServerCursor
+            # A prepared statement would stay behind.
+            self.prepare_threshold = None
+            self._use_encoding("UTF8")
+        except BaseException:
+            self.close()
+            raise
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._driver, name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        self._their_settings.setdefault(name, getattr(self._driver, name))
+        setattr(self._driver, name, value)
+
+    def execute(self, sql: str, parameters: Any = None, /, **options: Any) -> Any:
+        return self._driver.execute(sql, parameters, **options)
+
+    def add_notice_handler(self, handler: object) -> None:
+        """Ignored: the engine that we write through would leave one behind at each write."""
+
+    def _use_encoding(self, encoding: str) -> None:
+        if self._driver.info.parameter_status("client_encoding") != encoding:
+            self.autocommit = True
+            self.execute("SELECT set_config('client_encoding', %s, false)", [encoding])
+
+    def close(self) -> None:
+        from sqlalchemy import exc
+
+        if self._lent.closed:
+            return
+        try:
+            self._driver.rollback()
+            self._use_encoding(self._their_encoding)
+            for name, value in self._their_settings.items():
+                setattr(self._driver, name, value)
+        except BaseException as error:
+            if self._driver.broken:
+                # An engine that meets a lost connection itself renews the rest of its pool too.
+                with suppress(exc.DBAPIError):
+                    self._lent.exec_driver_sql("SELECT 1")
+            self._lent.invalidate()
+            if not isinstance(error, psycopg.Error):
+                raise
+        finally:
+            self._lent.close()
+
+
+def address_of(url: URL, *, secrets: bool = True) -> str:
+    """A SQLAlchemy URL as libpq would have it, after its `://`. The two quote differently."""
+    from sqlalchemy.dialects.postgresql.psycopg import dialect
+
+    _, given = dialect().create_connect_args(url)  # type: ignore[no-untyped-call]
+    in_address = {"context", "user", "dbname", *({"host", "port"} if url.host else ())}
+    parameters = {
+        name: value
+        for name, value in given.items()
+        if name not in in_address and (secrets or not name.endswith(_SECRETS))
+    }
+    user, host, port, database = (
+        quote(str(given.get(name, "")), safe="") if name in in_address else ""
+        for name in ("user", "host", "port", "dbname")
+    )
+    query = urlencode(parameters, safe="/,", quote_via=quote)
+    return f"{user and f'{user}@'}{host}{port and f':{port}'}/{database}{query and f'?{query}'}"
+
+
+def _for_writing(driver: Any) -> Any:
+    # A writer must see what the one it waited for has committed.
+    driver.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
+    driver.autocommit = False
+    return driver
+
+
 def _is_pooled(driver: Any) -> bool:
     """A pooler greets its client with a process id of its own making, not the server's."""
     [actual] = driver.execute("SELECT pg_backend_pid()").fetchone()
@@ -254,7 +407,7 @@ def _without_passwords(address: str) -> tuple[str, dict[str, str]]:
                 "The URL has a parameter that PostgreSQL does not know. Check the spelling after "
                 "its ?, and write any & in a password as %26."
             )
-        if name.endswith(("password", "secret", "_key")):
+        if name.endswith(_SECRETS):
             secrets[name] = value
         else:
             kept.append(parameter)

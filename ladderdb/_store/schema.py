@@ -125,6 +125,8 @@ tags = sa.Table(
     sqlite_with_rowid=False,
 )
 
+sa.Index("ix_ladderdb_tags_word", tags.c.dictionary_id, tags.c.word)
+
 # The history: see `history.py`. Numbers count from 1 in each dictionary.
 changes = sa.Table(
     "ladderdb_changes",
@@ -143,7 +145,7 @@ changes = sa.Table(
     sa.Column("undid", sa.Integer),
     sa.Column("undone", sa.Boolean, nullable=False),
     sa.Column("from_empty", sa.Boolean, nullable=False),
-    # Null unless it changed them. Both this and `state_before` are packed by `states.py`.
+    # Null unless it changed them. Both this and `state_before` are packed by `history.py`.
     sa.Column("settings_before", sa.Text),
 )
 
@@ -158,6 +160,11 @@ changed_words = sa.Table(
 )
 
 OF_A_DICTIONARY = (words, patterns, lengths, hidden, tags, changes, changed_words)
+INDEXES = (*words.indexes, *tags.indexes)
+
+# Unlike the tables, the views are promised to applications. Their text is in one revision.
+VIEWS = ("ladderdb_word_view", "ladderdb_neighbor_view", "ladderdb_tag_view")
+VIEWS_REVISION = "0005"
 
 
 def packed_patterns(keys: Iterable[str]) -> str:

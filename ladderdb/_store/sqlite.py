@@ -9,15 +9,15 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Generator, Iterable, Mapping
 from contextlib import suppress
 from itertools import chain, groupby, islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 from weakref import WeakSet, ref
 
 from ladderdb._model.errors import LadderDBError, NotFoundError, StorageError
 from ladderdb._model.messages import option, printable, redacted
-from ladderdb._store.backend import Backend, Driver
+from ladderdb._store.backend import ROWS_PER_BATCH, Backend, Driver
 from ladderdb._store.statements import Statement
 
 if TYPE_CHECKING:
@@ -46,9 +46,8 @@ _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 class SQLite(Backend):
     name = "sqlite"
-    sqlalchemy_url = "sqlite://"
+    sqlalchemy_settings: ClassVar = {"url": "sqlite://"}
     begin_read = "BEGIN"
-    restore_command = "ladderdb db restore"
 
     def __init__(self, path: str, *, readonly: bool = False, is_default: bool = False) -> None:
         self.path = path
@@ -156,14 +155,19 @@ class SQLite(Backend):
     def tables(self, driver: Driver) -> set[str]:
         # One statement, so that another process cannot create the schema between its parts.
         rows = driver.execute(
-            "SELECT application_id, user_version, tbl_name "
+            "SELECT application_id, user_version, type, name "
             "FROM pragma_application_id, pragma_user_version LEFT JOIN sqlite_master"
         ).fetchall()
-        if rows[0][0] != APPLICATION_ID and rows != [(0, 0, None)]:
+        if rows[0][0] != APPLICATION_ID and rows != [(0, 0, None, None)]:
             raise self.foreign()
         # 32 MB of pages, for this connection's later queries or its load.
         driver.execute("PRAGMA cache_size = -32000")
-        return {name for _, _, name in rows if str(name).startswith("ladderdb_")}
+        return {name for *_, kind, name in rows if kind == "table" and _is_ours(name)}
+
+    def views(self, driver: Driver) -> set[str]:
+        return {
+            it for (it,) in driver.execute("SELECT name FROM sqlite_master WHERE type = 'view'")
+        }
 
     def layout(self, driver: Driver) -> set[tuple[str, str]]:
         return {
@@ -192,7 +196,7 @@ class SQLite(Backend):
         connection: Connection,
         table: Table,
         same: Mapping[str, int | str],
-        columns: dict[str, Iterable[Any]],
+        columns: Mapping[str, Iterable[Any]],
     ) -> None:
         import sqlalchemy
 
@@ -211,9 +215,16 @@ class SQLite(Backend):
                 statement = f"{head} VALUES {', '.join([row] * (size // len(columns)))}"
                 connection.exec_driver_sql(statement, list(alike))
 
+    def stream(self, driver: Driver, sql: str) -> Generator[list[Any]]:
+        cursor = driver.execute(sql)
+        while rows := cursor.fetchmany(ROWS_PER_BATCH):
+            yield rows
+
     def before_migration(self, driver: Driver) -> None:
         # With them on, Alembic's rebuild of a parent table would delete every child row.
         driver.execute("PRAGMA foreign_keys = OFF")
+        # And without this, the views on a table would stop its rebuild halfway.
+        driver.execute("PRAGMA legacy_alter_table = ON")
 
     def broken_references(self, driver: Driver) -> int:
         return len(driver.execute("PRAGMA foreign_key_check").fetchall())
@@ -290,6 +301,10 @@ class SQLite(Backend):
                 "`ladderdb db backup`."
             )
         return "Check the path, the disk's free space and the limit on open files."
+
+
+def _is_ours(name: object) -> bool:
+    return str(name).startswith("ladderdb_")
 
 
 def _literal(value: int | str) -> str:

@@ -9,7 +9,7 @@ from _thread import allocate_lock
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from time import monotonic, sleep
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from ladderdb._model.cache import Cache
 from ladderdb._model.errors import (
@@ -27,12 +27,14 @@ from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.sqlite import SQLite
 
 if TYPE_CHECKING:
-    from sqlalchemy import Connection, Engine
+    from sqlalchemy import URL, Connection, Engine
 
     from ladderdb._model import reports
 
+Location: TypeAlias = "str | os.PathLike[str] | URL | Engine | None"
+
 # Alembic's revisions, oldest first. They are listed here so that a query need not import it.
-REVISIONS = ("0001", "0002", "0003", "0004")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005")
 HEAD = REVISIONS[-1]
 
 BUSY_TIMEOUT = 600.0
@@ -171,24 +173,42 @@ class Store:
     @contextmanager
     def write(self, *, migrating: bool = False) -> Iterator[Connection]:
         """A transaction as the only writer. Any error rolls all of it back."""
-        self.require_writable()
-        with self.translated(), self._sqlalchemy().connect() as connection:
+        with self.locked(migrating=migrating) as connection:
+            driver = driver_of(connection)
+            revision = self.backend.revision(driver)
+            (self.require_known if migrating else self.require_current)(revision)
+            broken = self.backend.broken_references(driver) if migrating else 0
+            yield connection
+            if migrating and self.backend.broken_references(driver) > broken:
+                raise StorageError(
+                    f"Upgrading {self.backend.label} would part rows from their dictionary, "
+                    "so it was left as it was. This is a bug in ladderdb: please report it."
+                )
+
+    @contextmanager
+    def locked(self, *, migrating: bool) -> Iterator[Connection]:
+        """The same, whatever state the schema is in."""
+        with self.connected() as connection:
             driver = driver_of(connection)
             if migrating:
                 self.backend.before_migration(driver)
             with ExitStack() as afterwards, connection.begin():
                 self.wait_for(lambda: self.backend.try_lock(driver))
-                revision = self.backend.revision(driver)
-                (self.require_known if migrating else self.require_current)(revision)
                 # After a failure too: the log of a load that filled the disk would keep it full.
                 afterwards.callback(self.backend.after_write, driver)
-                broken = self.backend.broken_references(driver) if migrating else 0
-                yield connection
-                if migrating and self.backend.broken_references(driver) > broken:
-                    raise StorageError(
-                        f"Upgrading {self.backend.label} would part rows from their dictionary, "
-                        "so it was left as it was. This is a bug in ladderdb: please report it."
-                    )
+                try:
+                    yield connection
+                except SchemaError:
+                    # A database of another release is left untouched, down to its log.
+                    afterwards.pop_all()
+                    raise
+
+    @contextmanager
+    def connected(self) -> Iterator[Connection]:
+        """A connection that may write, before any transaction."""
+        self.require_writable()
+        with self.translated(), self._sqlalchemy().connect() as connection:
+            yield connection
 
     def vacuum(self) -> None:
         self.require_writable()
@@ -235,7 +255,7 @@ class Store:
 
         if self._engine is None:
             self._engine = sqlalchemy.create_engine(
-                self.backend.sqlalchemy_url,
+                **self.backend.sqlalchemy_settings,
                 creator=lambda: self.backend.connect(write=True, create=not self._ready),
                 poolclass=sqlalchemy.NullPool,
             )
@@ -265,8 +285,6 @@ def unknown_dictionary(name: str, names: list[str]) -> NotFoundError:
     )
 
 
-Location = str | os.PathLike[str] | None
-
 _MEANT_FOR_A_SERVER = (
     r"(?i)^\s*(?:(?:jdbc:)?postgres(?:ql)?(?:\+\w+)?:"
     r"|(?:host|port|dbname|user|password|service) ?="
@@ -288,8 +306,11 @@ def default_path() -> str:
 
 
 def backend_for(location: Location, *, readonly: bool = False) -> Backend:
+    """The backend that reaches what a user calls a database. Nothing is opened yet."""
     if location is None:
         location = os.environ.get("LADDERDB_DB") or default_path()
+    if not isinstance(location, str | os.PathLike):
+        return _backend_for_sqlalchemy(location, readonly)
     text = os.fspath(location) if isinstance(location, os.PathLike) else location
     if not isinstance(text, str) or not text or "\0" in text or text == ":memory:":
         raise InvalidInputError(
@@ -319,6 +340,41 @@ def backend_for(location: Location, *, readonly: bool = False) -> Backend:
     # abspath() would cancel `link/..`, which is not where the system goes.
     path = os.path.realpath(path) if ".." in path else os.path.abspath(path)
     return SQLite(path, readonly=readonly, is_default=path == default_path())
+
+
+def _backend_for_sqlalchemy(location: object, readonly: bool) -> Backend:
+    from urllib.parse import unquote, urlsplit
+
+    from sqlalchemy import URL, Engine
+
+    url = location.url if isinstance(location, Engine) else location
+    if not isinstance(url, URL):
+        # Only its type is named, since its text may hold a password.
+        raise InvalidInputError(
+            f"{type(location).__name__} is not a database. Give a file's path, a postgresql:// "
+            "URL, or a SQLAlchemy URL or Engine."
+        )
+    kind = url.get_backend_name()
+    if kind == "sqlite":
+        path = url.database or ""
+        if "uri" in url.query and path.startswith("file:"):
+            path = "" if url.query.get("mode") == "memory" else unquote(urlsplit(path).path)
+        if path in ("", ":memory:"):
+            raise InvalidInputError("That SQLite database has no file. Give one that is in a file.")
+        # With the dot, no name is taken for a URL or a home folder.
+        return backend_for(os.path.join(os.curdir, path), readonly=readonly)
+    if kind in ("postgres", "postgresql"):
+        from ladderdb._store import postgres
+
+        if not isinstance(location, Engine):
+            return postgres.PostgreSQL(postgres.address_of(url))
+        if location.driver == "psycopg" and not location.dialect.is_async:
+            return postgres.ThroughEngine(location)
+        raise InvalidInputError(
+            "ladderdb can borrow only the connections of psycopg 3, without asyncio. Give an "
+            "engine for postgresql+psycopg://, or this engine's `url`."
+        )
+    raise InvalidInputError(f"ladderdb cannot use {quoted(kind)}. Give SQLite or PostgreSQL.")
 
 
 def scripts_folder() -> str:

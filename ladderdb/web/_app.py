@@ -44,7 +44,7 @@ def create_app(
     """Make the ASGI application: the API, `/healthz`, `/openapi.json` and the page.
 
     Args:
-        db: An open `Database`, which stays yours to close, or a path or URL to open read-only.
+        db: An open `Database`, which stays yours to close, or a location to open read-only.
         dictionary: The one that the page opens on. Without it, the one that queries would use.
         cors_origins: The sites whose scripts may call the API, such as `https://example.org`.
         time_limit: The seconds within which each request is answered or given up.

@@ -25,7 +25,7 @@ def flags_in(source):
         it.value
         for it in ast.walk(tree)
         if isinstance(it, ast.Constant) and isinstance(it.value, str) and id(it) not in docstrings
-        if FLAG.search(re.sub(r"`[^`]*(`|$)|^pg_restore .*", "", it.value))
+        if FLAG.search(re.sub(r"`[^`]*(`|$)", "", it.value))
     ]
 
 

@@ -174,6 +174,22 @@ def test_nothing_cached_outlives_a_restore_followed_by_as_many_edits(cli, db, ma
     assert list(words.stats().by_length) == [3, 4]
 
 
+def test_restore_names_the_owners_own_tables_before_they_go(cli, backed_up):
+    execute("words.db", "CREATE TABLE scores (n INTEGER PRIMARY KEY AUTOINCREMENT); ANALYZE")
+    assert "and your own 'scores', with" in cli("db restore copy.db").err
+    seen = []
+
+    def look(note):
+        with closing(sqlite3.connect("words.db")) as connection:
+            seen.append((note, connection.execute("SELECT count(*) FROM scores").fetchall()))
+
+    with ladderdb.Database("words.db", notify=look) as db:
+        db.restore("copy.db")
+        db.restore("copy.db")
+    [(note, rows)] = seen
+    assert ("the table 'scores'." in note, rows) == (True, [(0,)])
+
+
 def test_restore_waits_for_a_writer(cli, backed_up, monkeypatch):
     monkeypatch.setenv("LADDERDB_BUSY_TIMEOUT", "0.2")
     with closing(sqlite3.connect("words.db")) as writer:

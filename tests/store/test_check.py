@@ -138,17 +138,16 @@ def test_a_backup_may_hold_letters_that_are_newer_than_this_python(cli, make, lo
     "statement",
     [
         "DROP TABLE @changes",
-        "DROP TABLE @hidden",
-        "ALTER TABLE @words DROP COLUMN patterns",
+        "ALTER TABLE @words DROP COLUMN component",
         "DROP TABLE @version",
         "DELETE FROM @version",
     ],
 )
-def test_a_broken_schema_names_the_backends_way_to_restore(cli, make, location, statement):
+def test_a_broken_schema_names_the_way_to_restore(cli, make, location, statement):
     make(WORDS)
     tamper(location, statement)
     [problem] = problems(cli)
-    assert ("pg_restore" if "://" in location else "ladderdb db restore") in problem
+    assert "ladderdb db restore" in problem
 
 
 @sqlite_only

@@ -1,6 +1,7 @@
 """What is particular to PostgreSQL: roles, standbys, restarts, plans and dumps."""
 
 import itertools
+import re
 import signal
 import subprocess
 import time
@@ -14,12 +15,14 @@ from ladderdb._search.deadline import Deadline
 from ladderdb._store.store import Store, backend_for
 
 from postgres_server import Server, Standby, programs
-from support import LADDERDB
+from support import LADDERDB, ROOT
 
+MANUAL = (ROOT / "docs" / "operations.md").read_text(encoding="utf-8")
 WORDS = {"cat": 5, "cot": 4, "cog": 3, "dog": 2, "dot": 1}
 QUERIES = (
     *("solve cat dog", "solve-all cat dog", "solve cat dog --top 4", "match c?t", "stats"),
     *("graph longest", "puzzle new --steps 2 --seed a", "export", "list", "db info", "db check"),
+    "db backup --force copy.db",
 )
 
 
@@ -60,6 +63,23 @@ def test_a_role_that_may_only_select_runs_every_query(run, make, postgres, name)
     for line in ("add emu", "drop default --yes", "db reindex", "db vacuum"):
         result = run(line, "--db", url)
         assert (result.code, "role" in result.err) == (4, True), line
+
+
+def test_a_reader_of_another_schema_is_told_what_it_lacks_and_the_manuals_grants_suffice(
+    run, postgres, name
+):
+    path = "&options=-csearch_path%3Dgames"
+    postgres.sql("CREATE SCHEMA games; CREATE ROLE visitor LOGIN", name)
+    assert run("add cat cot --db", postgres.url(name) + path).code == 0
+    postgres.sql("GRANT SELECT ON ALL TABLES IN SCHEMA games TO visitor", name)
+    url = postgres.url(name, user="visitor")
+    refused = run("solve cat cot --db", url + path)
+    assert (refused.code, "GRANT USAGE ON SCHEMA games TO visitor" in refused.err) == (4, True)
+    assert "no ladderdb database" in run("solve cat cot --db", url).err
+    postgres.sql("REVOKE ALL ON ALL TABLES IN SCHEMA games FROM visitor", name)
+    for grant in re.findall("^GRANT .*", MANUAL, re.MULTILINE):
+        postgres.sql(grant.replace("public", "games").replace("reader", "visitor"), name)
+    assert run("solve cat cot --db", url + path).out == "cat cot\n"
 
 
 def test_a_hot_standby_answers_queries_and_sends_writes_to_the_primary(run, make, postgres, name):
@@ -260,19 +280,19 @@ def test_a_missing_database_or_a_narrow_encoding_names_the_cure(run, postgres):
     assert (narrow.code, "--encoding UTF8" in narrow.err) == (4, True)
 
 
-def test_backup_and_restore_point_to_commands_that_work(cli, make, location):
+def test_the_manuals_pg_dump_restores_with_the_views(cli, make, location, postgres, name):
+    def run_from_the_manual(program):
+        [line] = re.findall(f"^{program} .*", MANUAL, re.MULTILINE)
+        subprocess.run(f"{programs()}/{line}", shell=True, check=True)
+
     words = make(WORDS)
-    assert "pg_dump --format custom --table 'ladderdb_*'" in cli("db backup dump").err
-    assert "pg_restore --clean --if-exists --single-transaction" in cli("db restore d --yes").err
-    dump = ["--format", "custom", "--table", "ladderdb_*", "--file", "dump"]
-    subprocess.run([programs() / "pg_dump", *dump, location], check=True)
+    run_from_the_manual("pg_dump")
     words.remove(["cot"])
     cli("add emu --dict other")
-    with words._store.write() as connection:
-        connection.exec_driver_sql("DROP TABLE ladderdb_hidden")
-    restore = ["--clean", "--if-exists", "--single-transaction", "--dbname", location, "dump"]
-    subprocess.run([programs() / "pg_restore", *restore], check=True)
+    postgres.sql("DROP TABLE ladderdb_hidden CASCADE", name)
+    run_from_the_manual("pg_restore")
     assert words.solve("cat", "dog").steps == 3
+    assert postgres.sql("SELECT count(*) FROM ladderdb_word_view", name) == [(len(WORDS),)]
     assert cli("add emu --dict other").code == cli("db check").code == 0
 
 

@@ -144,8 +144,9 @@ def backup(
     path: Path,
     force: Annotated[bool, Option("--force", help="Replace PATH if it exists.")] = False,
 ) -> None:
-    """Copy a SQLite database, even while it is in use."""
-    context.unopened().backup(path, force=force)
+    """Copy the whole database into a file, even while it is in use."""
+    with progress_bar() as progress:
+        context.unopened().backup(path, force=force, progress=progress)
     _done(context, f"Backed up to {printable(path)}.", path=path, size=os.path.getsize(path))
 
 
@@ -153,7 +154,9 @@ def backup(
 def restore(context: Context, path: Path, yes: Yes = False) -> None:
     """Check a backup, then put it in place of the whole database."""
     database = context.unopened()
-    confirm(f"Replace all of {database.location} with {printable(path)}?", yes=yes)
+    others = ", ".join(map(quoted, context.catalog().other_tables()))
+    what = f"every dictionary in {database.location}" + (others and f", and your own {others},")
+    confirm(f"Replace {what} with {printable(path)}?", yes=yes)
     with progress_bar() as progress:
         database.restore(path, progress=progress)
     _done(context, f"Restored from {printable(path)}.", path=path)

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.errors import AdviceError, InvalidInputError
 from ladderdb._model.letters import MAX_LETTERS, MAX_WORD_BYTES, Letters, attaches, can_be_stored
 from ladderdb._model.messages import counted, option, printable, quoted
 from ladderdb._model.reports import Skipped
@@ -48,7 +48,8 @@ class Collector:
         self.letters: Letters = into.letters
         # The columns asked for, less the JSON keys that have been followed.
         self.wanted = checked_columns(options)
-        self.comment_marks = tuple(it for it in ("#", "//") if it[0] not in self.letters.allow)
+        # A sign that is allowed or folded away can start a word, and then starts no comment.
+        self.comment_marks = tuple(it for it in ("#", "//") if not self.is_word(f"{it}a"))
         self.hidden = into.hidden
         self.tags = into.tags
         self.kept = 0
@@ -58,7 +59,7 @@ class Collector:
         self.keys: list[str] = []
         self.skips: dict[str, Skipped] = {}
         # For each reason, the options that would keep its first example.
-        self._cures: dict[str, Cure] = {}
+        self.cures: dict[str, Cure] = {}
         # What ends a word that starts its line and is all that is read from it; "" for the line's
         # end. Only then can a pattern for `extract` be offered.
         self.word_ends_at: str | None = None
@@ -148,13 +149,14 @@ class Collector:
         signed = np.flatnonzero(faults & (SIGN | DIGIT))[: limits.BATCH].tolist()
         marks = trailing_marks([entries[n] for n in signed], self.letters)
         unmarked = entries[at].rstrip(marks)
-        if unmarked == entries[at] or len(unmarked) < 2 or not self.is_word(unmarked):
-            return allowing(self.letters.folded(words[at]), self.letters)
-        if self.word_ends_at is not None:
-            return without_marks(marks, self.word_ends_at)
+        if unmarked != entries[at] and _may_be_marked(unmarked) and self.is_word(unmarked):
+            if self.word_ends_at is not None:
+                return without_marks(marks, self.word_ends_at)
+        elif cure := allowing(self.letters.folded(words[at]), self.letters):
+            return cure
         self.note(
-            f"entries such as {quoted(entries[at])} end in a mark. {option('extract')} can read "
-            "the words without it."
+            f"entries such as {quoted(entries[at])} hold more than a word. {option('extract')} "
+            "can pick the words out."
         )
         return None
 
@@ -172,13 +174,13 @@ class Collector:
             self.extend_cure(reason, cure)
 
     def extend_cure(self, reason: str, more: Cure) -> None:
-        cure = self._cures[reason] = {**self._cures.get(reason, {}), **more}
+        cure = self.cures[reason] = {**self.cures.get(reason, {}), **more}
         self.skips[reason] = replace(self.skips[reason], flag=as_shell_flags(cure))
 
     def describe(self, skipped: Skipped) -> str:
         """The first entry skipped for one reason, as part of a sentence."""
         where = f" on line {skipped.line}" if skipped.line else ""
-        options = as_options(self._cures.get(skipped.reason, {}))
+        options = as_options(self.cures.get(skipped.reason, {}))
         cure = f"; {options} would keep it" if options else ""
         return f"{quoted(skipped.example, 200)}{where} ({skipped.reason}{cure})"
 
@@ -211,24 +213,29 @@ class Collector:
         if (note := f"{self.name}: {sentence}") not in self._into.notes:
             self._into.notes += (note,)
 
-    def error(self, predicate: str) -> InvalidInputError:
-        """An error whose message starts with the source's name."""
-        return InvalidInputError(f"{self.name} {predicate}")
+    def error(self, predicate: str, *options: str) -> InvalidInputError:
+        """An error whose message starts with the source's name, and advises `options`."""
+        message = f"{self.name} {predicate}"
+        return AdviceError(message, *options) if options else InvalidInputError(message)
 
 
 # Options by name, with their values.
 Cure = Mapping[str, str | int]
 
 # These divide a line into fields. Allowing them would store whole lines as words.
-_SYNTAX = set(',;:=|"<>()[]{}')
+_SYNTAX = set(',;:=|/"<>()[]{}')
+# These close a program's string of several lines.
+_STRING_ENDS = ("`", "'''")
 # At the end of a word these are spelling (etc., goin', pre-) or punctuation, and no annotation.
-_NOT_MARKS = set(".'- ,:\"()[]{}")
+_NOT_MARKS = set(".'`- ,:\"()[]{}")
 
 
 def allowing(word: str, letters: Letters) -> Cure | None:
     """The setting that makes a normalized entry a word, unless it looks like a line of fields."""
     strays = set(string.digits if word.isascii() and word.isdecimal() else letters.strays(word))
-    return None if strays & _SYNTAX else {"allow": "".join(sorted({*letters.allow, *strays}))}
+    if strays & _SYNTAX or word.endswith(_STRING_ENDS):
+        return None
+    return {"allow": "".join(sorted({*letters.allow, *strays}))}
 
 
 def trailing_marks(entries: Sequence[str], letters: Letters) -> str:
@@ -238,13 +245,22 @@ def trailing_marks(entries: Sequence[str], letters: Letters) -> str:
     for entry in entries:
         strays = letters.strays(letters.normalize(entry))
         word = entry.rstrip(strays)
-        if len(word) < 2 or letters.strays(letters.normalize(word)) or set(strays) & _NOT_MARKS:
+        if not _may_be_marked(word) or letters.strays(letters.normalize(word)):
             continue
+        if set(strays) & _NOT_MARKS:
+            continue
+        # A digit may belong to a word such as `mp3`, but not to `bank01` or `나무1`.
+        is_numbered = entry[len(word) :].startswith("0") or not word.isascii()
         if not any(map(str.isdigit, strays)):
             marks.update(strays)
-        elif {f"{word}1", f"{word}2"} <= listed:
+        elif is_numbered or {f"{word}1", f"{word}2"} <= listed:
             marks.update(strays + string.digits)
     return "".join(sorted(marks))
+
+
+def _may_be_marked(word: str) -> bool:
+    """After one Latin letter, a sign or a digit is part of a name, as in `c++` or `b12`."""
+    return len(word) > 1 or not word.isascii()
 
 
 def without_marks(marks: str, delimiter: str) -> Cure:

@@ -466,6 +466,7 @@ def _numeric(rows: Sequence[Row], at: int) -> bool:
 
 _MOST_JUDGED = 200
 _PARTS_OF_SPEECH = "n v a adj adv noun verb adjective adverb pron prep conj det true false"
+_SENSES = "noun verb adj adjective adv adverb pos sense"
 
 
 @dataclass(frozen=True)
@@ -519,7 +520,7 @@ def choose(header: Row | None, rows: Sequence[Row], into: Collector) -> Choice:
         frequency = _asked(wanted.frequency, header, columns, into) if wanted.frequency else None
     if frequency is word:
         raise into.error(
-            f"cannot have words and frequencies in one column. Check {option('column')}."
+            f"cannot have words and frequencies in one column. Check {option('column')}.", "column"
         )
     named = frequency is not None and frequency_grade(frequency.heading) is not None
     unused = [column for column in others if column is not frequency and column.cells]
@@ -564,7 +565,8 @@ def _asked(
     if at is None or not 0 <= at < len(columns):
         raise into.error(
             f"has no column {quoted(name)}. Give {option('column')} one of these: "
-            f"{_listed(columns)}."
+            f"{_listed(columns)}.",
+            "column",
         )
     return columns[at]
 
@@ -589,7 +591,8 @@ def _word_column(columns: list[_SampledColumn], into: Collector) -> _SampledColu
         if texts and all(is_about_words(column.heading or "") for column in texts):
             raise into.error(
                 f"has no column of words, only {_listed(columns)}. Name one with "
-                f"{option('column')}."
+                f"{option('column')}.",
+                "column",
             )
         if len(texts) < 2:
             return (texts or columns)[0]
@@ -603,7 +606,7 @@ def _word_column(columns: list[_SampledColumn], into: Collector) -> _SampledColu
 def _several_word_columns(
     candidates: list[_SampledColumn], columns: list[_SampledColumn], into: Collector
 ) -> InvalidInputError:
-    first = candidates[0]
+    first, options = candidates[0], ["extract"]
     usable = [column for column in candidates if _holds_words(column, into)]
     marks = collector.trailing_marks([str(cell).strip() for cell in first.cells], into.letters)
     if marks and first not in usable:
@@ -613,17 +616,33 @@ def _several_word_columns(
         else:
             cure = option("extract")
         advice = f"The first has marks after its words, and {cure} can read them without."
+    elif usable and first.heading is None and not into.keys:
+        advice, options = _advice_without_header(usable, columns, into), ["column"]
     elif usable:
         advice = f"Choose with {option('column')}, as in {into.column_option(usable[0].argument)}."
-        if len(usable) == len(columns) and first.heading is None and not into.keys:
-            advice += f" If every cell is a word, give {option('format', 'words')}."
+        options = ["column"]
     else:
         advice = collector.extract_advice()
     examples = " or ".join(quoted(column.cells[0], 30) for column in candidates[:2] if column.cells)
     return into.error(
         f"has several columns that could hold the words: {_listed(candidates)} ({examples}). "
-        f"{advice}"
+        f"{advice}",
+        *options,
     )
+
+
+def _advice_without_header(
+    usable: list[_SampledColumn], columns: list[_SampledColumn], into: Collector
+) -> str:
+    """A column chosen by its number keeps its first cell, which may be a heading after all."""
+    by_name = into.column_option(str(usable[0].cells[0]).strip())
+    by_number = into.column_option(usable[0].argument)
+    if any(is_known(column.cells[0]) for column in columns if column.cells):
+        return f"Choose one by its heading, as in {by_name}; if the top row is words, {by_number}."
+    advice = f"Choose one, as in {by_number}; if the top row is headings, {by_name}."
+    if len(usable) == len(columns):
+        advice += f" If every cell is a word, give {option('format', 'words')}."
+    return advice
 
 
 def _holds_words(column: _SampledColumn, into: Collector) -> bool:
@@ -647,6 +666,10 @@ def _frequency_column(
     if not any(is_plain_frequency(c.heading) for c in candidates):
         # "Freq_dom_PoS" must not win over "FREQcount" merely for its first word.
         candidates += [c for c in numeric if is_plain_frequency(c.heading)]
+    if any(_is_of_one_sense(c.heading) for c in candidates):
+        candidates += [
+            c for c in numeric if c not in candidates and not is_not_frequency(c.heading)
+        ]
     if not candidates and word.heading is not None:
         candidates = [c for c in numeric if not is_not_frequency(c.heading)]
         candidates = [c for c in candidates if not _is_length(c, word)]
@@ -666,15 +689,21 @@ def _frequency_column(
         raise into.error(
             f"has several columns that could hold the frequencies: {_listed(candidates)}. "
             f"Choose with {into.column_option(word.argument, likeliest.argument)} or the like; "
-            f"{into.column_option(word.argument, '')} reads none."
+            f"{into.column_option(word.argument, '')} reads none.",
+            "column",
         )
     return candidates[0] if candidates else None
 
 
-def _unlikeness(column: _SampledColumn) -> tuple[bool, bool]:
+def _is_of_one_sense(heading: object) -> bool:
+    """Whether a heading is like `Freq_verb`, whose column counts only some uses of a word."""
+    return not set(terms(heading)).isdisjoint(_SENSES.split())
+
+
+def _unlikeness(column: _SampledColumn) -> tuple[bool, bool, bool]:
     """Lowest for the column to advise. Numbers that rise with each row are a numbering."""
     rises = len(column.numbers) > 1 and all(a < b for a, b in pairwise(column.numbers))
-    return not is_plain_frequency(column.heading), rises
+    return not is_plain_frequency(column.heading), _is_of_one_sense(column.heading), rises
 
 
 def _falls(column: _SampledColumn) -> bool:
@@ -798,7 +827,9 @@ class RowReader:
             raise into.error(
                 "has numbers that only rise, so they could be ranks or frequencies. Give "
                 f"{insist} for frequencies, {option('ranked', True)} for ranks, or {ignore} to "
-                "leave them out."
+                "leave them out.",
+                "ranked",
+                "column",
             )
         else:
             if rising:
@@ -846,6 +877,7 @@ def from_export(batch: Batch, header: Row, places: list[int], into: Collector) -
         elif mark not in ("false", "no", "0"):
             raise into.error(
                 f"has {quoted(mark)} under 'hidden' on line {line_of(at)}. Write true or false, "
-                f"or leave the column out with {option('column', 'word,frequency')}."
+                f"or leave the column out with {option('column', 'word,frequency')}.",
+                "column",
             )
     return plain, line_of

@@ -120,7 +120,8 @@ def _evident(lines: list[str], into: Collector, has_aff: bool) -> str | None:
     if _MARKUP.match(start):
         raise into.error(
             "is HTML or XML, not a word list. If it is a download, fetch the raw file; "
-            f"otherwise save the words as text or CSV, or pick them out with {option('extract')}."
+            f"otherwise save the words as text or CSV, or pick them out with {option('extract')}.",
+            "extract",
         )
     flags = [found[1] for found in map(_STEM.match, lines) if found]
     # Unlike affix flags, the second half of and/or is all small letters.
@@ -250,19 +251,21 @@ def several_words_a_line(sample: list[str], into: Collector) -> InvalidInputErro
     crowded = [line for line in sample if " " in line and not into.is_word(line)]
     rows = [line.split() for line in crowded]
     separators = word_separators(sample, into)
-    cures = []
+    # Each option that would work, with its value and what it would read.
+    cures: list[tuple[str, object, str]] = []
     if not into.wanted.word and _mostly_words((row[0].rstrip(":,") for row in rows), into):
-        cures.append(f"{option('column', 1)} to read only the first")
+        cures.append(("column", 1, "only the first"))
     elif _mostly_words((row[-1] for row in rows), into):
-        last = option("extract", r"(\S+)\s*$")
-        cures.append(f"{last} to read only the last")
+        cures.append(("extract", r"(\S+)\s*$", "only the last"))
     if _mostly_words((word for line in crowded for word in split_words(line, separators)), into):
-        cures.append(f"{option('format', 'words')} to read each")
+        cures.append(("format", "words", "each"))
     if _mostly_words((line.replace(" ", "") for line in crowded), into):
-        cures.append(f"{option('allow', ' ' + into.letters.allow)} to read phrases")
-    advice = f"Give {', or '.join(cures)}." if cures else extract_advice()
-    example = quoted(crowded[len(crowded) // 2])
-    return into.error(f"has several words on a line, as in {example}. {advice}")
+        cures.append(("allow", " " + into.letters.allow, "phrases"))
+    problem = f"has several words on a line, as in {quoted(crowded[len(crowded) // 2])}."
+    if not cures:
+        return into.error(f"{problem} {extract_advice()}", "extract")
+    advice = ", or ".join(f"{option(name, value)} to read {what}" for name, value, what in cures)
+    return into.error(f"{problem} Give {advice}.", *(name for name, _, _ in cures))
 
 
 def _mostly_words(entries: Iterable[str], into: Collector) -> bool:
@@ -289,7 +292,9 @@ def refuse_settings(lines: list[str], into: Collector) -> None:
     raise into.error(
         f"looks like YAML: it has settings, and a list as in {quoted(example)}. Give "
         f"{option('extract', pattern)} to read the items of its lists, or "
-        f"{option('format', 'definitions')} if each line is a word and its definition."
+        f"{option('format', 'definitions')} if each line is a word and its definition.",
+        "extract",
+        "format",
     )
 
 
@@ -318,7 +323,8 @@ def refuse_labelled_lists(sample: list[str], into: Collector) -> None:
         raise into.error(
             f"has lines that could be a list of words or a word and its definition, as in "
             f"{quoted(lists[0])}. Give {option('format', 'words')} to read the list, or "
-            f"{option('format', 'definitions')} to read only the first word."
+            f"{option('format', 'definitions')} to read only the first word.",
+            "format",
         )
 
 

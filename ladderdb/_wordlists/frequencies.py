@@ -154,7 +154,8 @@ class FrequencyColumn:
             raise into.error(
                 f"has the frequency {quoted(example)}, whose {quoted(mark)} could mark thousands "
                 "or decimals. Save the numbers without thousands separators, or use "
-                f"{option('ranked', True)}."
+                f"{option('ranked', True)}.",
+                "ranked",
             )
         if thousands or mark == ",":
             reading = example.replace(mark, "" if thousands else ".")

@@ -15,7 +15,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from ladderdb._model import validation
-from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.errors import AdviceError, InvalidInputError
 from ladderdb._model.export_format import VERSION
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, printable, quoted
@@ -110,9 +110,10 @@ def refuse_long_records(items: Sequence[Any], name: str) -> None:
 
 
 def invalid(name: str, line: int, problem: str) -> InvalidInputError:
-    return InvalidInputError(
+    return AdviceError(
         f"{name} is not valid JSON on line {line}: {problem}. "
-        f"Mend it, or if it is not JSON, name its format with {option('format')}."
+        f"Mend it, or if it is not JSON, name its format with {option('format')}.",
+        "format",
     )
 
 
@@ -268,7 +269,8 @@ def _read_one_record(field: str, node: Node, into: Collector) -> None:
         if any(not is_known(key) and not isinstance(value, float) for key, value in node.value):
             raise into.error(
                 "could be one record, or have a word for each key. Give "
-                f"{into.column_option(field)} for a record, or {keys}."
+                f"{into.column_option(field)} for a record, or {keys}.",
+                "column",
             )
         into.note(f"it was read as one record, with its word under {quoted(field)}. Give {keys}.")
     read_items(_batches_of(iter([node])), into)
@@ -418,7 +420,8 @@ def several_lists(keys: list[str], into: Collector) -> InvalidInputError:
     return into.error(
         f"has several keys that could hold the words: {names}. Choose one with "
         f"{into.column_option('KEY')}, or give {into.column_option('1')} if the keys themselves "
-        "are the words."
+        "are the words.",
+        "column",
     )
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import math
 import os
-import sys
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -34,6 +33,7 @@ from ladderdb._wordlists.source import (
     Text,
     already_decoded,
     checked_encoding,
+    stream_name,
 )
 from ladderdb._wordlists.text import (
     NO_MATCH,
@@ -110,7 +110,7 @@ class Reading:
             )
 
     def _add_stream(self, stream: IO[Any]) -> None:
-        name = _stream_name(stream)
+        name = stream_name(stream)
         try:
             binary = not isinstance(stream.read(0), str)
         except (OSError, ValueError) as error:  # closed, or open for writing
@@ -195,34 +195,34 @@ class Reading:
         count = sum(skipped.count for skipped in faulty)
         if skips and not into.kept:
             commonest = max(skips, key=lambda skipped: skipped.count)
+            advice, options = self._other_reading(commonest)
             raise into.error(
                 f"has no usable word: read as {kind}, every entry was skipped, such as "
-                f"{into.describe(commonest)}. {self._other_reading(commonest)}".rstrip()
+                f"{into.describe(commonest)}. {advice}".rstrip(),
+                *into.cures.get(commonest.reason, ()),
+                *options,
             )
         if not into.kept and not may_be_empty:
             raise into.error("holds no words. Check that it is the right one, and not empty.")
         if faulty and self._options.strict:
             raise into.error(
                 f"has {count:,} {'entry' if count == 1 else 'entries'} to skip, starting with "
-                f"{into.describe(faulty[0])}. Mend the list, or leave out {option('strict')}."
+                f"{into.describe(faulty[0])}. Mend the list, or leave out {option('strict')}.",
+                "strict",
+                *into.cures.get(faulty[0].reason, ()),
             )
         self._words.skips = _merged([*self._words.skips, *skips])
         self._words.sources += (SourceReport(name=into.name, format=kind, encoding=encoding),)
 
-    def _other_reading(self, skipped: Skipped) -> str:
+    def _other_reading(self, skipped: Skipped) -> tuple[str, list[str]]:
+        """Advice on a source in which every entry was skipped, and the options that it names."""
+        extract = option("extract")
         if self._pattern and (skipped.reason == NO_MATCH or not skipped.flag):
-            return f"Check the pattern of {option('extract')}."
-        given = [name for name in ("format", "column") if getattr(self._options, name)]
-        if given:
-            return f"Check {' and '.join(map(option, given))}, or use {option('extract')} instead."
-        return "" if skipped.flag else extract_advice()
-
-
-def _stream_name(stream: IO[Any]) -> str:
-    name = getattr(stream, "name", None)
-    if name in ("<stdin>", 0) or stream in (sys.stdin, getattr(sys.stdin, "buffer", None)):
-        return "standard input"
-    return printable(name) if isinstance(name, str) else "the stream given"
+            return f"Check the pattern of {extract}.", ["extract"]
+        if given := [name for name in ("format", "column") if getattr(self._options, name)]:
+            checked = " and ".join(map(option, given))
+            return f"Check {checked}, or use {extract} instead.", [*given, "extract"]
+        return ("", []) if skipped.flag else (extract_advice(), ["extract"])
 
 
 def _is_misread_utf8(text: str, encoding: str) -> bool:

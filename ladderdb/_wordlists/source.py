@@ -12,6 +12,7 @@ import io
 import os
 import re
 import shutil
+import sys
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -74,14 +75,26 @@ codecs.register_error(_ESCAPE, _escape)
 
 
 @contextmanager
-def open_text(file: str | os.PathLike[str] | IO[bytes], name: str = "") -> Iterator[Text]:
+def open_text(
+    file: str | os.PathLike[str] | IO[bytes], name: str = "", progress: Progress = silent
+) -> Iterator[Text]:
     """The text of a file, which may be packed or be a workbook. Errors call it `name`."""
+    size = None
     with ExitStack() as stack:
         if isinstance(file, str | os.PathLike):
             name, file = name or printable(os.fsdecode(file)), stack.enter_context(opened(file))
-        text = Content(file, name, stack).text()
+            size = os.fstat(file.fileno()).st_size or None
+        text = Content(file, name or stream_name(file), stack).text(None, progress, size)
         text.refuse_bad_bytes(text.head)
         yield text
+
+
+def stream_name(stream: IO[Any]) -> str:
+    """What messages call an open file."""
+    name = getattr(stream, "name", None)
+    if name in ("<stdin>", 0) or stream in (sys.stdin, getattr(sys.stdin, "buffer", None)):
+        return "standard input"
+    return printable(name) if isinstance(name, str) else "the stream given"
 
 
 def arriving_lines(

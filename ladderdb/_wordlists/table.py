@@ -18,7 +18,7 @@ import csv
 import json
 import re
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -355,7 +355,7 @@ def _is_comment(line: str) -> bool:
     return line.lstrip().startswith(("#", "```"))
 
 
-def ends_of(record: dict[str, object]) -> tuple[object, object] | None:
+def ends_of(record: Mapping[str, object]) -> tuple[object, object] | None:
     """The values under `start` and `end` in a JSON object, or under a like pair of keys."""
     if "start" in record and "end" in record:
         return record["start"], record["end"]

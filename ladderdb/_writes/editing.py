@@ -8,7 +8,7 @@ from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 from ladderdb._model import validation
-from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.errors import AdviceError, InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, quoted, redacted
 from ladderdb._model.reports import EditReport, Skipped
@@ -171,13 +171,10 @@ def listed_words(
                 letters = index.letters
     try:
         listed = wordlists.read(sources, wordlists.ReadOptions(), lambda declared: letters)
-    except InvalidInputError as error:
-        # Only the shell reads lists for an edit, so any advice is in its flags.
-        if "--" not in str(error):
-            raise
+    except AdviceError as error:
         raise InvalidInputError(
-            f"{error} Only `load` has such flags: load the list into a dictionary of its own, and "
-            "export that."
+            f"{error} Only `load` has {' and '.join(map(option, error.options))}: load the list "
+            "into a dictionary of its own, and export that."
         ) from None
     for length in listed.lengths():
         spelled, frequencies = listed.take(length)

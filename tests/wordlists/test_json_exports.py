@@ -54,7 +54,7 @@ def test_an_export_of_an_empty_dictionary_is_valid():
         ({"tags": ["pets"]}, "'tags' is not an object"),
         ({"tags": {"pets": "cat"}}, "'pets' is not an array"),
         ({"tags": {"": ["cat"]}}, "bad name under 'tags'"),
-        ({"settings": {"fold": "ab=c"}}, "bad settings"),
+        ({"settings": {"fold": "=c"}}, "bad settings"),
         ({"words": None}, "not an array"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Helping a player, and judging an answer."""
+"""Helping a player, and judging the answers of players and of language models."""
 
 from __future__ import annotations
 
@@ -6,11 +6,16 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ladderdb._api.queries import Queryable
+from ladderdb._model import validation
+from ladderdb._model.progress import Progress, silent
 from ladderdb._model.rules import Rules, checked_rules
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
+    from ladderdb._model.files import Destination
+    from ladderdb._model.reports import Score
     from ladderdb._model.results import Hint, Verdict
+    from ladderdb._puzzles.scoring import Replies
 
 
 class PlayQueries(Queryable):
@@ -27,16 +32,53 @@ class PlayQueries(Queryable):
         *,
         start: str | None = None,
         end: str | None = None,
+        reply: bool = False,
         rules: Rules | None = None,
     ) -> Verdict:
         """Judge a player's ladder. Of the rules, only `moves` and `avoid` bear on it.
 
         Commas, arrows or spaces may part its words. With `start` or `end` it must be an answer
         to that puzzle, and even a malformed or empty one gets a verdict, not an error.
+
+        With `reply`, `words` is a language model's whole reply, in which the final answer is
+        found. That needs both `start` and `end`.
         """
         from ladderdb._puzzles import play
 
+        validation.switches(reply=reply)
         given = checked_rules(rules)
         bearing = Rules(moves=given.moves, avoid=given.avoid, timeout=given.timeout)
         with self._reading() as index:
-            return play.verify(Solver(index, bearing), words, start, end)
+            if not reply:
+                return play.verify(Solver(index, bearing), words, start, end)
+            from ladderdb._puzzles import replies
+
+            return replies.verify(Solver(index, bearing), words, start, end)
+
+    def score(
+        self,
+        replies: Replies,
+        *,
+        answer: str = "answer",
+        output: Destination | None = None,
+        rules: Rules | None = None,
+        progress: Progress | None = None,
+    ) -> Score:
+        """Judge many replies of a language model as `verify` does, and count the verdicts.
+
+        Of the rules, only `moves` and `avoid` bear on it.
+
+        Args:
+            replies: JSON Lines or a table, as a path or a file open for bytes; or else mappings.
+                Each row has `start`, `end` and a reply.
+            answer: The key or column that holds the reply.
+            output: Where to write each row with its `verdict`: as CSV if the path ends in `.csv`,
+                and otherwise as JSON Lines.
+        """
+        from ladderdb._puzzles import scoring
+
+        self._refuse_own_file(replies)
+        self._refuse_own_file(output)
+        given = checked_rules(rules)
+        bearing = Rules(moves=given.moves, avoid=given.avoid, include_hidden=True)
+        return scoring.score(self._reading, bearing, replies, answer, output, progress or silent)

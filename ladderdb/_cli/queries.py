@@ -11,6 +11,7 @@ from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._cli.context import Context
 from ladderdb._cli.terminal import interactive, note, styled, word_list
+from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import attaches
 from ladderdb._model.messages import counted, quoted
 from ladderdb._model.rules import Rules
@@ -76,10 +77,17 @@ def _show_hint(answer: Answer) -> Iterator[str]:
 
 
 def verify(
-    context: Context, rules: Rules, *ladder: str, start: str | None = None, end: str | None = None
+    context: Context,
+    rules: Rules,
+    *ladder: str,
+    start: str | None = None,
+    end: str | None = None,
+    reply: str | None = None,
 ) -> int:
-    words = context.dictionary()
-    verdict = words.verify(ladder, start=start, end=end, rules=rules)
+    if ladder and reply is not None:
+        raise InvalidInputError("--reply takes the whole reply as one argument. Put it in quotes.")
+    words, answer = context.dictionary(), ladder if reply is None else reply
+    verdict = words.verify(answer, start=start, end=end, reply=reply is not None, rules=rules)
     where = "" if verdict.position is None else f"Invalid at word {verdict.position + 1}: "
     context.answer(answers.about(words, verdict), lambda _: [where + verdict.message])
     return 0 if verdict.valid else 1

@@ -33,7 +33,9 @@ _COMMANDS = {
     "neighbors": _Command(queries.neighbors, 1, RULES),
     "lookup": _Command(queries.lookup, 1, {}),
     "puzzle hint": _Command(queries.hint, 2, RULES),
-    "puzzle verify": _Command(queries.verify, None, {**RULES, "start": _TEXT, "end": _TEXT}),
+    "puzzle verify": _Command(
+        queries.verify, None, {**RULES, "start": _TEXT, "end": _TEXT, "reply": _TEXT}
+    ),
 }
 
 

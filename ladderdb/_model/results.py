@@ -88,8 +88,9 @@ class Verdict:
     """The judgement on a player's ladder.
 
     For an invalid one, `position` is its first bad word, from 0, and `reason` is
-    `unknown_word`, `avoided`, `no_move`, `wrong_start` or `wrong_end`. `message` says it for
-    people.
+    `unknown_word`, `avoided`, `no_move`, `wrong_start` or `wrong_end`. A model's reply in which no
+    ladder can be found is `unreadable`. `message` says it for people, and `words` is the ladder
+    as it was read.
     """
 
     valid: bool
@@ -99,3 +100,4 @@ class Verdict:
     position: int | None
     reason: str | None
     message: str
+    words: tuple[str, ...] = field(default=(), compare=False)

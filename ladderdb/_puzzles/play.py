@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
-from ladderdb._model.messages import counted, quoted
+from ladderdb._model.messages import counted, printable, quoted
 from ladderdb._model.results import Hint, Verdict
 from ladderdb._model.rules import Rules
 from ladderdb._search.index import frequencies
@@ -60,13 +60,27 @@ def verify(solver: Solver, answer: object, start: str | None, end: str | None) -
     # What could never be a word stands as "", which no dictionary lists.
     words = [_word_or_blank(it, letters) if judging else letters.word(it) for it in typed]
 
+    ends = first or "".join(words[:1]), last or "".join(words[-1:])
+    shortest = par(solver, *ends) if all(ends) else None
+    return judged(solver, words, typed, first, last, shortest)
+
+
+def judged(
+    solver: Solver,
+    words: Sequence[str],
+    typed: Sequence[str],
+    first: str | None,
+    last: str | None,
+    shortest: int | None,
+    listed: Container[str] | None = None,
+) -> Verdict:
+    """The verdict on a ladder that must run from `first` to `last`, in `shortest` steps at best."""
+    steps = max(0, len(words) - 1)
     fault = (
         _wrong_end(solver, words[:1], first, 0, "start")
-        or first_fault(solver, words, typed)
-        or _wrong_end(solver, words[-1:], last, max(0, len(words) - 1), "end")
+        or first_fault(solver, words, typed, listed)
+        or _wrong_end(solver, words[-1:], last, steps, "end")
     )
-    first, last = first or "".join(words[:1]), last or "".join(words[-1:])
-    steps, shortest = max(0, len(words) - 1), par(solver, first, last) if first and last else None
     beside_par = "which is par" if steps == shortest else f"and par is {shortest}"
     return Verdict(
         valid=fault is None,
@@ -76,6 +90,7 @@ def verify(solver: Solver, answer: object, start: str | None, end: str | None) -
         position=fault.position if fault else None,
         reason=fault.reason if fault else None,
         message=fault.message if fault else f"Valid: {counted(steps, 'step')}, {beside_par}.",
+        words=tuple(map(printable, typed)),
     )
 
 
@@ -111,18 +126,29 @@ def _wrong_end(
 
 
 def first_fault(
-    solver: Solver, words: Sequence[str], typed: Sequence[str] | None = None
+    solver: Solver,
+    words: Sequence[str],
+    typed: Sequence[str] | None = None,
+    listed: Container[str] | None = None,
 ) -> Fault | None:
-    """`words` are normalized, and messages quote them as `typed`."""
-    listed, split = frequencies(solver.index, words), solver.index.letters.split
-    names = [quoted(word) for word in typed or words]
+    """The first word that is not listed, is avoided, or is not one move from the word before.
+
+    `words` are normalized, and messages quote them as `typed`. A caller with many ladders may look
+    up all their words at once, and give those that are `listed`.
+    """
+    if listed is None:
+        listed = frequencies(solver.index, words)
+    names, before = typed or words, None
     for at, word in enumerate(words):
-        solver.index.require(len(split(word)))
+        letters = solver.index.letters.split(word)
+        solver.index.require(len(letters))
         if word not in listed:
-            return Fault(at, "unknown_word", f"{names[at]} is not in the dictionary.")
+            return Fault(at, "unknown_word", f"{quoted(names[at])} is not in the dictionary.")
         if word in solver.word_filter.avoid:
-            return Fault(at, "avoided", f"{names[at]} is one of the words to avoid.")
-        if at and move_between(split(words[at - 1]), split(word)) not in solver.rules.moves:
+            return Fault(at, "avoided", f"{quoted(names[at])} is one of the words to avoid.")
+        if before is not None and move_between(before, letters) not in solver.rules.moves:
             moves = " or ".join(solver.rules.moves)
-            return Fault(at, "no_move", f"{names[at]} is not one {moves} from {names[at - 1]}.")
+            message = f"{quoted(names[at])} is not one {moves} from {quoted(names[at - 1])}."
+            return Fault(at, "no_move", message)
+        before = letters
     return None

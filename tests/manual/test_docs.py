@@ -44,6 +44,7 @@ def run_console(block):
         )
         assert done.returncode in ((0, 1) if shown else (0,)), (command, done.stderr)
         if shown:
+            shown = shown.replace("\n\n", "\n<BLANKLINE>\n")
             same = doctest.OutputChecker().check_output(shown, done.stdout, doctest.ELLIPSIS)
             assert same, (command, done.stdout, done.stderr)
 

@@ -1,16 +1,16 @@
-"""Hunspell dictionaries: reading an `.aff` and its `.dic`, and making the words they describe.
+"""Hunspell dictionaries, the spelling checker's format that most languages have.
 
-    affixes = read_affixes(aff_bytes, "fr.aff", encoding=None)  # or no_affixes(encoding)
+A dictionary is two files. The `.dic` lists stems, each with flags: `fly/S`. The `.aff` says what
+each flag allows: `SFX S y ies y` takes the y off a stem that ends in y, and adds ies. Hunspell
+works backwards from a typed word to a stem. We work forwards, and make every word up to a length.
+Compounds are never made, and words keep the dictionary's own case.
+
+    affixes = read_affixes(aff_bytes, "fr.aff")  # bytes, since flags need not be text
     entries = list(read_entries(dic_lines, "fr.dic", affixes))
-
-    for stem in stems(entries, affixes):
-        stem.word, stem.line, stem.objection  # the objection is None for a word by itself
-
     forms = inflect(entries, affixes, letters, max_length=8)  # each form, and its stem's line
 
-Both files are taken as bytes, because flags need not be text in the file's encoding.
-`affixes.encoding` is the codec in use: the one given, else the file's `SET`, else UTF-8.
-Words come back in the dictionary's own case. Compounds are never made.
+Start at `dictionary.py`, which reads the files. `derivation.py` makes the forms of one stem, and
+`inflection.py` those of a whole dictionary.
 """
 
 from ladderdb._hunspell.dictionary import Affixes, Entry, no_affixes, read_affixes, read_entries

@@ -19,6 +19,8 @@ _ANY = CharacterClass("", negated=True)
 
 
 class Derivation:
+    """The affixes of one `.aff`, arranged so that `forms` tries only those that can fit."""
+
     def __init__(self, affixes: Affixes, letters: Letters) -> None:
         self._affixes = affixes
         self._lengths = Lengths(letters, affixes.output_conversion)
@@ -41,8 +43,12 @@ class Derivation:
         if room < self._least_growth or self._affixes.only_in_compound in entry.flags:
             return iter(())
         if self._affixes.complex_prefixes:
-            return (form[::-1] for form in self._forms(entry.stem[::-1], entry.flags, room))
-        return self._forms(entry.stem, entry.flags, room)
+            forms: Iterator[str] = (
+                form[::-1] for form in self._forms(entry.stem[::-1], entry.flags, room)
+            )
+        else:
+            forms = self._forms(entry.stem, entry.flags, room)
+        return filter(str.islower, forms) if entry.is_name else forms
 
     def _forms(self, stem: str, flags: Flags, room: int) -> Iterator[str]:
         """`room` is the number of letters by which the stem may grow."""
@@ -182,6 +188,8 @@ def _combine(flags: Flags, prefix: Rule, first: Rule, second: Rule | None) -> bo
 
 @dataclass(slots=True)
 class Rule:
+    """An `Affix` made ready for use."""
+
     flag: int
     # How many characters it strips.
     stripped: int

@@ -1,4 +1,4 @@
-"""What an `.aff` says.
+"""Reading a Hunspell dictionary's two files: the `.aff` into `Affixes`, the `.dic` into entries.
 
 Each stem of a `.dic` carries flags. Most flags name a table of prefixes or suffixes that the stem
 takes. An affix can carry flags too, which allow a second suffix, or an affix at the other end.
@@ -81,6 +81,8 @@ class Conversion:
 
 @dataclass
 class Affixes:
+    """What an `.aff` says. Each of the special flags is None unless the file names one."""
+
     name: str
     encoding: str
     flag_type: str = ""
@@ -102,6 +104,8 @@ class Affixes:
     output_conversion: Conversion = field(default_factory=Conversion)
     # The first thing wrong with the file. Stems can be read in spite of it; forms cannot be made.
     fault: str | None = None
+    # The first slip that Hunspell reads past, as we do, in words for the report of a load.
+    slip: str | None = None
 
     def split_flags(self, written: bytes) -> list[int]:
         """Flags as `FLAG` says they are written. Unless it says otherwise, each is one byte."""
@@ -222,6 +226,12 @@ def _read_table(line: _Line, following: Iterator[_Line], affixes: Affixes) -> No
         table = affixes.prefixes if line.keyword == b"PFX" else affixes.suffixes
         flag, cross_product = _flag(line, affixes), line.values[1] == b"Y"
         for row in _rows(line, line.values[2], following):
+            if row.keyword != line.keyword and not affixes.slip:
+                affixes.slip = (
+                    f"line {row.number} of {affixes.name} starts with "
+                    f"{quoted(row.keyword.decode('latin-1'))}, and was read as "
+                    f"{line.keyword.decode()}, as Hunspell reads it."
+                )
             if _flag(row, affixes) != flag:
                 raise _BadLineError(row, f"the table on line {line.number} is for another flag")
             table.append(_affix(row, flag, cross_product, affixes))
@@ -243,13 +253,23 @@ def _rows(header: _Line, count: bytes, following: Iterator[_Line]) -> Iterator[_
         )
     found = 0
     for row in islice(following, int(count)):
-        if row.keyword != header.keyword:
+        if row.keyword != header.keyword and not _is_mistyped_affix(row, header):
             break
         found += 1
         yield row
     # Hunspell reads on past a table of aliases that is empty, and the flags then mean themselves.
     if found < int(count) and (found or keyword != "AF"):
         raise _BadLineError(header, f"it announces {int(count)} {keyword} lines, but has {found}")
+
+
+def _is_mistyped_affix(row: _Line, header: _Line) -> bool:
+    """Hunspell knows the rows of a table of affixes by their flag, and never reads the keyword."""
+    return (
+        header.keyword in (b"PFX", b"SFX")
+        and len(row.values) >= 3
+        and row.values[0] == header.values[0]
+        and row.values[1] not in (b"Y", b"N")
+    )
 
 
 def _affix(row: _Line, flag: int, cross_product: bool, affixes: Affixes) -> Affix:
@@ -313,11 +333,15 @@ _SPACE, _TAB, _BACKSLASH = b" \t\\"
 
 
 class Entry(NamedTuple):
+    """One line of a `.dic`, such as `work/AB po:verb`."""
+
     stem: str
     flags: Flags
     line: int
     # What follows the flags, such as the part of speech.
     description: bytes
+    # Set for a name that is wanted only for its lower-case forms, as Pest is for pesti.
+    is_name: bool = False
 
 
 def read_entries(

@@ -1,9 +1,9 @@
-"""All the forms of a dictionary's stems, up to a length."""
+"""The words of a whole dictionary: `inflect` gives all their forms, and `stems` only the stems."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple, NoReturn
 
@@ -42,21 +42,17 @@ def inflect(
             f"{affixes.name}, {affixes.fault}. Mend it, or load only the stems with "
             f"{option('inflect', False)}."
         )
-    derivation = Derivation(affixes, letters)
-    if _exceeds(derivation, entries, max_length, int(max_forms * _MARGIN)):
-        _refuse(derivation, entries, affixes, max_length, max_forms)
+    maker = _FormMaker(Derivation(affixes, letters), entries, affixes.name, max_length, max_forms)
+    maker.refuse_if_clearly_too_many()
     lines: dict[str, int] = {}
     task = f"Inflecting by {affixes.name}"
     for start in range(0, len(entries), _BATCH):
         progress(task, start, len(entries))
         for entry in entries[start : start + _BATCH]:
             if affixes.forbidden_word not in entry.flags:
-                for form in derivation.forms(entry, max_length):
-                    lines.setdefault(form, entry.line)
-                if len(lines) > max_forms:
-                    _refuse(derivation, entries, affixes, max_length, max_forms)
+                maker.add_forms(entry, lines)
     progress(task, len(entries), len(entries))
-    for form in _forbidden(derivation, entries, affixes, max_length):
+    for form in _forbidden(maker, entries, affixes):
         lines.pop(form, None)
     lines = _converted(lines, affixes)
     for form in _too_long(list(lines), letters, max_length):
@@ -65,19 +61,76 @@ def inflect(
     return lines
 
 
-def _forbidden(
-    derivation: Derivation, entries: Sequence[Entry], affixes: Affixes, max_length: int
-) -> set[str]:
+@dataclass
+class _FormMaker:
+    """Makes forms up to the limit on their number. Past it, the error names a length that fits."""
+
+    derivation: Derivation
+    entries: Sequence[Entry]
+    name: str
+    max_length: int
+    max_forms: int
+    # The stems that were found to have very many forms, which a sample may well miss.
+    _prolific: list[Entry] = field(default_factory=list)
+
+    def refuse_if_clearly_too_many(self) -> None:
+        if self._exceeds(self.entries, self.max_length, self.max_forms * _MARGIN):
+            self._refuse()
+
+    def add_forms(self, entry: Entry, lines: dict[str, int]) -> None:
+        """Add a stem's forms to `lines`, each with the stem's line unless it has one already."""
+        before = len(lines)
+        for form in self.derivation.forms(entry, self.max_length):
+            lines.setdefault(form, entry.line)
+            if len(lines) > self.max_forms:
+                self._prolific.append(entry)
+                # Finding the length to advise takes as much memory again.
+                lines.clear()
+                self._refuse()
+        if len(lines) - before > max(_BATCH, self.max_forms / _SAMPLE_STRIDE):
+            self._prolific.append(entry)
+
+    def _exceeds(self, entries: Sequence[Entry], max_length: int, limit: float) -> bool:
+        """Estimate from a sample of the stems whether they have over `limit` forms."""
+        stride = max(1, min(_SAMPLE_STRIDE, len(entries) // _SAMPLE_SIZE))
+        found: set[str] = set()
+        for entry in entries[::stride]:
+            forms = self.derivation.forms(entry, max_length)
+            # In batches, because one Hungarian stem has millions.
+            while batch := list(islice(forms, _BATCH)):
+                found.update(batch)
+                if len(found) * stride > limit:
+                    return True
+        return False
+
+    def _refuse(self) -> NoReturn:
+        longest, limit = min(self.max_length, MAX_LETTERS) - 1, self.max_forms / _MARGIN
+        shorter = 1
+        # The prolific stems must leave most of the room to the others.
+        while shorter < longest and not (
+            self._exceeds(self._prolific, shorter + 1, limit / 4)
+            or self._exceeds(self.entries, shorter + 1, limit)
+        ):
+            shorter += 1
+        raise InvalidInputError(
+            f"{self.name} makes over {self.max_forms:,} forms of up to {self.max_length} letters, "
+            f"which is the limit. Give {option('max_length', shorter)}."
+        )
+
+
+def _forbidden(maker: _FormMaker, entries: Sequence[Entry], affixes: Affixes) -> set[str]:
     """Words whose first entry forbids them, and such of their forms as are not listed as words."""
     marked = {entry.stem for entry in entries if affixes.forbidden_word in entry.flags}
     if not marked:
         return set()
     first = {entry.stem: entry for entry in reversed(entries) if entry.stem in marked}
     barred = [entry for entry in first.values() if affixes.forbidden_word in entry.flags]
-    forms = {form for entry in barred for form in derivation.forms(entry, max_length)}
+    forms: dict[str, int] = {}
+    for entry in barred:
+        maker.add_forms(entry, forms)
     not_alone = {affixes.forbidden_word, affixes.need_affix, affixes.only_in_compound}
     listed = {it.stem for it in entries if it.stem in forms and it.flags.isdisjoint(not_alone)}
-    return (forms - listed) | {entry.stem for entry in barred}
+    return (forms.keys() - listed) | {entry.stem for entry in barred}
 
 
 def _converted(lines: dict[str, int], affixes: Affixes) -> dict[str, int]:
@@ -106,37 +159,6 @@ def _too_long(forms: list[str], letters: Letters, max_length: int) -> list[str]:
     return found
 
 
-def _exceeds(derivation: Derivation, entries: Sequence[Entry], max_length: int, limit: int) -> bool:
-    """Estimate from a sample of stems whether there are over `limit` forms."""
-    stride = max(1, min(_SAMPLE_STRIDE, len(entries) // _SAMPLE_SIZE))
-    found: set[str] = set()
-    for entry in entries[::stride]:
-        forms = derivation.forms(entry, max_length)
-        # In batches, because one Hungarian stem has millions.
-        while batch := list(islice(forms, _BATCH)):
-            found.update(batch)
-            if len(found) * stride > limit:
-                return True
-    return False
-
-
-def _refuse(
-    derivation: Derivation,
-    entries: Sequence[Entry],
-    affixes: Affixes,
-    max_length: int,
-    max_forms: int,
-) -> NoReturn:
-    longest, limit = min(max_length, MAX_LETTERS) - 1, int(max_forms / _MARGIN)
-    shorter = 1
-    while shorter < longest and not _exceeds(derivation, entries, shorter + 1, limit):
-        shorter += 1
-    raise InvalidInputError(
-        f"{affixes.name} makes over {max_forms:,} forms of up to {max_length} letters, which is "
-        f"the limit. Give {option('max_length', shorter)}."
-    )
-
-
 class Stem(NamedTuple):
     word: str
     line: int
@@ -145,7 +167,7 @@ class Stem(NamedTuple):
 
 
 def stems(entries: Iterable[Entry], affixes: Affixes) -> Iterator[Stem]:
-    """Judge each entry, in order."""
+    """Each entry in order, with the reason why it is not a word by itself, if there is one."""
     # A stem that needs an affix is a word if one that changes nothing will do, as in French.
     unchanging = replace(
         affixes,
@@ -155,6 +177,8 @@ def stems(entries: Iterable[Entry], affixes: Affixes) -> Iterator[Stem]:
     derivation = Derivation(unchanging, Letters())
     forbidden = set()
     for entry in entries:
+        if entry.is_name:
+            continue
         objection = None
         if affixes.forbidden_word in entry.flags or entry.stem in forbidden:
             # The first of a word's entries decides, so this one bars those that follow.

@@ -112,6 +112,8 @@ class EntryChooser:
         not_word = re.compile("|".join(self._profile.not_words.split()))
         described = re.compile(self._profile.not_words_described.encode())
         nouns = self._nouns(entries, affixes)
+        # In Hungarian a prefix takes the capital off a name: Pest has the adjective pesti.
+        lowers_names = any(it.strip.isupper() and it.add.islower() for it in affixes.prefixes)
         chosen = []
         for entry in entries:
             stem = entry.stem
@@ -120,6 +122,8 @@ class EntryChooser:
                 chosen.append(entry)
             elif not self._keep_names and stem != stem.lower() and stem not in nouns:
                 skip(NAME, stem, entry.line)
+                if lowers_names:
+                    chosen.append(entry._replace(is_name=True))
             elif not_word.fullmatch(stem) or described.fullmatch(entry.description or b" "):
                 skip(NOT_A_WORD, stem, entry.line)
             else:

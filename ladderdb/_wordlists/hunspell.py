@@ -72,6 +72,8 @@ def read_forms(text: Text, into: Collector, affixes: Affixes, progress: Progress
     forms = _hunspell.inflect(entries, affixes, into.letters, longest, progress)
     for batch in batched(forms.items()):
         into.add(*batch)
+    if affixes.slip:
+        into.note(affixes.slip)
     into.note(
         f"{counted(len(entries), 'stem')} gave their forms of up to {counted(longest, 'letter')}. "
         f"Longer ones were not made; {option('max_length')} sets the limit."

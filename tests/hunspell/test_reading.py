@@ -78,6 +78,8 @@ def test_an_affix_that_is_not_letters_is_used_only_if_its_signs_are_allowed():
     ("aff", "problem"),
     [
         ("SFX A Y 2\nSFX A 0 s .\n", "line 1: it announces 2 SFX lines, but has 1"),
+        ("SFX A Y 2\nSFX A 0 s .\nPFX A Y 1\nPFX A 0 x .\n", "line 1: it announces 2 SFX"),
+        ("SFX A Y 2\nSFX A 0 s .\nPFX B 0 x .\n", "line 1: it announces 2 SFX"),
         (f"{SUFFIX}SFX A 0 ed .\n", "line 3: this SFX line is past the count"),
         ("\nSFX A Y\n", "line 2: a table of affixes starts with"),
         ("SFX A Y 1\nSFX B 0 s .\n", "line 2: the table on line 1 is for another flag"),
@@ -121,6 +123,40 @@ def test_too_many_forms_are_refused_with_a_length_that_fits():
     with pytest.raises(InvalidInputError, match="Give max_length=4"):
         forms(aff, dic, max_forms=1000)
     assert len(forms(aff, dic, max_length=4, max_forms=400)) == 3 * (1 + 4 + 16 + 64)
+
+
+@pytest.mark.parametrize("mark", ["", "X"])
+def test_one_stem_with_countless_forms_is_refused_wherever_it_stands(mark):
+    pairs = ["".join(it) for it in itertools.product("abcdefghijklmnopqrst", repeat=2)]
+    aff = "FORBIDDENWORD X\n" + "".join(
+        f"{table} Y 400\n" + "".join(f"{table} 0 {it}{more} .\n" for it in pairs)
+        for table, more in [("PFX P", ""), ("SFX A", "/B"), ("SFX B", "")]
+    )
+    # Among so many, the estimate looks at every other stem, and so misses the second.
+    dic = f"1002\nz\nx/PA{mark}\n" + "z\n" * 1000
+    with pytest.raises(InvalidInputError, match=r"over 5,000 forms .* Give max_length=4"):
+        forms(aff, dic, max_forms=5000)
+    assert len(forms(aff, dic, max_length=4, max_forms=5000)) == (1 if mark else 802)
+
+
+def test_a_circumfix_needs_both_its_halves(tmp_path):
+    aff = "CIRCUMFIX C\nPFX P Y 2\nPFX P 0 ge/C .\nPFX P 0 un .\n"
+    aff += "SFX S Y 2\nSFX S 0 t/C .\nSFX S 0 en .\n"
+    (tmp_path / "x.aff").write_text(aff)
+    (tmp_path / "x.dic").write_text(dic := "1\nsag/PS\n")
+    tried = [f"{a}sag{b}" for a in ("", "ge", "un") for b in ("", "t", "en")]
+    expected = {"sag", "sagen", "unsag", "unsagen", "gesagt"}
+    assert forms(aff, dic).keys() == expected
+    # It lets the first half stand alone, which no dictionary means.
+    assert accepted(tmp_path / "x.dic", tried) - {"gesag"} == expected
+
+
+def test_an_affix_with_a_mistyped_keyword_is_read_as_hunspell_reads_it(tmp_path):
+    (tmp_path / "x.aff").write_text(aff := "SFX A Y 3\nSFX A 0 s .\nSFT A 0 ed\nPFX A 0 er .\n")
+    (tmp_path / "x.dic").write_text(dic := "1\nwalk/A\n")
+    expected = {"walk", "walks", "walked", "walker"}
+    assert forms(aff, dic).keys() == accepted(tmp_path / "x.dic", [*expected, "erwalk"]) == expected
+    assert parsed(aff, dic)[1].slip.startswith("line 3 of x.aff starts with 'SFT'")
 
 
 def test_inflecting_reports_its_progress():

@@ -25,9 +25,9 @@ def install(tmp_path, monkeypatch):
     monkeypatch.setattr(system, "_FOLDERS", ())
     monkeypatch.setenv("DICPATH", str(tmp_path))
 
-    def install(code, dic, folder=tmp_path):
+    def install(code, dic, folder=tmp_path, more_rules=""):
         folder.mkdir(exist_ok=True)
-        (folder / f"{code}.aff").write_text(AFF, encoding="utf-8")
+        (folder / f"{code}.aff").write_text(AFF + more_rules, encoding="utf-8")
         (folder / f"{code}.dic").write_text(dic, encoding="utf-8")
         return folder / f"{code}.dic"
 
@@ -95,6 +95,20 @@ def test_a_plain_german_list_loses_the_names_that_the_dictionary_knows(install):
     assert [(skip.example, skip.flag) for skip in words.skips] == [
         ("peter", "skip_capitalized=False")
     ]
+
+
+def test_a_name_keeps_the_forms_that_a_prefix_puts_in_lower_case(install):
+    rules = "PFX L Y 2\nPFX L P p P\nPFX L B b B\nSFX I Y 1\nSFX I 0 i/LS .\n"
+    install("xx", "4\nPest/IS\nBécs/I\nRóma/S\nház\n", more_rules=rules)
+    assert read("xx")[0].keys() == {"pesti", "pestis", "bécsi", "bécsis", "ház"}
+    assert read("xx", inflect=False)[0].keys() == {"ház"}
+
+
+def test_a_mistyped_line_of_an_aff_is_noted(install):
+    install("mn_MN", "1\nном/A\n", more_rules="SFX A Y 2\nSFX A 0 ын .\nSFT A 0 оор .\n")
+    found, words = read("mn")
+    assert found.keys() == {"ном", "номын", "номоор"}
+    assert any("line 7 of" in note and "'SFT'" in note for note in words.notes)
 
 
 def test_another_language_loads_and_is_told_what_it_lacks(install):

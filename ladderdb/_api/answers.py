@@ -99,16 +99,18 @@ def puzzles(words: Queries, rules: Rules, seed: str | None, **wishes: Any) -> An
 
     seed = requests.seed_text(seed, dated=wishes.get("date") is not None)
     found = words.puzzles(rules=rules, seed=seed, **wishes)
-    asked = wishes.get
-    request = requests.checked_request(
-        asked("steps"), seed, asked("length"), asked("ends"), bool(asked("unique"))
-    )
-    return file.document_of(words.name, found, **file.settings_of(request))
+    # The start and the end are not recorded, so that a repair is free to choose others.
+    recorded = {
+        name: wishes[name] for name in ("length", "ends", "unique", "featuring") if name in wishes
+    }
+    settings = file.settings_of(requests.checked_request(1, seed, **recorded))
+    unused = {"unused": found.unused} if "featuring" in settings else {}
+    return file.document_of(words.name, found, **settings, **unused)
 
 
 def worksheet(words: Queries, file: PuzzleFile, *, clued: bool) -> str:
     """The HTML for a file of puzzles that holds its own title and clues."""
     from ladderdb._puzzles import export
 
-    with words._reading(len(file.puzzles)) as index:
+    with words._reading() as index:
         return "".join(export.own_worksheet(index, file, clued=clued))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ladderdb._api.puzzles import PuzzleQueries
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
-from ladderdb._model.progress import Progress, log, silent
+from ladderdb._model.progress import Progress, silent
 
 if TYPE_CHECKING:
     from ladderdb._model.files import Destination
@@ -58,8 +58,9 @@ class ExportQueries(PuzzleQueries):
         wordings = _paths("wording", None if wording is None else [wording])
         for path in (file, clues, *wordings, *notices):
             self._refuse_own_file(path)
+        puzzles = self._puzzle_file(published)
         export = exporting.Export(
-            published,
+            puzzles,
             file,
             format=format,
             title=title,
@@ -70,14 +71,9 @@ class ExportQueries(PuzzleQueries):
             wording=wording,
             notices=notices,
         )
-        puzzles = self._puzzle_file(published)
-        with self._reading(len(puzzles.puzzles)) as index:
+        with self._reading() as index:
             export.write(index, puzzles, progress or silent, self._note)
         return len(puzzles.puzzles)
-
-    def _note(self, sentence: str) -> None:
-        """Tell the user something that is not part of the answer."""
-        log(sentence)
 
 
 def _paths(name: str, given: object) -> list[FilePath]:

@@ -1,8 +1,8 @@
-"""A puzzle, a schedule of them, and what an audit finds wrong with one."""
+"""A puzzle, a schedule of them, and what an audit or an edit says of one."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +14,8 @@ class Puzzle:
     """Two ends, their par (`steps`), and a solution that is fit to show.
 
     `count` is the number of ladders that make par, over every word a player may type. `date`
-    is the day that it is set for, as YYYY-MM-DD.
+    is the day that it is set for, as YYYY-MM-DD. A `pinned` pair is an editor's choice. An
+    `authored` solution was written by hand and need not be shortest, so `steps` is its own length.
     """
 
     start: str
@@ -25,14 +26,24 @@ class Puzzle:
     difficulty: float
     rules: Rules
     date: str | None = None
+    pinned: bool = False
+    authored: bool = False
+
+
+class Puzzles(list[Puzzle]):
+    """A list of puzzles. `unused` holds the words to feature that are unlisted or fit no puzzle."""
+
+    def __init__(self, puzzles: Iterable[Puzzle] = (), unused: Iterable[str] = ()) -> None:
+        super().__init__(puzzles)
+        self.unused = tuple(unused)
 
 
 @dataclass(frozen=True, kw_only=True)
 class PuzzleChange:
-    """A published puzzle that the dictionary no longer bears out. `was` and `now` are its par.
+    """A puzzle that no longer holds in the dictionary. `was` and `now` are its par.
 
-    `reason` is `end_removed`, `no_ladder`, `shorter`, `longer`, `end_hidden`,
-    `solution_broken` or `not_unique`.
+    `reason` is `end_removed`, `no_ladder`, `shorter`, `longer`, `end_hidden`, `end_untagged`,
+    `solution_broken` or `not_unique`, and `message` says it to a person.
     """
 
     start: str
@@ -40,35 +51,43 @@ class PuzzleChange:
     was: int
     now: int | None
     reason: str
+    date: str | None = field(default=None, compare=False)
+    message: str = field(default="", compare=False)
 
 
-_REASONS = {
-    "end_removed": "one of its ends is no longer in the dictionary",
-    "no_ladder": "it can no longer be solved",
-    "shorter": "par fell from {was} to {now}",
-    "longer": "par rose from {was} to {now}",
-    "end_hidden": "one of its ends is hidden",
-    "solution_broken": "its solution no longer holds: a word of it was removed, hidden or edited",
-    "not_unique": "it has gained a second solution",
-}
+class Audit(list[PuzzleChange]):
+    """A list of the broken puzzles.
+
+    `published` holds the days that no longer hold but have been played, and so stay as they are.
+    `notes` mention the days that are missing, and the pairs that are set twice.
+    """
+
+    published: tuple[PuzzleChange, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
-def described(change: PuzzleChange) -> str:
-    """What is wrong with the puzzle, as a clause for people."""
-    return _REASONS[change.reason].format(was=change.was, now=change.now)
+@dataclass(frozen=True, kw_only=True)
+class DayChange:
+    """What an edit did to one puzzle of a file. `was` is `None` on a day that had none."""
+
+    date: str | None
+    was: Puzzle | None
+    now: Puzzle
 
 
 @dataclass(frozen=True, kw_only=True)
 class Schedule:
     """Dated puzzles. It can be iterated, and given wherever a file of puzzles is wanted.
 
-    `relaxed` names the rules that gave way for want of pairs: `shared_steps`, `end_words` or
-    `pairs`. After a repair, `repaired` says what was wrong with each puzzle that was mended.
+    `relaxed` names the rules that gave way: `shared_steps`, `end_words` or `pairs`. After an edit,
+    `changed` says which days changed, from what to what. After a repair, `repaired` says what was
+    wrong with each of those, in the same order.
     """
 
     puzzles: tuple[Puzzle, ...]
     relaxed: tuple[str, ...] = ()
     repaired: tuple[PuzzleChange, ...] = ()
+    changed: tuple[DayChange, ...] = ()
     _document: Mapping[str, Any] = field(repr=False, compare=False)
 
     def __iter__(self) -> Iterator[Puzzle]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ladderdb._output.exports import csv_line
@@ -19,28 +19,36 @@ def _json(value: object) -> str:
 
 
 def as_json(document: Mapping[str, Any]) -> Iterator[str]:
-    """A puzzle a line, so that the file is easy to edit and a repair is a small diff."""
-    members = []
-    for key, value in document.items():
+    """A puzzle a line, so that the file is easy to edit and a repair is a small diff.
+
+    Its `puzzles` may be an iterator.
+    """
+    for place, (key, value) in enumerate(document.items()):
+        yield f"{',' if place else '{'}\n  {_json(key)}: "
         if key == "puzzles" and value:
-            text = "[\n" + ",\n".join(f"    {_json(entry)}" for entry in value) + "\n  ]"
+            for at, entry in enumerate(value):
+                yield f"{',' if at else '['}\n    {_json(entry)}"
+            yield "\n  ]"
         else:
-            text = _json(value)
-        members.append(f"  {_json(key)}: {text}")
-    yield "{\n" + ",\n".join(members) + "\n}\n"
+            yield _json(value)
+    yield "\n}\n"
 
 
-def as_json_lines(entries: Sequence[Entry]) -> Iterator[str]:
+def as_json_lines(entries: Iterable[Entry]) -> Iterator[str]:
     return (f"{_json(entry)}\n" for entry in entries)
 
 
-def as_csv(entries: Sequence[Entry]) -> Iterator[str]:
-    """Every entry has the same keys. A solution is one cell, in a form that `verify` reads."""
-    spaced = any(" " in word for entry in entries for word in entry["solution"])
-    between = " -> " if spaced else " "
-    yield csv_line(entries[0])
-    for entry in entries:
-        row = {**entry, "solution": between.join(entry["solution"])}
-        if "clues" in entry:
-            row["clues"] = " | ".join(clue or "" for clue in entry["clues"])
-        yield csv_line(row.values())
+def as_csv(entries: Iterable[Entry]) -> Iterator[str]:
+    """Every entry must have the same keys. A solution is one cell, which `verify` can read."""
+    for at, entry in enumerate(entries):
+        if at == 0:
+            yield csv_line(entry)
+        yield csv_line(_cell(key, value) for key, value in entry.items())
+
+
+def _cell(key: str, value: Any) -> object:
+    if key == "clues":
+        return " | ".join(clue or "" for clue in value)
+    if isinstance(value, tuple):
+        return (" -> " if " " in "".join(value) else " ").join(value)
+    return str(value).lower() if isinstance(value, bool) else value

@@ -98,11 +98,13 @@ def worksheet(
     def say(key: str, **values: object) -> str:
         return wording.filled(wording.sheet[key], **values)
 
-    ladder_of = _clued_ladder if clued else _classic_ladder
-    ladders = [
-        ladder_of(number, puzzle, index.letters, clues, say)
-        for number, puzzle in enumerate(puzzles, 1)
-    ]
+    ladders = []
+    for number, puzzle in enumerate(puzzles, 1):
+        # A day that has been played may lack a clue or a solution, and is then a classic ladder.
+        later = [index.letters.normalize(word) for word in puzzle.solution[1:]]
+        has_clues = bool(later) and all(word in clues for word in later)
+        ladder_of = _clued_ladder if clued and has_clues else _classic_ladder
+        ladders.append(ladder_of(number, puzzle, index.letters, clues, say))
     rules = [say("clued_goal")] if clued else _classic_rules(puzzles[0].rules, say)
     return _TEMPLATES.get_template("worksheet.html").generate(
         title=title or say("title"),
@@ -146,16 +148,20 @@ def _ignored(letters: Letters, puzzles: Sequence[Puzzle], say: _Say) -> Iterator
 def _classic_ladder(
     number: int, puzzle: Puzzle, letters: Letters, clues: Mapping[str, str], say: _Say
 ) -> _Ladder:
+    blank = "_" * len(letters.split_as_spelled(puzzle.start))
+    words = puzzle.solution or (puzzle.start, *[blank] * (puzzle.steps - 1), puzzle.end)
     rungs = [
         _Rung(
             letters.split_as_spelled(word),
-            given=at in (0, puzzle.steps),
+            given=at in (0, len(words) - 1),
             clue=clues.get(letters.normalize(word), ""),
             instruction="",
         )
-        for at, word in enumerate(puzzle.solution)
+        for at, word in enumerate(words)
     ]
-    return _Ladder(number, puzzle, rungs, puzzle.solution, other_answers=puzzle.count - 1)
+    # The count of a day that has been played is the file's own, which nothing has checked.
+    others = puzzle.count - 1 if isinstance(puzzle.count, int) and puzzle.count > 0 else 0
+    return _Ladder(number, puzzle, rungs, words, other_answers=others)
 
 
 def _clued_ladder(

@@ -1,13 +1,16 @@
-"""Chance that a seed decides.
+"""The pairs of words that could make the puzzles of a request, and how good each would be.
 
-Every choice is made by hashing the seed with words, never by a position in a list. So a seed
-gives the same puzzles anywhere, and an edit moves only the puzzles that it touches.
+Start with `EligiblePairs`. It searches from 64 words at a time. A word that is searched from is
+an *anchor*, and the words that make a puzzle with it are its *partners*. `Vocabulary` says which
+words are familiar enough, and `flaws` what is wrong with a pair.
+
+Nothing here is random. Every choice hashes the seed with words, never with a position in a list.
+So a seed gives the same puzzles on every machine, and an edit moves only those that it touches.
 """
 
 from __future__ import annotations
 
 import math
-import operator
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
@@ -19,12 +22,13 @@ from numpy.typing import NDArray
 
 from ladderdb._memory import analysis
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.letters import can_be_stored
 from ladderdb._model.messages import option
 from ladderdb._model.rules import CHANGE_ONLY
 from ladderdb._puzzles.graph import BIT, SOURCES, Bits, Mask, MoveGraph, Numbers, distance_levels
-from ladderdb._puzzles.play import at_par
-from ladderdb._puzzles.request import Pair, Request, Span
-from ladderdb._search.index import ALONE, Index, WordsOfLength, are_large, may_span
+from ladderdb._puzzles.play import at_par, par
+from ladderdb._puzzles.request import ANY_STEPS, Pair, Request, Span
+from ladderdb._search.index import ALONE, Index, WordsOfLength, are_large, frequencies, may_span
 from ladderdb._search.rarity import commonness
 from ladderdb._search.solver import Solver
 from ladderdb._search.word_filter import WordFilter, require_tag
@@ -37,6 +41,7 @@ def _digest(text: str) -> bytes:
 
 
 def hashed(*parts: object) -> int:
+    """A 64-bit hash of the parts' text, which is the same in every process."""
     return int.from_bytes(_digest("\n".join(map(str, parts))))
 
 
@@ -47,7 +52,7 @@ def word_hashes(seed: str, words: Iterable[str]) -> Hashes:
 
 
 def mixed(hashes: Hashes) -> Hashes:
-    """Make sums of hashes independent of their terms. The constants are SplitMix64's."""
+    """Scramble sums of hashes, so that pairs with a word in common look unrelated (SplitMix64)."""
     hashes = (hashes ^ hashes >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     hashes = (hashes ^ hashes >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return hashes ^ hashes >> np.uint64(31)
@@ -62,9 +67,14 @@ _ENDING_SHARE = 0.03
 
 
 class Vocabulary(NamedTuple):
-    """The words that a solution may use, those it had best use, and those that may be ends.
+    """What each word is fit for, in arrays with an item for each word.
 
-    `inflected` are those that lack the tag of dictionary forms or, without it, look inflected.
+    Attributes:
+        allowed: The rules let a solution use it.
+        familiar: It is allowed, and players can be expected to know it.
+        ends: It may be an end of a puzzle.
+        inflected: It lacks the tag `base` or, in a dictionary without that tag, looks inflected.
+        commonness: Its frequency, for choosing among solutions.
     """
 
     allowed: Mask
@@ -103,20 +113,20 @@ def vocabulary(
         inflected = ~among(index.tagged(BASE, length))
     else:
         inflected = among(_inflected(index, length, listed))
-    frequencies = np.fromiter(map(commonness, listed.frequencies), float)
-    return Vocabulary(allowed, familiar, ends, inflected, frequencies)
+    how_common = np.fromiter(map(commonness, listed.frequencies), float)
+    return Vocabulary(allowed, familiar, ends, inflected, how_common)
 
 
 def _common(listed: WordsOfLength) -> set[str]:
-    """The commonest quarter of a length, or none if it has no frequencies."""
+    """The familiar words of a length: about its commonest quarter. None without frequencies."""
     rows = zip(listed.frequencies, listed.components, strict=True)
     known = [it for it, component in rows if it is not None and component != ALONE]
     if not known:
         return set()
     share = max(len(known) // 4, min(_FEW_WORDS, math.ceil(len(known) / 2)))
     cut = sorted(known, reverse=True)[min(share, _MOST_FAMILIAR) - 1]
-    frequencies = zip(listed.words, listed.frequencies, strict=True)
-    return {word for word, frequency in frequencies if commonness(frequency) >= cut}
+    words = zip(listed.words, listed.frequencies, strict=True)
+    return {word for word, frequency in words if commonness(frequency) >= cut}
 
 
 def _inflected(index: Index, length: int, listed: WordsOfLength) -> set[str]:
@@ -143,7 +153,7 @@ def flaws(
     graph: MoveGraph, words: Vocabulary, anchor: int, partners: Numbers, steps: Numbers, easy: Mask
 ) -> Numbers:
     """How poor a puzzle each of `partners` makes with `anchor`. 0 is best."""
-    # Needing a rare word is as bad as both of the others.
+    # A solution with a rare word or a folded step is as bad as both of the other flaws.
     found = np.where(easy, 0, 2)
     found += words.inflected[partners] | words.inflected[anchor]
     found += _look_alike(graph, anchor, partners, steps)
@@ -151,7 +161,7 @@ def flaws(
 
 
 def _look_alike(graph: MoveGraph, anchor: int, partners: Numbers, steps: Numbers) -> Mask:
-    """Ends that merely rhyme, or that differ in too few places for so many steps."""
+    """Whether each partner has the anchor's last letter, or too few letters that differ from it."""
     letters, firsts, lengths = graph.letters, graph.first_letters[partners], graph.lengths[partners]
     own = letters[graph.first_letters[anchor] :][: graph.lengths[anchor]]
     differing = np.maximum(lengths, len(own))
@@ -162,15 +172,6 @@ def _look_alike(graph: MoveGraph, anchor: int, partners: Numbers, steps: Numbers
     return found
 
 
-def difficulty(
-    start: Sequence[str], end: Sequence[str], steps: int, rarity: float, count: int
-) -> float:
-    """A point a step, more for forced detours, for rare words, and for having few solutions."""
-    differing = max(len(start), len(end)) - sum(map(operator.eq, start, end))
-    detours = max(0, steps - differing)
-    return round(steps + 1.5 * detours + 5 * rarity + 2 * math.sqrt(1 / count), 1)
-
-
 # From this many steps, it pays to measure first whether a length has any ladder so long.
 _LONG = 12
 _BYTES_PER_WORD = 250
@@ -179,11 +180,12 @@ _BYTES_PER_WORD = 250
 def graph_and_vocabulary(
     solver: Solver, request: Request, lengths: Sequence[int]
 ) -> tuple[MoveGraph, Vocabulary]:
+    """The part of the dictionary that a search from words of some lengths needs. It is cached."""
     index, word_filter, moves = solver.index, solver.word_filter, solver.rules.moves
     stray = request.steps.most if "resize" in moves else 0
     needed = [n for n in sorted(index.lengths) if any(abs(n - it) <= stray for it in lengths)]
-    # Leaving out small components pays where every word is searched from, or few are left.
-    # Otherwise it is better that all pars share one graph.
+    # Components too small for a ladder of `spanning` steps are left out. That pays where every
+    # word is searched from, or few are left. Otherwise all pars had better share one graph.
     spanning = request.steps.least if request.uniform or request.steps.least >= _LONG else 1
     if moves != CHANGE_ONLY:
         # Stored components know only changes.
@@ -203,7 +205,18 @@ def graph_and_vocabulary(
         return MoveGraph(solver, by_length), joined
 
     key = "puzzle graph", tuple(needed), tuple(moves), spanning, word_filter, request.ends
-    return index.remember(key, _BYTES_PER_WORD * sum(map(index.size, needed)), build)
+    graph, words = index.remember(key, _BYTES_PER_WORD * sum(map(index.size, needed)), build)
+    if request.featuring:
+        # The featured words need not be familiar, but every other word must.
+        featured = graph.among(set(request.featuring))
+        fit = words.familiar | (words.allowed & featured)
+        words = words._replace(
+            allowed=fit,
+            familiar=fit,
+            ends=words.ends | featured,
+            inflected=words.inflected & ~featured,
+        )
+    return graph, words
 
 
 def _listed(solver: Solver, length: int, spanning: int) -> WordsOfLength:
@@ -250,21 +263,40 @@ def resolved(solver: Solver, request: Request) -> Request:
     elif not given:
         solver.index.require(None)
     steps, max_steps = request.steps, solver.rules.max_steps
+    if steps == ANY_STEPS and start and end:
+        only = par(solver, start.word, end.word) or 1
+        steps = Span(only, only)
     return request._replace(
         steps=steps if max_steps is None else Span(steps.least, min(steps.most, max_steps)),
         start=start.word if start else None,
         end=end.word if end else None,
+        featuring=tuple(dict.fromkeys(featured_words(solver, request.featuring).values())),
     )
 
 
+def featured_words(solver: Solver, typed: Iterable[str]) -> dict[str, str]:
+    """Those of the words that are listed and not hidden, each with its normalized form."""
+    words = {text: solver.index.letters.normalize(text.strip()) for text in typed}
+    listed = frequencies(solver.index, list(filter(can_be_stored, words.values())))
+    return {text: it for text, it in words.items() if it in listed and not is_hidden(solver, it)}
+
+
+def is_hidden(solver: Solver, word: str) -> bool:
+    """Whether a normalized word is hidden, and the rules do not let it be shown."""
+    index = solver.index
+    return not solver.rules.include_hidden and word in index.hidden(len(index.letters.split(word)))
+
+
 def length_groups(solver: Solver, request: Request) -> list[Sequence[int]]:
-    """The lengths that an anchor may have, the preferred ones first."""
+    """The lengths that an anchor may have, in groups that are searched together, best first."""
     index = solver.index
     groups: list[Sequence[int]]
     if request.steps.most < request.steps.least:
         groups = []
     elif given := request.start or request.end:
         groups = [[len(index.letters.split(given))]]
+    elif request.featuring:
+        groups = [sorted(index.by_length(request.featuring))]
     elif request.length or request.uniform:
         lengths = [
             n for n in sorted(index.lengths) if not request.length or request.length.holds(n)
@@ -279,13 +311,13 @@ def length_groups(solver: Solver, request: Request) -> list[Sequence[int]]:
 
 
 def choices_of_ends(solver: Solver, request: Request) -> list[Ends]:
-    """Dictionary forms are used up first, where a dictionary tells them."""
+    """The kinds of ends to try, in order: dictionary forms first, if the dictionary tags them."""
     prefers_base = request.ends is None and BASE in solver.index.tag_names()
     return ["base", "familiar"] if prefers_base else ["familiar"]
 
 
 class Reach(NamedTuple):
-    """The ends that are so many steps from some anchors, and a bit for each of those anchors."""
+    """The possible ends at one distance. Their bits say from which anchors, as in `Level`."""
 
     steps: int
     words: Numbers
@@ -294,13 +326,15 @@ class Reach(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Bit `i` is for anchor `i`. `reaches` has those of the pars asked for that there are."""
+    """One search, with a `Reach` for each wanted par that it found. Bit `i` is for anchor `i`."""
 
     anchors: Numbers
     reaches: list[Reach]
 
 
 class Partners(NamedTuple):
+    """The words that make a puzzle with an anchor, nearest first, with the par of each."""
+
     anchor: int
     words: Numbers
     steps: Numbers
@@ -311,7 +345,11 @@ class Partners(NamedTuple):
 
 
 class EligiblePairs:
-    """The pairs whose anchor has one of some lengths. Words go by their number in `graph`."""
+    """The pairs that meet a request, and whose anchor has one of some lengths.
+
+    Words go by their number in `graph`. Give some of `anchors`, in any order, to `batches`, and
+    each batch to `partners`. `hashes` holds the hash of the seed and each anchor or end.
+    """
 
     def __init__(
         self, solver: Solver, request: Request, lengths: Sequence[int], ends: Ends
@@ -326,12 +364,16 @@ class EligiblePairs:
         self.vocabulary = words
         self._ends = words.ends
         if request.start and request.end:
-            self._ends = self._just(request.end)
+            self._ends = self.graph.among({request.end})
         elif request.length:
             least, most = request.length
             self._ends = words.ends & (self.graph.lengths >= least) & (self.graph.lengths <= most)
-        given = request.start or request.end
-        anchors = self._just(given) if given else self._ends & np.isin(self.graph.lengths, lengths)
+        if given := request.start or request.end:
+            anchors = self.graph.among({given})
+        elif request.featuring:
+            anchors = self._ends & self.graph.among(set(request.featuring))
+        else:
+            anchors = self._ends & np.isin(self.graph.lengths, lengths)
         self.anchors = np.flatnonzero(anchors)
         in_play = np.flatnonzero(anchors | self._ends)
         self.hashes = np.zeros(len(anchors), dtype=np.uint64)
@@ -340,12 +382,10 @@ class EligiblePairs:
         )
         self._too_near = np.zeros(len(anchors), dtype=bool)
 
-    def _just(self, word: str) -> Mask:
-        return np.fromiter(map(word.__eq__, self.graph.words), bool, len(self.graph.words))
-
     def pair(self, anchor: int, partner: int) -> Pair:
+        """The start and the end. The anchor is the start, unless it was asked for as an end."""
         words = self.graph.words
-        if self._request.end and not self._request.start:
+        if self._request.is_searched_from_end:
             return words[partner], words[anchor]
         return words[anchor], words[partner]
 
@@ -353,7 +393,7 @@ class EligiblePairs:
         return flaws(self.graph, self.vocabulary, *partners)
 
     def partners(self, batch: Batch) -> Iterator[Partners]:
-        """For each anchor that has any, in order."""
+        """The partners of each anchor of a batch that has any. This empties the batch."""
         for anchor, bit in zip(batch.anchors.tolist(), BIT, strict=False):
             self._deadline.check()
             words, easy = [], []
@@ -368,6 +408,7 @@ class EligiblePairs:
         batch.reaches.clear()
 
     def batches(self, anchors: Numbers) -> Iterator[Batch]:
+        """Search from the anchors, 64 at a time, and only as far as the caller reads."""
         waiting = (anchor for anchor in anchors if not self._too_near[anchor])
         while some := list(islice(waiting, SOURCES)):
             if batch := self._search(np.array(some, dtype=np.intp)):
@@ -393,8 +434,9 @@ class EligiblePairs:
             if level.steps == wanted.most:
                 break
         else:
-            # With a whole component in view, a word `d` steps from an anchor is at most
-            # `d + farthest` from any end. Where that is too few, it needs no search of its own.
+            # The search has covered each anchor's whole component. A word `d` steps from an anchor
+            # is thus at most `d + farthest` steps from any end. If that is below the wanted par,
+            # the word has no partner, and is skipped when its own turn as an anchor comes.
             for distance, (ends, reached) in enumerate(near, 1):
                 short = np.bitwise_or.reduce(BIT[distance + farthest < wanted.least])
                 self._too_near[ends[(reached & short) != 0]] = True

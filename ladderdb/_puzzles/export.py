@@ -24,8 +24,8 @@ from ladderdb._output.site import write_site
 from ladderdb._output.wording import Wording, chosen_wording, language_tag, read_wording
 from ladderdb._output.worksheet import worksheet
 from ladderdb._puzzles import clues as clue_tables
-from ladderdb._puzzles.file import Document, PuzzleFile, entry_of
-from ladderdb._puzzles.validation import checked
+from ladderdb._puzzles.file import MARKS, PuzzleFile, entry_of, rules_in_a_row
+from ladderdb._puzzles.validation import checked, fit_to_show
 from ladderdb._search.index import Index, frequencies
 from ladderdb._wordlists.source import open_text
 
@@ -44,10 +44,6 @@ _NOT_WRITTEN = {
 }
 
 
-def save(document: Document, destination: Destination) -> None:
-    write_lines(destination, puzzle_formats.as_json(document))
-
-
 class Export:
     """One export, with the options of `export_puzzles`.
 
@@ -56,7 +52,7 @@ class Export:
 
     def __init__(
         self,
-        source: object,
+        source: PuzzleFile,
         destination: Destination,
         *,
         format: str | None = None,
@@ -75,7 +71,7 @@ class Export:
         self._only_for(("site",), notice=notices)
         if title is not None and not clue_tables.is_text(title):
             raise InvalidInputError(f"{option('title')} must be text, not {quoted(title)}.")
-        read = [clues, wording, *notices, None if self._format == "json" else source]
+        read = [clues, wording, *notices, None if self._format == "json" else source.path]
         if any(_same_file(destination, it) for it in read):
             raise InvalidInputError(
                 f"The export would replace {quoted(destination, 200)}, which it reads. "
@@ -99,7 +95,10 @@ class Export:
 
     def write(self, index: Index, file: PuzzleFile, progress: Progress, note: Notify) -> None:
         """Check the puzzles and write them. `note` is told what their publisher should know."""
-        puzzles = checked(index, file, progress)
+        puzzles = checked(index, file, progress, note)
+        # A site and a file of puzzles need every solution, so that its words are still accepted.
+        if self._format not in ("site", "json"):
+            puzzles = fit_to_show(index, file, puzzles)
         for sentence in self._clues.notes:
             note(sentence)
         # The data formats keep a file's own clues as they stand.
@@ -121,12 +120,17 @@ class Export:
         titled = {} if self._title is None else {"title": self._title}
         if self._format == "json":
             pairs = zip(file.document["puzzles"], _entries(index, puzzles, clues), strict=True)
-            entries = [{**as_read, **fresh} for as_read, fresh in pairs]
-            save({**titled, **file.document, **titled, "puzzles": entries}, self._destination)
+            entries = ({**as_read, **fresh} for as_read, fresh in pairs)
+            document = {**titled, **file.as_json(index.name), **titled, "puzzles": entries}
+            lines = puzzle_formats.as_json(document)
         else:
-            rows = [entry | titled for entry in _entries(index, puzzles, clues)]
-            lines = puzzle_formats.as_csv if self._format == "csv" else puzzle_formats.as_json_lines
-            write_lines(self._destination, lines(rows))
+            # Each row has every key that any row needs.
+            marks = [mark for mark in MARKS if any(getattr(it, mark) for it in puzzles)]
+            shared = rules_in_a_row(puzzles[0].rules) | titled
+            rows = (entry | shared for entry in _entries(index, puzzles, clues, marks))
+            write = puzzle_formats.as_csv if self._format == "csv" else puzzle_formats.as_json_lines
+            lines = write(rows)
+        write_lines(self._destination, lines)
 
     def _write_page(
         self,
@@ -139,7 +143,8 @@ class Export:
         """Write a worksheet or a site."""
         clued, title = self._clued, _title_in(file) if self._title is None else self._title
         if clued:
-            clue_tables.refuse_missing(index.letters, puzzles, clues, self._how_to_give_clues())
+            coming = [it for it in puzzles if not file.is_published(it)]
+            clue_tables.refuse_missing(index.letters, coming, clues, self._how_to_give_clues())
         wording = self._wording(index, note)
         if self._format == "worksheet":
             page = worksheet(index, puzzles, title=title, clues=clues, wording=wording, clued=clued)
@@ -168,7 +173,7 @@ class Export:
 
 def own_worksheet(index: Index, file: PuzzleFile, *, clued: bool) -> Iterator[str]:
     """The worksheet of a file that holds its own title and clues, as the HTTP route takes it."""
-    puzzles = checked(index, file, silent)
+    puzzles = fit_to_show(index, file, checked(index, file, silent, lambda sentence: None))
     clues = clue_tables.in_document(file.document)
     by_word = clue_tables.by_word(index.letters, puzzles, clues)
     if clued:
@@ -225,10 +230,10 @@ def _why_words_may_offend(index: Index) -> str | None:
 
 
 def _entries(
-    index: Index, puzzles: Sequence[Puzzle], clues: Mapping[str, str]
+    index: Index, puzzles: Sequence[Puzzle], clues: Mapping[str, str], marks: Sequence[str] = ()
 ) -> Iterator[dict[str, Any]]:
     for puzzle in puzzles:
-        entry = entry_of(puzzle)
+        entry = entry_of(puzzle, marks)
         if clues:
             entry["clues"] = [clues.get(index.letters.normalize(it)) for it in puzzle.solution]
         yield entry

@@ -1,18 +1,19 @@
-"""What a puzzle setter asks for, checked."""
+"""The arguments that say which puzzles are wanted, and their checks."""
 
 from __future__ import annotations
 
 import datetime
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, quoted
-from ladderdb._model.validation import switches, tag_name, whole_number
+from ladderdb._model.rules import split_at_commas
+from ladderdb._model.validation import strings, switches, tag_name, whole_number
 
 # A number, or a range of them: 5, "5", "4-6", (4, 6) or range(4, 7).
 Numbers = int | str | tuple[int, int] | range
@@ -34,8 +35,15 @@ class Span(NamedTuple):
         return self.least <= number <= self.most
 
 
+# Stands for `steps` where both ends are given, and so decide the par.
+ANY_STEPS = Span(1, 999_999_999)
+
+
 class Request(NamedTuple):
-    """`ends` is a tag. `excluded` holds each pair with its words in order."""
+    """The arguments of `Dictionary.puzzles`, other than the rules and how many are wanted.
+
+    `ends` is a tag. `excluded` holds the pairs not to use, each in the form of `either_way`.
+    """
 
     steps: Span
     seed: str
@@ -46,32 +54,70 @@ class Request(NamedTuple):
     unique: bool = False
     uniform: bool = False
     excluded: frozenset[Pair] = frozenset()
+    featuring: tuple[str, ...] = ()
+
+    @property
+    def is_searched_from_end(self) -> bool:
+        """Whether the words asked for are to end the puzzles, as featured words do."""
+        return bool(self.featuring or (self.end and not self.start))
 
     def without(self, pairs: Iterable[Pair], letters: Letters) -> Request:
+        """The same request with these pairs excluded too. They may be spelled as typed."""
         normalized = ((letters.normalize(start), letters.normalize(end)) for start, end in pairs)
-        return self._replace(excluded=frozenset(map(either_way, normalized)))
+        return self._replace(excluded=self.excluded.union(map(either_way, normalized)))
 
 
 def checked_request(
-    steps: object, seed: str, length: object, ends: object, unique: bool
+    steps: object,
+    seed: str,
+    *,
+    length: object = None,
+    ends: object = None,
+    unique: bool = False,
+    start: str | None = None,
+    end: str | None = None,
+    featuring: object = None,
 ) -> Request:
+    """Check the form of the arguments. `candidates.resolved` checks them against a dictionary."""
     switches(unique=unique)
+    for word in (start, end):
+        if word is not None and not isinstance(word, str):
+            raise InvalidInputError(f"A word must be a string, not {type(word).__name__}.")
+    if steps is None and (start is None or end is None):
+        raise InvalidInputError(
+            f"Give {option('steps')}, a par or a range as 4-6; or both {option('start')} and "
+            f"{option('end')}."
+        )
     return Request(
-        span("steps", steps),
+        ANY_STEPS if steps is None else span("steps", steps),
         seed,
+        start=start,
+        end=end,
         length=None if length is None else span("length", length),
         ends=None if ends is None else tag_name(ends),
         unique=bool(unique),
+        featuring=words_to_feature(featuring),
     )
 
 
+def words_to_feature(given: object) -> tuple[str, ...]:
+    """Read the option `featuring`: words, or one text with commas between them."""
+    if given is None:
+        return ()
+    typed = split_at_commas([given]) if isinstance(given, str) else strings("featuring", given)
+    if not typed:
+        raise InvalidInputError(f"{option('featuring')} names no word. Give some, or leave it out.")
+    return tuple(dict.fromkeys(typed))
+
+
 def either_way(pair: Pair) -> Pair:
-    """The one form of a pair and of its reverse."""
+    """The pair with its words in order, so that a pair and its reverse compare equal."""
     start, end = pair
     return pair if start <= end else (end, start)
 
 
 def span(name: str, value: object) -> Span:
+    """Read the option `name`, in any of the forms of `Numbers`."""
     bounds: tuple[object, ...] = (value, value)
     if isinstance(value, str) and (m := re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", value)):
         bounds = int(m[1]), int(m[2] or m[1])
@@ -106,8 +152,13 @@ def week_of_steps(steps: object) -> list[Span]:
     return [span("steps", days[weekday % len(days)]) for weekday in range(7)]
 
 
+def week_text(week: Sequence[Span]) -> str:
+    """What `week_of_steps` would read as these pars."""
+    return ",".join(map(str, week if len(set(week)) > 1 else week[:1]))
+
+
 def calendar_day(what: str, value: object) -> datetime.date:
-    """`what` begins the message as it is, since not every date is an option."""
+    """Read a date, or its text as YYYY-MM-DD. An error calls the value `what`."""
     if isinstance(value, datetime.date):
         return datetime.date(value.year, value.month, value.day)
     if isinstance(value, str) and re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", value):
@@ -117,7 +168,7 @@ def calendar_day(what: str, value: object) -> datetime.date:
 
 
 def seed_text(seed: object, *, dated: bool = False) -> str:
-    """Any seed is taken as its text. Without one, dates have a fixed series and the rest luck."""
+    """The seed as text. Without one it is random or, for the puzzle of a date, a fixed word."""
     if seed is not None:
         return str(seed)
     return "daily" if dated else os.urandom(6).hex()

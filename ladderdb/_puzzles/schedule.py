@@ -1,28 +1,35 @@
-"""A puzzle for each day, chosen so that a regular player meets nothing twice."""
+"""A puzzle for each day, chosen so that a regular player meets nothing twice.
+
+Start at `planned`. A `Calendar` remembers what was set on which day, and `Supplies` gives each day
+the best puzzle that repeats none of that too soon. A day is its date's ordinal, and 0 is no date.
+"""
 
 from __future__ import annotations
 
 import datetime
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import count, islice
 from typing import NamedTuple
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import option
+from ladderdb._model.letters import Letters
+from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._model.puzzles import Puzzle, Schedule
-from ladderdb._puzzles.candidates import resolved
+from ladderdb._puzzles.candidates import is_hidden, resolved
 from ladderdb._puzzles.file import document_of, settings_of
 from ladderdb._puzzles.graph import SOURCES
-from ladderdb._puzzles.request import Request, Span, either_way
+from ladderdb._puzzles.request import Request, Span, either_way, week_text
 from ladderdb._puzzles.selection import no_puzzle, preferred_pairs
 from ladderdb._puzzles.solutions import solved
 from ladderdb._search.solver import Solver
 
+_LAST_DAY = datetime.date.max.toordinal()
 # Each rule, and the days within which a repeat breaks it. The last is the first to give way.
-SPACING = {"pairs": datetime.date.max.toordinal(), "end_words": 30, "shared_steps": 90}
+SPACING = {"pairs": _LAST_DAY, "end_words": 30, "shared_steps": 90}
 _STEPS_IN_A_ROW = 3
 # How many unused pairs are tried for a day before a rule gives way.
 _MOST_TRIED = 2000
@@ -31,96 +38,119 @@ _MOST_TRIED = 2000
 Traits = dict[str, list[Hashable]]
 
 
-class _Candidate(NamedTuple):
-    puzzle: Puzzle
-    traits: Traits
+def ordinal(puzzle: Puzzle) -> int:
+    return datetime.date.fromisoformat(puzzle.date).toordinal() if puzzle.date else 0
 
 
 class Calendar:
-    """What has been set for which day. Days are ordinals, and `None` is an undated puzzle."""
+    """The days on which each pair, end word and run of steps has been set."""
 
-    def __init__(self, solver: Solver) -> None:
-        self._normalize = solver.index.letters.normalize
+    def __init__(self, letters: Letters, request: Request) -> None:
+        self._normalize = letters.normalize
+        # A word that every day is to begin or end with is bound to recur.
+        self._exempt = {letters.normalize(it) for it in (request.start, request.end) if it}
         self._days = defaultdict[Hashable, list[int]](list)
         self._relaxed: set[str] = set()
 
     @property
     def relaxed(self) -> tuple[str, ...]:
+        """The rules that a chosen puzzle has broken."""
         return tuple(rule for rule in SPACING if rule in self._relaxed)
 
-    def traits(self, puzzle: Puzzle) -> Traits:
+    def traits(self, puzzle: Puzzle, *rules: str) -> Traits:
+        """What must not recur of a puzzle, by the rules named or else by all."""
         start, end = self._normalize(puzzle.start), self._normalize(puzzle.end)
         words = tuple(map(self._normalize, puzzle.solution))
         runs = (words[at : at + _STEPS_IN_A_ROW + 1] for at in range(len(words) - _STEPS_IN_A_ROW))
-        return {
+        traits: Traits = {
             "pairs": [either_way((start, end))],
-            "end_words": [start, end],
+            "end_words": [word for word in (start, end) if word not in self._exempt],
             "shared_steps": [min(run, run[::-1]) for run in runs],
         }
+        return {rule: traits[rule] for rule in rules or SPACING}
 
-    def enter(self, traits: Traits, day: int | None) -> None:
-        for rule in self._rules(traits, day):
+    def enter(self, traits: Traits, day: int) -> None:
+        """Add a puzzle that was in the file already."""
+        for rule in _rules_for(traits, day):
             for trait in traits[rule]:
-                self._days[trait].append(day or 0)
+                insort(self._days[trait], day)
 
-    def choose(self, traits: Traits, day: int | None) -> None:
-        """Enter a choice of our own, and own up to the rules that it breaks."""
-        self._relaxed.update(self.clashes(traits, day))
+    def choose(self, traits: Traits, day: int) -> None:
+        """Add a new puzzle, and record any rule that it breaks."""
+        self._relaxed.update(self.repeats(traits, day))
         self.enter(traits, day)
 
     def has_pair(self, traits: Traits) -> bool:
         return any(pair in self._days for pair in traits["pairs"])
 
-    def clashes(self, traits: Traits, day: int | None) -> dict[str, int]:
-        """The rules that a puzzle would break on a day, each with the days to the repeat."""
+    def repeats(self, traits: Traits, day: int) -> dict[str, int]:
+        """The rules that a puzzle would break on a day, each with the nearest day of a repeat."""
         found = {}
-        for rule in self._rules(traits, day):
-            used = [other for trait in traits[rule] for other in self._days.get(trait, ())]
-            if used and (gap := min(abs(other - (day or 0)) for other in used)) <= SPACING[rule]:
-                found[rule] = gap
+        for rule in _rules_for(traits, day):
+            limit = SPACING[rule]
+            for trait in traits[rule]:
+                if days := self._days.get(trait):
+                    at = bisect_left(days, day)
+                    for other in days[max(0, at - 1) : at + 1]:
+                        if abs(other - day) <= limit:
+                            found[rule], limit = other, abs(other - day)
         return found
 
-    def _rules(self, traits: Traits, day: int | None) -> Iterable[str]:
-        return traits if day else traits.keys() & {"pairs"}
+    def harm(self, traits: Traits, day: int) -> tuple[int, ...]:
+        """A sort key for a puzzle on a day, which is empty if it breaks no rule.
+
+        Keeping a weightier rule comes first, and then putting the repeats as far apart as can be.
+        """
+        if not (repeats := self.repeats(traits, day)):
+            return ()
+        gaps = (-abs(repeats.get(rule, day) - day) for rule in SPACING)
+        return (*(rule in repeats for rule in SPACING), *gaps)
 
 
-def harm(clashes: dict[str, int]) -> list[int]:
-    """A sort key: the weightiest rules kept, and then the repeats as far apart as can be."""
-    return [*(rule in clashes for rule in SPACING), *(-clashes.get(rule, 0) for rule in SPACING)]
+def _rules_for(traits: Traits, day: int) -> Iterable[str]:
+    """Only the rule on pairs applies to a puzzle without a date."""
+    return traits if day else traits.keys() & {"pairs"}
 
 
-class Supply:
+class _Candidate(NamedTuple):
+    puzzle: Puzzle
+    traits: Traits
+
+
+class _Supply:
     """The puzzles of one par or range, best first. One that a day cannot take waits for another."""
 
-    def __init__(self, solver: Solver, request: Request, steps: Span, calendar: Calendar) -> None:
+    def __init__(self, solver: Solver, request: Request, calendar: Calendar) -> None:
         self._solver, self._calendar = solver, calendar
-        # A seed of its own, or each par would begin with the same words.
-        self._request = resolved(
-            solver, request._replace(steps=steps, seed=f"{request.seed} {steps}")
-        )
+        self._request = resolved(solver, request)
+        for word in (self._request.start, self._request.end):
+            if word and is_hidden(solver, word):
+                raise InvalidInputError(
+                    f"Every day is to have {quoted(word)} at an end, and it is hidden. Unhide it, "
+                    "or plan a schedule with another word."
+                )
         self._pairs = preferred_pairs(solver, self._request)
         self._waiting: list[_Candidate] = []
         self._used: list[_Candidate] = []
 
-    def take(self, day: int | None) -> Puzzle:
+    def take(self, day: int) -> Puzzle:
+        """The best puzzle for a day. A pair is used again only when no new one is left."""
         chosen = self._least_harmful(self._unused(), day) or self._least_harmful(self._used, day)
         if chosen is None:
             raise no_puzzle(
                 self._solver, self._request, f"No puzzle of par {self._request.steps} fits"
             )
         self._calendar.choose(chosen.traits, day)
-        return replace(chosen.puzzle, date=day_text(day))
+        return replace(chosen.puzzle, date=str(datetime.date.fromordinal(day)) if day else None)
 
-    def _least_harmful(
-        self, candidates: Iterable[_Candidate], day: int | None
-    ) -> _Candidate | None:
-        best, least = None, harm({})
+    def _least_harmful(self, candidates: Iterable[_Candidate], day: int) -> _Candidate | None:
+        best, least = None, tuple[int, ...]()
         for candidate in candidates:
             self._solver.deadline.check()
-            if not (clashes := self._calendar.clashes(candidate.traits, day)):
+            if not (harm := self._calendar.harm(candidate.traits, day)):
                 return candidate
-            if best is None or harm(clashes) < least:
-                best, least = candidate, harm(clashes)
+            if best is None or harm < least:
+                best, least = candidate, harm
         return best
 
     def _unused(self) -> Iterator[_Candidate]:
@@ -133,13 +163,39 @@ class Supply:
                 at += 1
 
     def _find_more(self) -> bool:
-        puzzles = solved(self._solver, self._request, list(islice(self._pairs, SOURCES)))
+        pairs = list(islice(self._pairs, SOURCES))
+        puzzles = solved(self._solver, self._request, pairs) if pairs else []
         self._waiting += (_Candidate(puzzle, self._calendar.traits(puzzle)) for puzzle in puzzles)
         return bool(puzzles)
 
 
-def day_text(day: int | None) -> str | None:
-    return datetime.date.fromordinal(day).isoformat() if day else None
+class Supplies:
+    """Chooses the puzzles of a request for days of any par, and enters them in `calendar`."""
+
+    def __init__(self, solver: Solver, request: Request, calendar: Calendar) -> None:
+        self._solver, self._request, self._calendar = solver, request, calendar
+        self._by_steps: dict[Span, _Supply] = {}
+
+    def take(self, steps: Span, day: int) -> Puzzle:
+        if steps not in self._by_steps:
+            # A seed of its own, or each par would begin with the same words.
+            request = self._request._replace(steps=steps, seed=f"{self._request.seed} {steps}")
+            self._by_steps[steps] = _Supply(self._solver, request, self._calendar)
+        return self._by_steps[steps].take(day)
+
+    def for_days(
+        self, week: Sequence[Span], days: Iterable[int], how_many: int, progress: Progress
+    ) -> Iterator[Puzzle]:
+        """A puzzle for each of the first `how_many` days. `week` holds the pars, Monday first."""
+        for done, day in enumerate(days):
+            if done == how_many:
+                break
+            if day + how_many - done - 1 > _LAST_DAY:
+                raise InvalidInputError(
+                    f"That runs past the year 9999. Give fewer {option('days')}."
+                )
+            progress("Choosing puzzles", done, how_many)
+            yield self.take(week[datetime.date.fromordinal(day).weekday()], day)
 
 
 def planned(
@@ -150,16 +206,10 @@ def planned(
     days: int,
     progress: Progress,
 ) -> Schedule:
-    """`week` holds the steps, Monday first."""
-    if days > (datetime.date.max - first).days + 1:
-        raise InvalidInputError(f"That runs past the year 9999. Give fewer {option('days')}.")
-    calendar = Calendar(solver)
-    supplies = {steps: Supply(solver, request, steps, calendar) for steps in set(week)}
-    puzzles = []
-    for done in range(days):
-        progress("Choosing puzzles", done, days)
-        day = first + datetime.timedelta(done)
-        puzzles.append(supplies[week[day.weekday()]].take(day.toordinal()))
-    settings = {**settings_of(request), "relaxed": list(calendar.relaxed)}
+    """A new schedule of `days` days. `week` holds the pars, Monday first."""
+    calendar = Calendar(solver.index.letters, request)
+    supplies = Supplies(solver, request, calendar)
+    puzzles = tuple(supplies.for_days(week, count(first.toordinal()), days, progress))
+    settings = {**settings_of(request), "steps": week_text(week), "relaxed": list(calendar.relaxed)}
     document = document_of(solver.index.name, puzzles, **settings)
-    return Schedule(puzzles=tuple(puzzles), relaxed=calendar.relaxed, _document=document)
+    return Schedule(puzzles=puzzles, relaxed=calendar.relaxed, _document=document)

@@ -1,39 +1,46 @@
-"""Making puzzles: pairs are chosen in one of three ways, and each gets its solution."""
+"""Choosing among the eligible pairs, in one of four ways.
+
+`best_puzzles` takes the best pairs first, and is the one to start with. The others are
+`daily_puzzle` for a date, `uniform_puzzles` for data sets, and `featured_puzzles` for a word list.
+"""
 
 from __future__ import annotations
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice, product, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
-from ladderdb._model.errors import NoLadderError
-from ladderdb._model.messages import option
+from ladderdb._model.errors import GaveUpError, NoLadderError
+from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress
-from ladderdb._model.puzzles import Puzzle
-from ladderdb._model.rules import changed
+from ladderdb._model.puzzles import Puzzle, Puzzles
+from ladderdb._model.rules import CLASSIC, RULES, changed
 from ladderdb._puzzles.candidates import (
     Batch,
     EligiblePairs,
     Hashes,
     Partners,
     choices_of_ends,
+    featured_words,
     hashed,
     length_groups,
     mixed,
     resolved,
 )
 from ladderdb._puzzles.graph import SOURCES, Numbers
-from ladderdb._puzzles.play import at_par, par
+from ladderdb._puzzles.play import par
 from ladderdb._puzzles.request import Pair, Request, either_way
-from ladderdb._puzzles.solutions import solved
+from ladderdb._puzzles.solutions import Shortest, in_bulk, puzzles_of, solved
 from ladderdb._search.solver import Solver
 
 
 def best_puzzles(solver: Solver, request: Request, count: int, progress: Progress) -> list[Puzzle]:
+    """The first `count` of `preferred_pairs`, as puzzles."""
     request = resolved(solver, request)
     progress("Choosing puzzles", 0, count)
     pairs = []
@@ -42,52 +49,63 @@ def best_puzzles(solver: Solver, request: Request, count: int, progress: Progres
         progress("Choosing puzzles", len(pairs), count)
         if len(pairs) == count:
             break
-    if not pairs:
-        raise no_puzzle(solver, request)
     if len(pairs) < count:
-        raise no_puzzle(solver, request, f"Only {len(pairs):,} of the {count:,} puzzles exist")
+        raise too_few(solver, request, len(pairs), count)
     return solved(solver, request, pairs, progress)
 
 
-def uniform_puzzles(
-    solver: Solver, request: Request, count: int, progress: Progress
-) -> list[Puzzle]:
-    request = resolved(solver, request._replace(uniform=True))
-    pairs = uniform_pairs(solver, request, count, progress)
-    return solved(solver, request, pairs, progress)
+def too_few(solver: Solver, request: Request, found: int, wanted: int) -> NoLadderError:
+    said = f"Only {found:,} of the {wanted:,} puzzles exist" if found else "No puzzle fits"
+    return no_puzzle(solver, request, said, found)
 
 
-def daily_puzzle(solver: Solver, request: Request, day: datetime.date) -> Puzzle:
-    request = resolved(solver, request)
-    pair = daily_pair(solver, request, day)
-    if pair is None:
-        raise no_puzzle(solver, request)
-    [puzzle] = solved(solver, request, [pair])
-    return replace(puzzle, date=day.isoformat())
-
-
-def no_puzzle(solver: Solver, request: Request, said: str = "No puzzle fits") -> NoLadderError:
-    return NoLadderError(f"{said}. {_advice(solver, request)}", code="no_puzzle")
-
-
-def _advice(solver: Solver, request: Request) -> str:
-    if request.start and request.end:
-        steps = par(at_par(solver), request.start, request.end)
-        if steps is None:
-            return "No ladder joins those ends. Choose others."
-        return (
-            f"Their par is {steps}. Ask for {option('steps', steps)}, with fewer rules and "
-            f"without {option('unique')}."
-        )
+def no_puzzle(solver: Solver, request: Request, said: str, found: int = 0) -> NoLadderError:
+    """The error for a request that only `found` pairs meet. It names what is in the way."""
     advice = f"Try other {option('steps')} or {option('length')}, or fewer rules"
     if request.ends or solver.rules.within:
         advice += ", or tag more words"
     elif solver.index.has_frequencies:
         advice += f", or a large {option('top')} to allow less familiar ends"
-    return f"{advice}."
+    if request.start and request.end:
+        steps = par(solver, request.start, request.end)
+        if not steps:
+            advice = "No ladder joins those ends. Choose others"
+        elif request.steps.holds(steps):
+            advice = f"Their par is {steps}. Try fewer rules, or {option('include_hidden', True)}"
+        else:
+            advice = (
+                f"Their par is {steps}. Ask for {option('steps', steps)}, with fewer rules and "
+                f"without {option('unique')}"
+            )
+    if blockers := _in_the_way(solver, request, found):
+        names = " or ".join(option(name, value) for name, value in blockers.items())
+        said += f" because of {names}"
+    return NoLadderError(f"{said}. {advice}.", code="no_puzzle", blocked_by=list(blockers))
 
 
-# After this many words in a row without a good puzzle, lesser ones will do.
+def _in_the_way(solver: Solver, request: Request, found: int) -> dict[str, object]:
+    """Each rule or wish without which there would be more than `found` pairs, with its value."""
+    rules = solver.rules
+    loosened = {
+        name: (solver.under(replace(rules, **{name: getattr(CLASSIC, name)})), request)
+        for name in changed(rules)
+        if RULES[name].narrows
+    }
+    if request.ends:
+        loosened["ends"] = solver, request._replace(ends=None)
+    if request.unique:
+        loosened["unique"] = solver, request._replace(unique=False)
+    values = {**request._asdict(), **changed(rules), "avoid": None}
+    blockers = {}
+    # The answer is already no, and must not turn into a timeout for the sake of advice.
+    with suppress(GaveUpError):
+        for name, looser in loosened.items():
+            if any(islice(preferred_pairs(*looser), found, None)):
+                blockers[name] = values[name]
+    return blockers
+
+
+# After this many anchors in a row without a flawless pair, flawed pairs are taken as they come.
 _PATIENCE = 30
 # How many of an anchor's partners are kept at first. Keeping all would take memory by the square.
 _KEPT = 8
@@ -102,7 +120,7 @@ class _Ranked(NamedTuple):
 
 
 def preferred_pairs(solver: Solver, request: Request) -> Iterator[Pair]:
-    """Each pair once, in one direction only."""
+    """Every eligible pair, best first. Each comes once, in one direction only."""
     seen = set(request.excluded)
     for ends, lengths in product(choices_of_ends(solver, request), length_groups(solver, request)):
         eligible = EligiblePairs(solver, request, lengths, ends)
@@ -146,14 +164,14 @@ def _ranked(
     eligible: EligiblePairs, request: Request, anchors: Numbers, kept: int
 ) -> Iterator[_Ranked]:
     for batch in eligible.batches(anchors):
-        # A whole batch at once, so that a series that is put aside holds no large arrays.
+        # A list, so that the batch's large arrays are freed even if the caller stops reading.
         yield from [_best(eligible, request, it, kept) for it in eligible.partners(batch)]
 
 
 def _best(eligible: EligiblePairs, request: Request, partners: Partners, kept: int) -> _Ranked:
-    """Fewest flaws first, then by the seed."""
+    """The first `kept` of an anchor's partners: fewest flaws first, then in the seed's order."""
     flaws = eligible.flaws(partners)
-    # The steps are drawn first, or the largest level would win nearly always.
+    # The seed picks a par before a partner, or the par with most partners would nearly always win.
     merit = flaws << 32 | _drawn_steps(
         partners, request.seed, eligible.graph.words[partners.anchor]
     )
@@ -183,27 +201,42 @@ _DAILY_PATIENCE = 640
 
 
 class _Choice(NamedTuple):
-    """Lesser is better. `steps_off` is how far its par is from the one drawn for the day."""
+    """A pair that a day could have. `steps_off` is how far its par is from the day's own."""
 
     flaws: int
     steps_off: int
     pair: Pair
 
 
-def daily_pair(solver: Solver, request: Request, day: datetime.date) -> Pair | None:
-    request = request._replace(seed=_series(solver, request))
-    if _has_plenty(solver, request):
+def daily_puzzle(solver: Solver, request: Request, day: datetime.date) -> Puzzle:
+    """The puzzle of a day, with nothing stored.
+
+    A hash puts each pair in one of 1,024 classes, and a day draws only from its own class. So no
+    pair recurs within 1,024 days, and an edit moves only the days whose pairs it touches. With few
+    pairs some classes would be empty, so then the best pairs simply take turns.
+    """
+    request = resolved(solver, request)
+    pair = _daily_pair(solver, request._replace(seed=_series(solver, request)), day)
+    if pair is None:
+        raise too_few(solver, request, 0, 1)
+    [puzzle] = solved(solver, request, [pair])
+    return replace(puzzle, date=day.isoformat())
+
+
+def _daily_pair(solver: Solver, request: Request, day: datetime.date) -> Pair | None:
+    # All that decides which pairs there are. The seed will not do: it leaves out a rule of 0.
+    asked = request, solver.word_filter, tuple(solver.rules.moves)
+    remember = solver.index.remember
+    if remember(("plenty of pairs", asked), 500, lambda: _has_plenty(solver, request)):
         for eligible in _groups(solver, request):
             if pair := _from_class(eligible, request, day):
                 return pair
-    pairs = solver.index.remember(
-        ("daily pairs", request), 200 * CYCLE, lambda: _taking_turns(solver, request)
-    )
+    pairs = remember(("daily pairs", asked), 200 * CYCLE, lambda: _taking_turns(solver, request))
     return pairs[day.toordinal() % len(pairs)] if pairs else None
 
 
 def _series(solver: Solver, request: Request) -> str:
-    """A seed made of every argument, so that two sizes of a game never run in step."""
+    """A seed made of the arguments, so that an easy and a hard game get unrelated puzzles."""
     rules = changed(solver.rules) | {"avoid": sorted(solver.word_filter.avoid)}
     given = {
         "steps": request.steps,
@@ -218,33 +251,33 @@ def _series(solver: Solver, request: Request) -> str:
 
 
 def _groups(solver: Solver, request: Request) -> Iterator[EligiblePairs]:
-    """Only the best choice of ends. Where those are few, taking turns makes the most of them."""
+    """The pairs with the best kind of ends. If those are few, `_taking_turns` adds the others."""
     ends = choices_of_ends(solver, request)[0]
     for lengths in length_groups(solver, request):
         yield EligiblePairs(solver, request, lengths, ends)
 
 
 def _has_plenty(solver: Solver, request: Request) -> bool:
-    def count() -> bool:
-        # Unless an end is given, a pair is met from both of its ends.
-        times = 1 if request.start or request.end else 2
-        wanted = (_PLENTY + len(request.excluded)) * times
-        for eligible in _groups(solver, request):
-            for batch in eligible.batches(eligible.anchors):
-                wanted -= sum(int(np.bitwise_count(it.solvable).sum()) for it in batch.reaches)
-                if wanted <= 0:
-                    return True
-        return False
-
-    return solver.index.remember(("plenty of pairs", request), 500, count)
+    """Whether there are pairs enough for every class to have some."""
+    # Unless an end is given, a pair is met from both of its ends.
+    times = 1 if request.start or request.end else 2
+    wanted = (_PLENTY + len(request.excluded)) * times
+    for eligible in _groups(solver, request):
+        for batch in eligible.batches(eligible.anchors):
+            wanted -= sum(int(np.bitwise_count(it.solvable).sum()) for it in batch.reaches)
+            if wanted <= 0:
+                return True
+    return False
 
 
 def _taking_turns(solver: Solver, request: Request) -> list[Pair]:
+    """The best pairs, shuffled, for the days to go through again and again."""
     pairs = islice(preferred_pairs(solver, request), CYCLE)
     return sorted(pairs, key=lambda pair: hashed(request.seed, *pair))
 
 
 def _from_class(eligible: EligiblePairs, request: Request, day: datetime.date) -> Pair | None:
+    """The best pair of the day's class, trying the anchors in an order that the day decides."""
     anchors, hashes = eligible.anchors, eligible.hashes
     shuffled = mixed(hashes[anchors] + np.uint64(hashed(request.seed, day)))
     anchors = anchors[np.lexsort((shuffled, eligible.vocabulary.inflected[anchors]))]
@@ -273,7 +306,7 @@ def _from_class(eligible: EligiblePairs, request: Request, day: datetime.date) -
 
 
 def _is_better(choice: _Choice, best: _Choice | None) -> bool:
-    """Of equals the first stays, since the alphabet is no merit."""
+    """Fewer flaws win, then the nearer par. The words are not compared, or `a` would often win."""
     return not best or (choice.flaws, choice.steps_off) < (best.flaws, best.steps_off)
 
 
@@ -285,7 +318,11 @@ _LARGEST_HASH = 2**64 - 1
 
 
 class _Draw:
-    """The pairs of one par that have the lowest lots so far."""
+    """The pairs of one par that have the lowest lots so far.
+
+    It keeps `spare` more than are `wanted`, in case excluded pairs are among them. A lot above
+    `limit` can no longer win.
+    """
 
     def __init__(self, wanted: int, spare: int) -> None:
         self.wanted = wanted
@@ -311,11 +348,15 @@ class _Draw:
             self.limit = lots[lowest[-1]]
 
     def weigh(self, pairs_of_each_anchor: Numbers) -> None:
+        """Record how many pairs some more anchors have, for `has_enough`."""
         self._sum += int(pairs_of_each_anchor.sum())
         self._sum_of_squares += int((pairs_of_each_anchor**2).sum())
 
     def has_enough(self) -> bool:
-        """By the effective number of anchors, which a few with most of the pairs would lower."""
+        """Whether enough anchors have been searched for the sample to be fair.
+
+        They are counted as an effective sample size, which is low if a few have most of the pairs.
+        """
         effective = self._sum**2 / max(self._sum_of_squares, 1)
         return self._held >= self._kept and effective >= max(self.wanted, _FEWEST_ANCHORS)
 
@@ -326,7 +367,20 @@ class _Draw:
                 yield parts[part].pair(anchor, partner)
 
 
-def uniform_pairs(solver: Solver, request: Request, count: int, progress: Progress) -> list[Pair]:
+def uniform_puzzles(
+    solver: Solver, request: Request, count: int, progress: Progress
+) -> list[Puzzle]:
+    """Puzzles for data sets: an equal share of each par, and within it every pair equally likely.
+
+    A hash gives each pair a lot and a direction, and the lowest lots win. Searching from every word
+    would make that exact, but is too slow for a few puzzles from a large list. So the anchors are a
+    random share of the words, which grows until the pairs drawn seldom have an anchor in common.
+    """
+    request = resolved(solver, request._replace(uniform=True))
+    return solved(solver, request, _uniform_pairs(solver, request, count, progress), progress)
+
+
+def _uniform_pairs(solver: Solver, request: Request, count: int, progress: Progress) -> list[Pair]:
     """The pars take turns, so that any first part of the list is balanced too."""
     shares = _shares(solver, request, count)
     draws = {par: _Draw(share, len(request.excluded)) for par, share in shares.items()}
@@ -345,22 +399,22 @@ def uniform_pairs(solver: Solver, request: Request, count: int, progress: Progre
     for steps, draw in draws.items():
         pairs = [it for it in draw.winners(parts) if either_way(it) not in request.excluded]
         if len(pairs) < draw.wanted:
-            raise _too_few(steps, len(pairs), draw.wanted)
+            raise _too_few_of_par(steps, len(pairs), draw.wanted)
         columns.append(pairs[: draw.wanted])
     return [pair for row in zip_longest(*columns) for pair in row if pair]
 
 
 def _shares(solver: Solver, request: Request, count: int) -> dict[int, int]:
-    """How many puzzles of each par. The seed says which pars get what does not divide."""
+    """How many puzzles of each par. The seed picks the pars that get the remainder."""
     pars = range(request.steps.least, request.steps.most + 1)
     if not pars or pars[-1] >= solver.index.total():
-        raise _too_few(max(request.steps), 0, 1)
+        raise _too_few_of_par(max(request.steps), 0, 1)
     share, rest = divmod(count, len(pars))
     lucky = set(sorted(pars, key=lambda par: hashed(request.seed, par))[:rest])
     return {par: share + 1 if par in lucky else share for par in pars if share or par in lucky}
 
 
-def _too_few(par: int, found: int, wanted: int) -> NoLadderError:
+def _too_few_of_par(par: int, found: int, wanted: int) -> NoLadderError:
     said = f"Only {found:,} of the {wanted:,} puzzles" if found else "No puzzles"
     return NoLadderError(
         f"{said} of par {par} exist, and {option('uniform')} gives each par an equal share. "
@@ -380,7 +434,10 @@ def _growing_ranges(total: int, first: int) -> Iterator[tuple[np.uint64, np.uint
 def _enter(
     batch: Batch, part: EligiblePairs, number: int, draws: dict[int, _Draw], *, one_way: bool
 ) -> None:
-    """Give every pair of a batch its lot. With `one_way`, it counts from just one of its ends."""
+    """Enter every pair of a batch in the draw of its par.
+
+    A pair is met from both of its ends. With `one_way`, its lot says which of the two counts.
+    """
     while batch.reaches:
         # Taken out, so that they are freed before the next batch is searched.
         reach = batch.reaches.pop()
@@ -400,3 +457,101 @@ def _enter(
                 low = low[forward == (lots[low] % np.uint64(2) == 0)]
             draw.add(lots[low], number, anchors[low], partners[low])
         draw.weigh(pairs_of_each_anchor)
+
+
+# How many of a featured word's best partners are tried for a ladder that repeats no word.
+_FEATURED_KEPT = 64
+
+
+def featured_puzzles(solver: Solver, request: Request, count: int, progress: Progress) -> Puzzles:
+    """Puzzles that end on the words of `request.featuring`, and begin with one where they can.
+
+    The words are used in rounds, each once in a round. Those with the fewest partners among the
+    others go first, so that as many as can be are paired.
+    """
+    typed = request.featuring
+    words, request = featured_words(solver, typed), resolved(solver, request)
+    groups = length_groups(solver, request) if words else []
+    if not groups:
+        raise _none_featured(typed)
+    eligible = EligiblePairs(solver, request, groups[0], "familiar")
+    choices = _featured_pairs(eligible, request, _FEATURED_KEPT + count)
+    if not choices:
+        raise _none_featured(typed)
+    unused = [text for text in typed if words.get(text) not in choices]
+    found: list[Shortest] = []
+    for shortest in islice(_in_rounds(solver, eligible, choices), count):
+        found.append(shortest)
+        progress("Choosing puzzles", len(found), count)
+    if len(found) < count:
+        error = NoLadderError(
+            f"Only {len(found):,} of the {count:,} puzzles exist. Give more words, other "
+            f"{option('steps')}, or a smaller {option('count')}.",
+            code="no_puzzle",
+        )
+        error.details["found"] = len(found)
+        raise error
+    return Puzzles(puzzles_of(solver, found), unused)
+
+
+def _none_featured(typed: Sequence[str]) -> NoLadderError:
+    return NoLadderError(
+        f"No puzzle fits any of those words, such as {quoted(typed[0])}. Each is unlisted or "
+        f"hidden, or no familiar word is so many steps from it. Try other {option('steps')} or "
+        "shorter words.",
+        code="no_puzzle",
+    )
+
+
+def _featured_pairs(eligible: EligiblePairs, request: Request, kept: int) -> dict[str, list[Pair]]:
+    """The pairs of each featured word that has any: those with another, and the best `kept`."""
+    words, choices = eligible.graph.words, {}
+    is_featured = eligible.graph.among(set(request.featuring))
+    for partners in chain.from_iterable(map(eligible.partners, eligible.batches(eligible.anchors))):
+        pairs = []
+        for kind in (is_featured[partners.words], ~is_featured[partners.words]):
+            if kind.any():
+                best = _best(eligible, request, partners.only(kind), kept + len(request.excluded))
+                pairs += [eligible.pair(best.anchor, partner) for partner in best.partners]
+        if pairs := [pair for pair in pairs if either_way(pair) not in request.excluded]:
+            choices[words[partners.anchor]] = pairs
+    return dict(sorted(choices.items(), key=lambda item: hashed(request.seed, item[0])))
+
+
+def _in_rounds(
+    solver: Solver, eligible: EligiblePairs, choices: dict[str, list[Pair]]
+) -> Iterator[Shortest]:
+    """Solve the pairs of `choices`, each once, using every featured word before any again."""
+    taken: set[Pair] = set()
+    # The featured words count as shown from the start, so that they are kept for the ends.
+    shown = set(choices)
+    # The featured words that have not had their turn in this round.
+    due: dict[str, list[Pair]] = {}
+    while due := due or dict(choices):
+        word = min(due, key=lambda it: sum(start in due for start, _ in due[it][: len(choices)]))
+        left = [pair for pair in due.pop(word) if either_way(pair) not in taken]
+        if not left:
+            del choices[word]
+            continue
+        both_due = [pair for pair in left if pair[0] in due]
+        others = [pair for pair in left if pair[0] not in choices]
+        # A stable sort, so that new words come first and the best of them first.
+        others.sort(key=lambda pair: pair[0] in shown)
+        pairs = (both_due or others or left)[:_FEATURED_KEPT]
+        pair, found = _with_fewest_repeats(solver, eligible, pairs, shown)
+        taken.add(either_way(pair))
+        shown.update(found.best or ())
+        due.pop(pair[0], None)
+        yield found
+
+
+def _with_fewest_repeats(
+    solver: Solver, eligible: EligiblePairs, pairs: Sequence[Pair], shown: set[str]
+) -> tuple[Pair, Shortest]:
+    """The first of `pairs` whose solution has the fewest words that are in `shown` already."""
+    graph, words = eligible.graph, eligible.vocabulary
+    # As the rarest of words, those shown are left out of a solution wherever they can be.
+    commonness = np.where(graph.among(shown), -np.inf, np.nan_to_num(words.commonness))
+    found = dict(in_bulk(solver, graph, words._replace(commonness=commonness), pairs))
+    pair = min(pairs, key=lambda it: len(shown.intersection(found[it].best or ())))
+    return pair, found[pair]

@@ -26,7 +26,10 @@ def _in_json(kind: Any) -> Any:
 
 
 def _body(name: str, /, **keys: Any) -> Any:
-    fields: dict[str, Any] = {key: (kind, ...) for key, kind in keys.items()}
+    """A key that may be absent is given as its type and its default."""
+    fields: dict[str, Any] = {
+        key: kind if isinstance(kind, tuple) else (kind, ...) for key, kind in keys.items()
+    }
     return create_model(name, **fields)
 
 
@@ -76,12 +79,18 @@ Count = _about("Count", start=str, end=str, steps=int | None, count=int)
 Neighbors = _about("Neighbors", word=str, neighbors=list[str])
 Matches = _about("Matches", pattern=str, words=list[str], truncated=bool)
 
-# Puzzles share their rules, which stand once beside them.
-_PUZZLE = {key: kind for key, kind in _keys_of(ladderdb.Puzzle).items() if key != "rules"}
+# Puzzles share their rules, which stand once beside them. New ones are never an editor's own.
+_PUZZLE = {
+    key: kind
+    for key, kind in _keys_of(ladderdb.Puzzle).items()
+    if key not in ("rules", "pinned", "authored")
+}
 Puzzles = _about(
     "Puzzles",
     seed=str,
     unique=bool,
+    featuring=(list[str], []),
+    unused=(list[str], []),
     rules=_body("PuzzleRules", **_keys_of(ladderdb.Rules)),
     puzzles=_list_of(_body("Puzzle", **_PUZZLE)),
 )

@@ -14,7 +14,7 @@ CAT = {"start": "cat", "end": "dog", "steps": 3, "solution": ["cat", "cot", "cog
 
 @pytest.fixture
 def words(load):
-    words = load("cat cot cog dot dog emu cut")
+    words = load("cat cot cog dot dog emu cut bat bot")
     words.hide(["dot", "cut"])
     return words
 
@@ -61,12 +61,15 @@ def test_a_puzzle_written_by_hand_is_completed(words):
         ({"steps": 2.5}, ": steps must be a whole number"),
         ({"solution": ["dog", "cog", "cot", "cat"]}, "does not run from its start"),
         ({"solution": ["cat", "cog", "dog"]}, "'cog' is not one change from 'cat'"),
-        ({"solution": ["cat", "cut", "cot", "cog", "dog"]}, "has 4 steps, not 3"),
+        ({"solution": ["cat", "cot", "cog", "cot", "cog", "dog"]}, "'cot' comes twice"),
+        (
+            {"end": "cog", "steps": 2, "solution": ["cat", "bat", "bot", "cot", "cog"]},
+            "has 4 steps, not 2",
+        ),
         ({"solution": ["cat", "cot", "dot", "dog"]}, "'dot' is hidden"),
         ({"solution": "cat cot cog dog"}, "such as a list"),
         ({"date": "2027-02-30"}, "its date must be a real day"),
         ({"date": "2027-01-01"}, "puzzle 1 has the same date"),
-        ({"difficulty": "hard"}, "its difficulty"),
     ],
 )
 def test_a_fault_names_its_puzzle_and_nothing_is_written(words, run, edit, fault):

@@ -94,12 +94,15 @@ def test_a_schedule_holds_before_and_after_an_edit_and_a_repair(load, run):
         kinds.add(can_stay)
     assert kinds == {True, False}
     assert broken_rules(after) == set(report["relaxed"]) <= {"shared_steps"}
-    lines = zip(text.splitlines(), Path("b.json").read_text().splitlines(), strict=True)
-    assert sum(a != b for a, b in lines) - bool(report["relaxed"]) == len(report["repaired"]) > 20
+    new_lines = set(Path("b.json").read_text().splitlines()) - set(text.splitlines())
+    new_lines.remove('  "published_before": "2027-02-01",')
+    assert len(new_lines) - bool(report["relaxed"]) == len(report["repaired"]) > 20
 
-    assert run("puzzle audit b.json").code == 1
+    audit = run("puzzle audit b.json --json")
+    played = [it["date"] for it in after if not holds(it, graph, hidden)]
+    assert (audit.code, [it["date"] for it in audit.json["published"]]) == (0, played)
     assert run("puzzle repair b.json --first 2027-01-01 -o b.json").code == 0
-    assert run("puzzle audit b.json").code == 0
+    assert run("puzzle audit b.json").lines == ["Every puzzle still holds."]
 
 
 @pytest.mark.parametrize(

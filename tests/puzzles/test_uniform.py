@@ -111,4 +111,4 @@ def test_a_split_shares_no_pair_with_the_excluded_files(load, run, tmp_path, uni
     train = run(line, "--count", len(there_are) - 30).json["puzzles"]
     assert {frozenset((it["start"], it["end"])) for it in train} == there_are - set(pairs(test))
     (tmp_path / "c.csv").write_text("word,clue\ncat,pet\n")
-    assert "'c.csv'" in run(line).json["error"]["message"]
+    assert "c.csv is not a file of puzzles" in run(line).json["error"]["message"]

@@ -1,7 +1,7 @@
-"""The flags that `puzzle new` and `puzzle schedule` share."""
+"""The commands that choose puzzles and edit files of them: `puzzle new`, `schedule` and so on."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Annotated
 
@@ -15,14 +15,16 @@ from ladderdb._cli.options import Output, command, new_app
 from ladderdb._cli.queries import one_line
 from ladderdb._cli.terminal import interactive, note, progress_bar, styled
 from ladderdb._model.messages import counted, printable
-from ladderdb._model.puzzles import PuzzleChange, Schedule, described
-from ladderdb._model.rules import ALL_RULES, Rules
-from ladderdb._puzzles.file import Document, parsed
+from ladderdb._model.puzzles import DayChange, Puzzle, PuzzleChange, Schedule
+from ladderdb._model.rules import ALL_RULES, Rules, split_at_commas
+from ladderdb._puzzles.file import PuzzleFile, entry_of, read
 
 LengthRange = Annotated[
     str | None, Option(metavar="N[-M]", help="Only ends of so many letters, or a range.")
 ]
 Seed = Annotated[str | None, Option(metavar="TEXT", help="The same seed gives the same puzzles.")]
+Start = Annotated[str | None, Option(metavar="W", help="Begin with this word.")]
+End = Annotated[str | None, Option(metavar="W", help="End on this word.")]
 Unique = Annotated[bool, Option("--unique", help="Only puzzles with one solution.")]
 Ends = Annotated[str | None, Option(metavar="TAG", help="Both ends carry this tag.")]
 Exclude = Annotated[
@@ -37,12 +39,19 @@ app = new_app("Set and publish puzzles, give hints, judge answers.")
 def new(
     context: Context,
     rules: Rules,
-    steps: Annotated[str, Option(metavar="N[-M]", help="The par, or a range of pars.")],
+    steps: Annotated[
+        str | None,
+        Option(metavar="N[-M]", help="The par, or a range of pars. Not needed with both ends."),
+    ] = None,
     length: LengthRange = None,
     count: Annotated[int, Option(metavar="N", help="How many puzzles.")] = 1,
     seed: Seed = None,
-    start: Annotated[str | None, Option(metavar="W", help="Begin with this word.")] = None,
-    end: Annotated[str | None, Option(metavar="W", help="End on this word.")] = None,
+    start: Start = None,
+    end: End = None,
+    featuring: Annotated[
+        list[str] | None,
+        Option(metavar="WORD", help="Put these words at the ends. Repeat it, or use commas."),
+    ] = None,
     unique: Unique = False,
     date: Annotated[
         str | None, Option(metavar="YYYY-MM-DD", help="Give that day's one puzzle.")
@@ -65,6 +74,7 @@ def new(
             count=count,
             start=start,
             end=end,
+            featuring=split_at_commas(featuring) if featuring else None,
             unique=unique,
             date=date,
             uniform=uniform,
@@ -73,6 +83,8 @@ def new(
             progress=progress,
         )
     context.answer(answer, _show_puzzles)
+    if unused := answer.get("unused"):
+        note(f"Not used, being unlisted or in no puzzle that fits: {printable(', '.join(unused))}.")
 
 
 def _show_puzzles(answer: Answer) -> Iterator[str]:
@@ -89,35 +101,42 @@ def _show_puzzles(answer: Answer) -> Iterator[str]:
 File = Annotated[
     str,
     Argument(
-        metavar="FILE", help="The JSON of `puzzle new` or `puzzle schedule`; - is standard input."
+        metavar="FILE",
+        help="The JSON of `puzzle new` or `puzzle schedule`, or a table; - is standard input.",
     ),
 ]
-
-_GAVE_WAY = {
-    "pairs": "some pairs repeat",
-    "end_words": "some end words recur within 30 days",
-    "shared_steps": "some solutions within 90 days share three steps in a row",
-}
 
 
 @command(app, "schedule", ALL_RULES)
 def schedule(
     context: Context,
     rules: Rules,
-    first: Annotated[str, Option(metavar="YYYY-MM-DD", help="The first day.")],
     days: Annotated[int, Option(metavar="N", help="How many days.")],
+    first: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="The first day.")] = None,
     steps: Annotated[
-        str, Option(metavar="S", help="One par or range, or seven with commas, Monday first.")
-    ],
+        str | None,
+        Option(metavar="S", help="One par or range, or seven with commas, Monday first."),
+    ] = None,
+    extend: Annotated[
+        str | None, Option(metavar="FILE", help="Add the days to this schedule, with its settings.")
+    ] = None,
     length: LengthRange = None,
     seed: Seed = None,
+    start: Start = None,
+    end: End = None,
     unique: Unique = False,
     ends: Ends = None,
     exclude: Exclude = None,
     output: Output = None,
 ) -> None:
-    """Choose a dated puzzle for each day, as JSON."""
-    words, path = context.dictionary(), output_path(output)
+    """Choose a dated puzzle for each day, as JSON.
+
+    A new schedule needs --first and --steps. With --extend, -o may name FILE itself.
+    """
+    words, file = (
+        (context.dictionary(), None) if extend is None else opened_puzzles(context, extend)
+    )
+    path = output_path(output)
     with progress_bar() as progress:
         planned = words.schedule(
             first=first,
@@ -125,15 +144,21 @@ def schedule(
             steps=steps,
             length=length,
             seed=seed,
+            start=start,
+            end=end,
             unique=unique,
             ends=ends,
             exclude=exclude,
+            extend=file,
             rules=rules,
             output=path or sys.stdout,
             progress=progress,
         )
     _note_relaxed(planned)
-    if path:
+    if added := planned.changed:
+        span = added[0].date if len(added) == 1 else f"{added[0].date} to {added[-1].date}"
+        _report_edit(context, words, planned, path, [], f"Added {counted(days, 'day')}: {span}.")
+    elif path:
         report_written(context, words, len(planned), path, relaxed=planned.relaxed)
 
 
@@ -144,20 +169,21 @@ def audit(context: Context, file: File) -> int:
     Unless --dict names another, the dictionary is the one that they were set on.
     """
     words, published = opened_puzzles(context, file)
-    changes = [asdict(it) for it in words.audit(published)]
-    context.answer(answers.about(words, puzzles=changes), _show_changes)
-    return 1 if changes else 0
-
-
-def _show_changes(answer: Answer) -> Iterator[str]:
-    for change in answer["puzzles"]:
-        yield _change_line(PuzzleChange(**change))
-    if not answer["puzzles"]:
-        yield "Every puzzle still holds."
-
-
-def _change_line(change: PuzzleChange) -> str:
-    return printable(f"{change.start} to {change.end}: {described(change)}")
+    broken = words.audit(published)
+    lines = list(map(_fault_line, broken))
+    if broken.published:
+        lines.append("These days no longer hold, but have been played and stay as they are:")
+        lines += (f"  {_fault_line(it)}" for it in broken.published)
+    if not broken:
+        lines.append(f"Every {'other ' if broken.published else ''}puzzle still holds.")
+    answer = answers.about(
+        words,
+        puzzles=list(map(asdict, broken)),
+        published=list(map(asdict, broken.published)),
+        notes=broken.notes,
+    )
+    context.answer(answer, lambda _: [*lines, *broken.notes])
+    return 1 if broken else 0
 
 
 @command(app, "repair")
@@ -165,7 +191,8 @@ def repair(
     context: Context,
     file: File,
     first: Annotated[
-        str | None, Option(metavar="YYYY-MM-DD", help="Leave the days before this as they are.")
+        str | None,
+        Option(metavar="YYYY-MM-DD", help="The days before this have been played, and stay."),
     ] = None,
     output: Output = None,
 ) -> None:
@@ -177,34 +204,65 @@ def repair(
     with progress_bar() as progress:
         mended = words.repair(published, first=first, output=path or sys.stdout, progress=progress)
     _note_relaxed(mended)
+    lines = []
+    for fault, change in zip(mended.repaired, mended.changed, strict=True):
+        lines += [_fault_line(fault), f"  Now {_described(change.now)}"]
     summary = f"Mended {len(mended.repaired):,} of {counted(len(mended), 'puzzle')}."
-    if path:
-        repaired = [asdict(change) for change in mended.repaired]
-        answer = answers.about(
-            words, puzzles=len(mended), path=path, relaxed=mended.relaxed, repaired=repaired
+    repaired = list(map(asdict, mended.repaired))
+    _report_edit(context, words, mended, path, lines, summary, repaired=repaired)
+
+
+@command(app, "reject")
+def reject(
+    context: Context,
+    file: File,
+    dates: Annotated[list[str], Argument(metavar="DATE...", help="Days, as YYYY-MM-DD.")],
+    output: Output = None,
+) -> None:
+    """Give some days another pair, and never choose their old pairs again.
+
+    A day that is missing is filled. -o may name FILE itself.
+    """
+    (words, published), path = opened_puzzles(context, file), output_path(output)
+    with progress_bar() as progress:
+        edited = words.reject(
+            published, split_at_commas(dates), output=path or sys.stdout, progress=progress
         )
-        lines = [*map(_change_line, mended.repaired), f"{summary} Wrote {printable(path)}."]
-        context.answer(answer, lambda _: lines)
-    else:
-        note(summary)
+    _note_relaxed(edited)
+    _report_changed_days(context, words, edited, path)
 
 
-def opened_puzzles(context: Context, file: str) -> tuple[Dictionary, Document]:
+@command(app, "pin")
+def pin(
+    context: Context,
+    file: File,
+    date: Annotated[str, Argument(metavar="DATE", help="The day, as YYYY-MM-DD.")],
+    start: Annotated[str, Argument(metavar="START", help="The word to begin with.")],
+    end: Annotated[str, Argument(metavar="END", help="The word to end on.")],
+    output: Output = None,
+) -> None:
+    """Give a day a pair of your own choice, which no repair replaces.
+
+    -o may name FILE itself.
+    """
+    (words, published), path = opened_puzzles(context, file), output_path(output)
+    with progress_bar() as progress:
+        edited = words.pin(
+            published, date, start, end, output=path or sys.stdout, progress=progress
+        )
+    _report_changed_days(context, words, edited, path)
+
+
+def opened_puzzles(context: Context, file: str) -> tuple[Dictionary, PuzzleFile]:
     """A file of puzzles, and its dictionary unless the user named another."""
     database, source = context.database(), sys.stdin.buffer if file == "-" else file
     context.catalog().refuse_own_file(source)
-    published = parsed(source)
-    return database.dictionary(context.name or published.get("dictionary")), published
+    published = read(source)
+    return database.dictionary(context.name or published.document.get("dictionary")), published
 
 
 def output_path(output: str | None) -> str | None:
     return None if output == "-" else output
-
-
-def _note_relaxed(result: Schedule) -> None:
-    if result.relaxed:
-        gave_way = "; ".join(_GAVE_WAY[rule] for rule in result.relaxed)
-        note(f"There are too few puzzles to keep every rule: {gave_way}.")
 
 
 def report_written(
@@ -212,3 +270,66 @@ def report_written(
 ) -> None:
     summary = f"Wrote {counted(count, 'puzzle')} to {printable(path)}."
     context.answer(answers.about(words, puzzles=count, path=path, **more), lambda _: [summary])
+
+
+def _report_changed_days(
+    context: Context, words: Dictionary, edited: Schedule, path: str | None
+) -> None:
+    lines = []
+    for change in edited.changed:
+        was = f"was {_ends(change.was)}" if change.was else "had no puzzle"
+        lines += [f"{change.date} {was}.", f"  Now {_described(change.now)}"]
+    summary = f"Changed {counted(len(edited.changed), 'day')}."
+    _report_edit(context, words, edited, path, lines, summary)
+
+
+def _report_edit(
+    context: Context,
+    words: Dictionary,
+    edited: Schedule,
+    path: str | None,
+    lines: Iterable[str],
+    summary: str,
+    **more: object,
+) -> None:
+    """Say what an edit changed: on standard error, if the file itself went to standard output."""
+    if not path:
+        for line in (*lines, summary):
+            note(line)
+        return
+    changed = list(map(_day_change, edited.changed))
+    answer = answers.about(
+        words, puzzles=len(edited), path=path, relaxed=edited.relaxed, changed=changed, **more
+    )
+    context.answer(answer, lambda _: [*lines, f"{summary} Wrote {printable(path)}."])
+
+
+def _day_change(change: DayChange) -> dict[str, object]:
+    was = change.was and entry_of(change.was)
+    return {"date": change.date, "was": was, "now": entry_of(change.now)}
+
+
+def _fault_line(fault: PuzzleChange) -> str:
+    day = f"{fault.date} " if fault.date else ""
+    return f"{day}{_ends(fault)}: {fault.message}"
+
+
+def _ends(puzzle: Puzzle | PuzzleChange) -> str:
+    return printable(f"{puzzle.start} to {puzzle.end}")
+
+
+def _described(puzzle: Puzzle) -> str:
+    return f"{_ends(puzzle)}, par {puzzle.steps}: {' '.join(puzzle.solution)}"
+
+
+_GAVE_WAY = {
+    "pairs": "some pairs repeat",
+    "end_words": "some end words recur within 30 days",
+    "shared_steps": "some solutions within 90 days share three steps in a row",
+}
+
+
+def _note_relaxed(result: Schedule) -> None:
+    if result.relaxed:
+        gave_way = "; ".join(_GAVE_WAY[rule] for rule in result.relaxed)
+        note(f"There are too few puzzles to keep every rule: {gave_way}.")

@@ -1,6 +1,5 @@
 """`puzzle export`."""
 
-import os
 import sys
 from typing import Annotated
 
@@ -60,8 +59,7 @@ def export(
     words, published = opened_puzzles(context, file)
     with progress_bar() as progress:
         count = words.export_puzzles(
-            # A path lets the export see that it must not replace the file that it reads.
-            file if os.path.isfile(file) and file != "-" else published,
+            published,
             path or sys.stdout,
             format=format,
             title=title,

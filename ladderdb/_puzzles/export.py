@@ -150,8 +150,17 @@ class Export:
             page = worksheet(index, puzzles, title=title, clues=clues, wording=wording, clued=clued)
             write_lines(self._destination, page)
         elif isinstance(folder := self._destination, str | os.PathLike):
-            notices = [*self._notices, *_notices(index)]
-            write_site(index, puzzles, folder, title=title, clues=clues, notices=notices)
+            write_site(
+                index,
+                puzzles,
+                folder,
+                title=title,
+                clues=clues,
+                notices=[*self._notices, *_notices(index)],
+                wording=wording,
+                clued=clued,
+                published_before=file.published_before,
+            )
         else:
             raise InvalidInputError("A site is a folder. Give its path.")
         if warning := _why_words_may_offend(index):

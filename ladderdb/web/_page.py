@@ -8,7 +8,8 @@ from pathlib import PurePath
 
 from fastapi import FastAPI, Request, Response
 
-from ladderdb.web._responses import HEADERS
+from ladderdb._output.wording import chosen_wording
+from ladderdb.web._responses import HEADERS, respond
 
 # Not `mimetypes`: it asks the system, and some systems call a script plain text.
 _TYPES = {
@@ -27,6 +28,13 @@ def add_page(app: FastAPI, dictionary: str) -> None:
             if file.name == "index.html":
                 path, text = "/", text.replace("{dictionary}", html.escape(dictionary))
             _add_file(app, path, text.encode(), media_type)
+    app.add_route("/static/wording.json", _send_wording, ["GET"], include_in_schema=False)
+
+
+def _send_wording(request: Request) -> Response:
+    """The Play view's texts in a dictionary's language, or in English if we do not have those."""
+    wording, _ = chosen_wording(request.query_params.get("language"))
+    return respond(wording.for_game())
 
 
 def _add_file(app: FastAPI, path: str, content: bytes, media_type: str) -> None:

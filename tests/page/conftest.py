@@ -81,8 +81,10 @@ def page(context):
     page.on("console", lambda it: "Content Security Policy" in it.text and faults.append(it.text))
     page.on("request", lambda it: it.url.startswith("http://127.0.0.1:") or faults.append(it.url))
     yield page
-    if page.url.startswith("http"):
-        page.evaluate("globalThis.localStorage?.clear()")
+    # A tab that is still open would save its game again.
+    for script in ("Storage.prototype.setItem = null", "localStorage.clear()"):
+        for each in context.pages:
+            each.evaluate(f"() => {{ try {{ {script}; }} catch {{}} }}")
     for each in context.pages:
         each.close()
     assert faults == []

@@ -1,14 +1,17 @@
 """An exported site, on a plain file server and under a path."""
 
+import contextlib
 import dataclasses
 import itertools
 import random
+from unittest.mock import ANY
 
 import pytest
 
 import ladderdb
 from ladderdb import InvalidInputError, Rules
 from ladderdb._output.site import write_site
+from ladderdb._output.wording import translation
 
 from page.browsing import (
     MARKUP,
@@ -45,7 +48,15 @@ def url(tmp_path):
 
 def export(words, puzzles, folder, title=None, clues=(), notices=()):
     with words._reading() as index:
-        write_site(index, puzzles, folder, title=title, clues=dict(clues), notices=notices)
+        write_site(
+            index,
+            puzzles,
+            folder,
+            title=title,
+            clues=dict(clues),
+            notices=notices,
+            wording=translation("en"),
+        )
 
 
 def pairs(words, *ends, dates=(None,) * 3):
@@ -59,7 +70,6 @@ def test_a_schedule_has_today_an_archive_and_no_future(page, make, folder, url, 
     dates = ("2030-03-13", TODAY, "2030-03-15")
     export(words, pairs(words, ("cat", "dot"), ("cot", "dig"), ("dot", "big"), dates=dates), folder)
     page.goto(url)
-    expect(page).to_have_url(f"{url}?date={TODAY}")
     enter(page, "dot")
     press(page, "Hint")
     expect(page.get_by_role("status")).to_have_text("Try dog. The end is 2 steps away.")
@@ -72,6 +82,8 @@ def test_a_schedule_has_today_an_archive_and_no_future(page, make, folder, url, 
     page.get_by_role("link", name="Wed 13").click()
     expect(rungs(page)).to_have_text(["cat", "dot"])
     assert accessibility_faults(page) == []
+    # Until 10:00 UTC, tomorrow has begun nowhere.
+    days_later(page, -0.1)
     page.goto(f"{url}?date=2030-03-15")
     expect(page.get_by_role("alert")).to_contain_text("This puzzle opens on 15 March 2030.")
     days_later(page, 1)
@@ -90,7 +102,7 @@ def test_undated_puzzles_are_levels_and_texts_stay_text(page, make, folder, url,
     page.goto(url)
     expect(page.get_by_role("heading", name="Level 1")).to_be_visible()
     expect(page).to_have_title(f"</title>{MARKUP}")
-    expect(page.get_by_role("status")).to_have_text(f"Clue: {MARKUP}")
+    expect(page.locator("#clue")).to_have_text(f"Clue: {MARKUP}")
     expect(page.locator("img[src=x]")).to_have_count(0)
     enter(page, "cot", "dot")
     page.get_by_role("link", name="Next level").click()
@@ -127,9 +139,9 @@ def test_a_hidden_word_may_be_played_but_is_never_hinted(page, make, folder, url
 
 
 JUDGE = """async ({ ladders, hints }) => {
-    const { contents } = await import("./ladderdb/site/contents.js");
-    const { siteJudge } = await import("./ladderdb/site/judge.js");
-    const judge = siteJudge(await contents());
+    const { contents } = await (await import("./ladderdb/start.js")).newest();
+    const { judges } = await import(`./ladderdb/${contents.scripts}/site/judge.js`);
+    const judge = judges(contents)({ solution: [] });
     const firstFault = (words) => {
         const reasons = words.slice(1).map((word, at) => judge.step(words[at], word).reason);
         const at = reasons.findIndex(Boolean);
@@ -176,10 +188,14 @@ def test_the_judge_agrees_with_verify_and_hint(page, make, folder, url, alphabet
         return [*map(retyped, ladder)]
 
     def hint(here, end):
-        try:
-            return dataclasses.asdict(words.hint(here, end, rules=rules))
-        except ladderdb.NoLadderError:
-            return None
+        """The hint under the puzzles' rules, unless a word that they leave out is a shorter way."""
+        found = []
+        for each in (Rules(moves=rules.moves, avoid=rules.avoid), rules):
+            with contextlib.suppress(ladderdb.NoLadderError):
+                found.append(dataclasses.asdict(words.hint(here, end, rules=each)))
+        if len(found) == 2 and found[0]["steps_left"] == found[1]["steps_left"]:
+            return found[1]
+        return {**found[0], "next": ANY} if found else None
 
     ladders = [random_ladder() for _ in range(200)]
     verdicts = [words.verify(ladder, rules=rules) for ladder in ladders]
@@ -187,6 +203,7 @@ def test_the_judge_agrees_with_verify_and_hint(page, make, folder, url, alphabet
     places = [word for word in listed if words.normalize(word) not in barred]
     hints = [[here, it.end] for it in puzzles for here in chance.sample(places, 25)]
     page.goto(url)
+    field(page).wait_for()
     faults, hinted = page.evaluate(JUDGE, {"ladders": ladders, "hints": hints})
     assert faults == [[verdict.position, verdict.reason] for verdict in verdicts]
     assert hinted == [hint(*asked) for asked in hints]

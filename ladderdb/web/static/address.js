@@ -16,8 +16,9 @@ export function navigation(render) {
   const arrive = () => render(new URLSearchParams(location.search));
 
   function go(search, { replace = false } = {}) {
-    if (replace) history.replaceState(null, "", `?${search}`);
-    else if (`?${search}` !== location.search) history.pushState(null, "", `?${search}`);
+    const address = search ? `?${search}` : location.pathname;
+    if (replace || search === location.search.slice(1)) history.replaceState(null, "", address);
+    else history.pushState(null, "", address);
     arrive();
   }
 

@@ -15,7 +15,7 @@ function exactly(key, value, context) {
 async function get(path) {
   let response, body;
   try {
-    response = await fetch(`api/v1/dictionaries${path}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    response = await fetch(path, { signal: AbortSignal.timeout(PATIENCE_MS) });
     body = JSON.parse(await response.text(), exactly);
   } catch {
     throw new Refusal({ code: "unreachable" });
@@ -26,9 +26,14 @@ async function get(path) {
 }
 
 export async function dictionaries() {
-  return (await get("")).dictionaries;
+  return (await get("api/v1/dictionaries")).dictionaries;
 }
 
 export function ask(dictionary, route, parameters = {}) {
-  return get(`/${encodeURIComponent(dictionary.name)}/${route}?${query(parameters)}`);
+  return get(`api/v1/dictionaries/${encodeURIComponent(dictionary.name)}/${route}?${query(parameters)}`);
+}
+
+/** The game's texts in the dictionary's language, or in English. */
+export function wordingFor(dictionary) {
+  return get(`static/wording.json?${query({ language: dictionary.language })}`);
 }

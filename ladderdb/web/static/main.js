@@ -6,6 +6,7 @@ import { h, show } from "./dom.js";
 import { explore } from "./explore.js";
 import { notice, panel } from "./panel.js";
 import { play } from "./play.js";
+import { lastChoice } from "./progress.js";
 import { solve } from "./solve.js";
 
 // A view takes a dictionary and `go`. It gives its `element`, an `update` for each address, and
@@ -21,10 +22,10 @@ let listed = [];
 // Views are kept, with their last addresses, so that what was typed survives a look at another tab.
 const opened = new Map();
 
-/** As queries choose: the one named, else `default`, else the built-in list. */
-function chosenDictionary(asked) {
+/** The one named, else the one last played, else as queries choose: `default`, or the built-in list. */
+function chosenDictionary(asked, lastPlayed) {
   const preferred = document.querySelector("meta[name=dictionary]").content;
-  const names = asked ? [asked] : [preferred, "default", "english", listed[0].name];
+  const names = asked ? [asked] : [lastPlayed, preferred, "default", "english", listed[0].name];
   return names.map((name) => listed.find((each) => each.name === name)).find(Boolean);
 }
 
@@ -38,7 +39,7 @@ function open(view, dictionary) {
 function render(address) {
   if (!listed.length) return;
   const view = VIEWS.has(address.get("view")) ? address.get("view") : "solve";
-  const dictionary = chosenDictionary(address.get("dict"));
+  const dictionary = chosenDictionary(address.get("dict"), view === "play" && lastChoice.get().dict);
   const dict = (dictionary ?? chosenDictionary()).name;
   const current = dictionary && open(view, dictionary);
   picker.value = dictionary?.name;

@@ -22,12 +22,16 @@ export function cause(error) {
   return CAUSES.get(error.code) ?? "Something went wrong on the server.";
 }
 
+function failureNotice(error, retry) {
+  return notice("That did not work", h("p", {}, cause(error)), button("Try again", retry));
+}
+
 /**
  * `fill` shows in `element` what `build` makes, then calls `shown`. Only its latest call counts.
  * `explain` may put a refusal into words. Any other is a failure, which `retry` or the reader can
- * try again.
+ * try again. `failure` may say so in another language.
  */
-export function panel(element) {
+export function panel(element, failure = failureNotice) {
   let latest, failed;
 
   async function fill(build, { explain, shown } = {}) {
@@ -42,7 +46,7 @@ export function panel(element) {
       content = await explain?.(error);
       if (!content && mine === latest) {
         failed = () => fill(build, { explain, shown });
-        content = notice("That did not work", h("p", {}, cause(error)), button("Try again", failed));
+        content = failure(error, failed);
       }
     }
     if (mine !== latest) return;

@@ -1,100 +1,164 @@
-// Play: choosing a puzzle. Its date or seed is in the address, so a friend gets the same one.
+// Play, on the served page: choosing a puzzle, and the judge that asks the server.
 
-import { ask } from "./api.js";
-import { dayHeading, inWords, isDate, notYet, onNewDay, today } from "./calendar.js";
+import { query } from "./address.js";
+import { ask, wordingFor } from "./api.js";
+import { progressPanel } from "./backup.js";
+import { dayHeading, hasBegun, isDate, notYet, sitDown, stillAt, today, watchClock } from "./calendar.js";
 import { button, h, once, select, show } from "./dom.js";
-import { game } from "./game.js";
+import { causeOf, game, typedSpelling } from "./game.js";
+import { sameWord } from "./letters.js";
 import { aside, notice, panel } from "./panel.js";
-import { savedGames } from "./progress.js";
+import { lastChoice, newGame, savedGames } from "./progress.js";
+import { translator } from "./wording.js";
 
-const SIZES = new Map([["3-4", "Short"], ["4-6", "Medium"], ["7-9", "Long"]]);
+// Each size's range of steps, and the entry that names it.
+const SIZES = new Map([["3-4", "size_short"], ["4-6", "size_medium"], ["7-9", "size_long"]]);
 const USUAL = "4-6";
 const ANY_SIZE = "2-9";
 
+/** The view, which first fetches its texts in the dictionary's language. */
 export function play(dictionary, go) {
-  const [games, judge] = [savedGames(dictionary.name), serverJudge(dictionary)];
+  const element = h("div");
+  const loading = panel(element);
+  let view, latest;
+
+  async function build() {
+    const t = translator(await wordingFor(dictionary));
+    view ??= translatedView(dictionary, go, t);
+    return view.element;
+  }
+
+  function update(address) {
+    latest = address;
+    if (view?.element.isConnected) view.update(address);
+    else loading.fill(build, { shown: () => view?.element.isConnected && view.update(latest) });
+  }
+
+  return { element, update, carried: () => Object.fromEntries(["date", "seed", "steps"].map((name) => [name, latest.get(name)])) };
+}
+
+function translatedView(dictionary, go, t) {
+  const [games, judge] = [savedGames(dictionary.name, dictionary), serverJudge(dictionary)];
+  // `wish` is the size and the date or seed that is shown. The address may leave today's date out.
+  let address, wish, current;
+
   const heading = h("div", { class: "heading" });
-  const size = select({ "aria-label": "Size of puzzle", onchange: () => go({ ...wish, steps: size.value }) }, [...SIZES]);
+  const resize = () => go({ date: address.get("date"), seed: wish.seed, steps: size.value });
+  const size = select({ "aria-label": t("size"), onchange: resize }, [...SIZES].map(([steps, name]) => [steps, t(name)]));
   const random = () => go({ seed: Math.random().toString(36).slice(2, 8), steps: wish.steps });
-  const daily = button("Today’s", () => go({ date: today(), steps: wish.steps }));
-  const board = h("div", { class: "board" });
-  const waiting = panel(board);
-  let wish, current;
+  const daily = button(t("choose_today"), () => go({ steps: wish.steps }));
+  const board = h("div", { class: "board", "data-waiting": t("waiting") });
+  const failure = (error, retry) => notice(t("failed"), h("p", {}, causeOf(error, t)), button(t("try_again"), retry));
+  const waiting = panel(board, failure);
+
+  const placeOf = ({ date, seed, steps }) => (date ? `${date} ${steps}` : `seed ${seed} ${steps}`);
+
+  /** The game that is furthest on. An edit of the dictionary can give one day a second puzzle. */
+  function savedFor(asked) {
+    const here = [...games.all().values()].filter(({ place }) => place === placeOf(asked));
+    return here.sort(games.compare).at(-1);
+  }
 
   /** A game that is under way keeps its puzzle, whatever has happened to the dictionary since. */
-  async function puzzleFor(id, asked) {
-    const saved = games.load(id);
-    if (saved?.played.length > 1) return saved.puzzle;
+  async function gameFor(asked) {
+    const saved = savedFor(asked);
+    if (saved?.played.length > 1) return saved;
     const found = await ask(dictionary, "puzzle/new", asked).catch((error) => {
       if (error.code !== "no_puzzle") throw error;
       return ask(dictionary, "puzzle/new", { ...asked, steps: ANY_SIZE });
     });
-    return found.puzzles[0];
+    const fresh = newGame(placeOf(asked), found.puzzles[0]);
+    return { ...games.save(fresh), puzzle: fresh.puzzle };
   }
 
   async function build(asked) {
-    if (asked.date > today()) return notYet(asked.date);
-    const id = asked.date ? `${asked.date} ${asked.steps}` : `seed ${asked.seed} ${asked.steps}`;
-    const puzzle = await puzzleFor(id, asked);
+    if (asked.date && !hasBegun(asked.date)) return notYet(asked.date, t);
+    const saved = await gameFor(asked);
+    const { puzzle } = saved;
     const [fewest, most] = asked.steps.split("-").map(Number);
-    const isOtherSize = puzzle.steps < fewest || puzzle.steps > most;
-    const name = `Word ladder, ${asked.date ? inWords(asked.date) : "random"} (${SIZES.get(asked.steps)})`;
-    const onward = button("Play another", once(random));
-    const made = game({ puzzle, dictionary, judge, games, id, name, onward });
+    const values = { size: t(SIZES.get(asked.steps)), date: asked.date && t.date(asked.date) };
+    const shared = {
+      name: t(asked.date ? "shared_daily" : "shared_random", values),
+      link: new URL(`?${query({ view: "play", dict: dictionary.name, ...asked })}`, location),
+    };
+    const onward = () => ({ action: button(t("play_another"), once(random)) });
+    const made = game({ puzzle, saved, games, dictionary, judge, t, shared, onward });
     if (asked === wish) current = made;
-    return [isOtherSize && aside("This dictionary has no puzzle of that size, so here is another."), made.element];
+    return [(puzzle.steps < fewest || puzzle.steps > most) && aside(t("other_size")), made.element];
   }
 
   function explain(error) {
-    const why = h("p", {}, "Too few of this dictionary’s words are joined by ladders.");
-    return error.code === "no_puzzle" && notice("No puzzles here", why);
+    return error.code === "no_puzzle" && notice(t("no_puzzles"), h("p", {}, t("too_few_words")));
   }
 
-  function drawHeading() {
-    show(heading, wish.date ? dayHeading(wish.date) : h("h1", {}, "A random puzzle"));
-    daily.ariaPressed = String(wish.date === today());
+  function wished() {
+    const [seed, date, steps] = ["seed", "date", "steps"].map((name) => address.get(name));
+    if (seed) return { seed, steps };
+    return { date: date ?? stillAt((day) => games.isUnderWay(savedFor({ date: day, steps }))) ?? today(), steps };
   }
 
-  function update(address) {
-    const [seed, date] = [address.get("seed"), address.get("date")];
-    const steps = SIZES.has(address.get("steps")) ? address.get("steps") : USUAL;
-    // With its date in the address, a game outlasts midnight and a reload.
-    if (!seed && !isDate(date)) return go({ date: today(), steps }, { replace: true });
-    const asked = seed ? { seed, steps } : { date, steps };
-    if (current && JSON.stringify(asked) === JSON.stringify(wish)) return current.open();
-    [wish, current, size.value] = [asked, null, steps];
-    drawHeading();
+  /** Show what the address means at this hour. Gives whether that is another puzzle. */
+  function draw() {
+    const asked = wished();
+    const isOther = JSON.stringify(asked) !== JSON.stringify(wish);
+    sitDown(asked.date ?? asked.seed);
+    show(heading, asked.date ? dayHeading(asked.date, t) : h("h1", {}, t("random_puzzle")));
+    daily.ariaPressed = String(asked.date === today());
+    if (!isOther) return false;
+    [wish, current, size.value] = [asked, null, asked.steps];
     show(board);
     waiting.fill(() => build(asked), { explain, shown: () => current?.open() });
+    return true;
   }
 
-  onNewDay(drawHeading);
-  const choices = h("div", { class: "actions" }, daily, button("Random", random), size);
-  return { element: h("div", { class: "play" }, heading, choices, board), update, carried: () => wish };
+  function update(asked) {
+    const [seed, date] = [asked.get("seed"), asked.get("date")];
+    const steps = [asked.get("steps"), lastChoice.get().steps, USUAL].find((each) => SIZES.has(each));
+    // The address gains the size and the dictionary, so that a choice in another tab leaves it alone.
+    if (steps !== asked.get("steps") || !asked.has("dict") || (date !== null && !isDate(date))) {
+      return go({ seed, date: isDate(date) && date, steps }, { replace: true });
+    }
+    lastChoice.set({ dict: dictionary.name, steps });
+    address = asked;
+    // Without a game, the last try has failed, or is still waiting.
+    if (!current) wish = null;
+    if (!draw()) current.open();
+  }
+
+  const choices = h("div", { class: "actions" }, daily, button(t("choose_random"), random), size);
+  const progress = progressPanel({ games, t, source: `dictionary ${dictionary.name}` });
+  const element = h("div", { class: "play", ...t.attributes }, heading, choices, board, progress);
+  watchClock(() => element.isConnected && address && draw());
+  games.watch(() => current?.follow());
+  return { element, update };
 }
 
-// The judge that asks the server. game.js says what a judge is.
-
+/** game.js says what a judge is. */
 function serverJudge(dictionary) {
-  /** What the server says, or null for one of the refusals that are answers in a game. */
+  /** What the server says, or the `refusal`, if that is one of those that are answers in a game. */
   async function answer(route, parameters, refusals) {
     try {
       return await ask(dictionary, route, parameters);
-    } catch (error) {
-      if (refusals.includes(error.code)) return null;
-      throw error;
+    } catch (refusal) {
+      if (refusals.includes(refusal.code)) return { refusal };
+      throw refusal;
     }
   }
 
   return {
     async step(here, typed) {
-      const found = await answer("lookup", { word: typed }, ["unknown_word", "invalid_input"]);
-      if (!found) return { reason: "unknown_word" };
-      const verdict = await ask(dictionary, "puzzle/verify", { word: [here, found.word] });
-      if (verdict.valid) return { word: found.word };
+      const { word: usual, spellings, refusal } = await answer("lookup", { word: typed }, ["unknown_word", "invalid_input"]);
+      if (refusal) return { reason: "unknown_word" };
+      const word = typedSpelling(typed, spellings, dictionary) ?? usual;
+      const verdict = await ask(dictionary, "puzzle/verify", { word: [here, word] });
+      if (verdict.valid) return { word };
       return { reason: verdict.position === 0 ? "removed" : verdict.reason };
     },
 
-    hint: (current, end) => answer("puzzle/hint", { current, end }, ["no_ladder", "unknown_word"]),
+    async hint(current, end) {
+      const found = await answer("puzzle/hint", { current, end, unlisted: "none" }, ["no_ladder", "unknown_word"]);
+      if (found.refusal?.code !== "unknown_word") return found.refusal ? null : found;
+      return { removed: sameWord(found.refusal.word, end, dictionary) ? end : current };
+    },
   };
 }

@@ -2,7 +2,13 @@
 
 import { h } from "./dom.js";
 import { split, splitAsSpelled } from "./letters.js";
-import { difference } from "./moves.js";
+
+/** What one move did: the places of the `fresh` letters, or the `gap` where one was taken out. */
+export function difference(before, after) {
+  const differing = [...after.keys()].filter((at) => after[at] !== before[at]);
+  if (after.length < before.length) return { fresh: [], gap: differing[0] ?? after.length };
+  return { fresh: after.length > before.length ? differing.slice(0, 1) : differing };
+}
 
 /** A word, with what has changed since the word `before` marked. */
 export function tiles(word, dictionary, before) {

@@ -1,27 +1,127 @@
-// The judge that needs no server. game.js says what a judge is.
+// The judges that need no server: one for a classic puzzle, and one for a clued puzzle. game.js says
+// what a judge is, and ladderdb/_output/site.py packs the contents that they judge by.
 
-import { normalize, split } from "../letters.js";
-import { moveBetween } from "../moves.js";
+import { typedSpelling } from "../game.js";
+import { normalize, split, splitAsSpelled } from "../letters.js";
+import { difference } from "../tiles.js";
 
-export function siteJudge({ words, dictionary, rules }) {
-  const hint = hinter(words, dictionary, rules);
+/** Gives a function from one of the site's puzzles to its judge. */
+export function judges({ words: packed, clues: cluePairs, dictionary, rules }) {
+  const words = unpacked(packed);
+  const clues = new Map(cluePairs.map(([word, clue]) => [normalize(word, dictionary), clue]));
+  const normal = (word) => normalize(word, dictionary);
+  const isMove = (one, other) => rules.moves.includes(moveBetween(one, other));
+  const search = hinter(words, dictionary, isMove);
+  const placeIn = (solution, word) => solution.findIndex((each) => normal(each) === normal(word));
 
-  return {
-    /** This mirrors `first_fault` in ladderdb/_puzzles/play.py. */
-    step(here, typed) {
-      const word = normalize(typed, dictionary);
-      if (!words.has(normalize(here, dictionary))) return { reason: "removed" };
-      if (!words.has(word)) return { reason: "unknown_word" };
-      if (rules.avoid.includes(word)) return { reason: "avoided" };
-      if (!rules.moves.includes(moveBetween(split(here, dictionary), split(word, dictionary)))) return { reason: "no_move" };
-      return { word: words.get(word).spelling };
-    },
+  /** The word after `here` in the solution, if `here` is in it. */
+  function following(solution, here) {
+    const at = placeIn(solution, here);
+    return at < 0 ? undefined : solution[at + 1];
+  }
 
-    hint: (here, end) => hint(normalize(here, dictionary), normalize(end, dictionary)),
-  };
+  /** Any listed word will do, and so will one that a published day `accepts` from its solution. */
+  function classicJudge({ solution, accepts = [] }) {
+    const isAccepted = (word) => placeIn(accepts, word) >= 0;
+    const isKnown = (word) => words.has(normal(word)) || isAccepted(word);
+
+    function spelling(typed) {
+      const listed = words.get(normal(typed));
+      if (!listed) return accepts[placeIn(accepts, typed)];
+      return typedSpelling(typed, listed.others ?? [], dictionary) ?? listed.spelling;
+    }
+
+    return {
+      /** This mirrors `first_fault` in ladderdb/_puzzles/play.py. */
+      step(here, typed) {
+        if (!isKnown(here)) return { reason: "removed" };
+        if (!isKnown(typed)) return { reason: "unknown_word" };
+        if (rules.avoid.includes(normal(typed)) && !isAccepted(typed)) return { reason: "avoided" };
+        if (!isMove(split(here, dictionary), split(typed, dictionary))) return { reason: "no_move" };
+        return { word: spelling(typed) };
+      },
+
+      hint(here, end) {
+        if (!isKnown(here)) return { removed: here };
+        // A solution that is not shown is not hinted either.
+        const extra = solution.length ? accepts.map(normal) : [];
+        const found = search(normal(here), normal(end), extra);
+        if (!found) return null;
+        const shown = [end, ...solution];
+        return { ...found, next: shown[placeIn(shown, found.next)] ?? words.get(found.next).spelling };
+      },
+
+      clue(here) {
+        const text = clues.get(normal(following(solution, here) ?? ""));
+        return text && { text };
+      },
+    };
+  }
+
+  /** Only the solution's next word is right, and a hint shows one more of its letters. */
+  function cluedJudge({ solution }) {
+    const hintId = (word, at) => `${normal(word)} ${at}`;
+
+    return {
+      step(here, typed) {
+        const word = following(solution, here);
+        return normal(typed) === normal(word) ? { word } : { reason: "not_the_answer" };
+      },
+
+      hint(here, _, hinted) {
+        const word = following(solution, here);
+        const letters = splitAsSpelled(word, dictionary);
+        // First the letter where the word changes, since the player can already see the others.
+        const { fresh, gap } = difference(split(here, dictionary), split(word, dictionary));
+        const order = letters.map((_, more) => ((gap ?? fresh[0]) + more) % letters.length);
+        const at = order.find((each) => !hinted.includes(hintId(word, each))) ?? order[0];
+        return { letter: letters[at], at, id: hintId(word, at) };
+      },
+
+      clue(here, hinted) {
+        const word = following(solution, here);
+        const [before, after] = [split(here, dictionary), split(word, dictionary)];
+        const resize = after.length > before.length ? "add" : "remove";
+        return {
+          text: clues.get(normal(word)),
+          move: before.length === after.length ? moveBetween(before, after) : resize,
+          letters: splitAsSpelled(word, dictionary).map((letter, at) => (hinted.includes(hintId(word, at)) ? letter : "")),
+        };
+      },
+    };
+  }
+
+  return (puzzle) => (puzzle.clued ? cluedJudge(puzzle) : classicJudge(puzzle));
 }
 
-// Hints without a server: the next word of the ladder that ladderdb would choose.
+/**
+ * Each normalized word, in ladderdb's order, to its `place` in that order, its `rank` as a hint, the
+ * `spelling` to show, and any `others` that are listed.
+ */
+function unpacked({ shared, endings, ranks, spellings, other_spellings }) {
+  const words = new Map();
+  const [spelled, others] = [new Map(spellings), new Map(other_spellings)];
+  let word = "";
+  for (const [place, ending] of endings.entries()) {
+    word = [...word].slice(0, shared[place]).join("") + ending;
+    words.set(word, { place, rank: ranks[place], spelling: spelled.get(place) ?? word, others: others.get(place) });
+  }
+  return words;
+}
+
+/** The name of the move, or null. This mirrors `move_between` in ladderdb/_search/moves.py. */
+function moveBetween(one, other) {
+  const same = (a, b) => a.length === b.length && a.every((letter, at) => letter === b[at]);
+  if (one.length === other.length) {
+    const differences = one.filter((letter, at) => letter !== other[at]).length;
+    if (differences === 1) return "change";
+    return differences > 0 && same(one.toSorted(), other.toSorted()) ? "anagram" : null;
+  }
+  const [short, long] = one.length < other.length ? [one, other] : [other, one];
+  return long.some((_, at) => same(short, long.toSpliced(at, 1))) ? "resize" : null;
+}
+
+// Hints: a breadth-first search from the end, for the ladder that ladderdb would choose.
 
 /** Two words that are one move apart share one of these. */
 function keysOf(letters) {
@@ -31,61 +131,59 @@ function keysOf(letters) {
 
 /**
  * The better of two ways on has the commoner rarest word, then the commoner next rarest, and so on.
- * Of equals it is the first in order. This mirrors `commonest` in ladderdb/_search/shortest_dag.py.
+ * Of equals it is the first in order. This mirrors the choice in `ShortestDag`.
  */
 function isBetter(one, other) {
   const at = one.rarestFirst.findIndex((rank, each) => rank !== other.rarestFirst[each]);
   return at < 0 ? one.place < other.place : one.rarestFirst[at] > other.rarestFirst[at];
 }
 
-/** Gives a function from two normalized words to a hint. A word of rank 0 is never hinted. */
-function hinter(words, dictionary, { moves, max_steps }) {
+/**
+ * Gives a function from two normalized words to the `next` word between them and the `steps_left`.
+ * It goes by the words with a rank above 0, and by the `extra` words that it is given.
+ */
+function hinter(words, dictionary, isMove) {
   let byKey;
 
   function indexed() {
     const found = new Map();
-    for (const [word, { rank }] of words) {
+    for (const [word, { place, rank }] of words) {
       if (!rank) continue;
       const letters = split(word, dictionary);
       for (const key of new Set(keysOf(letters))) {
         if (!found.has(key)) found.set(key, []);
-        found.get(key).push({ word, letters });
+        found.get(key).push({ word, letters, place, rank });
       }
     }
     return found;
   }
 
-  const isMove = (one, other) => moves.includes(moveBetween(one, other));
-
   /** The words one step further from the end than `level`, each with its best way on. */
-  function nextLevel(level, seen) {
+  function nextLevel(level, seen, extra) {
     const bestAfter = new Map();
     for (const way of level) {
-      for (const near of keysOf(way.letters).flatMap((key) => byKey.get(key) ?? [])) {
+      for (const near of [...keysOf(way.letters).flatMap((key) => byKey.get(key) ?? []), ...extra]) {
         if (seen.has(near.word) || !isMove(near.letters, way.letters)) continue;
         const best = bestAfter.get(near.word)?.after;
         if (!best || isBetter(way, best)) bestAfter.set(near.word, { ...near, after: way });
       }
     }
-    return [...bestAfter.values()].map(({ word, letters, after }) => {
-      const { place, rank } = words.get(word);
-      seen.add(word);
-      return { word, letters, place, rarestFirst: [...after.rarestFirst, rank].sort((a, b) => a - b) };
+    return [...bestAfter.values()].map(({ after, ...near }) => {
+      seen.add(near.word);
+      return { ...near, rarestFirst: [...after.rarestFirst, near.rank].sort((a, b) => a - b) };
     });
   }
 
-  return (here, end) => {
+  return (here, end, extraWords) => {
     byKey ??= indexed();
+    const extra = extraWords.map((word) => ({ word, letters: split(word, dictionary), place: words.size, rank: 0 }));
     const letters = split(here, dictionary);
     const seen = new Set([here, end]);
     let level = [{ word: end, letters: split(end, dictionary), rarestFirst: [] }];
-    for (let steps = 1; level.length && steps <= (max_steps ?? Infinity); steps++) {
+    for (let steps = 1; level.length; steps++) {
       const ways = level.filter((way) => isMove(letters, way.letters));
-      if (ways.length) {
-        const best = ways.reduce((one, other) => (isBetter(other, one) ? other : one));
-        return { next: words.get(best.word).spelling, steps_left: steps };
-      }
-      level = nextLevel(level, seen);
+      if (ways.length) return { next: ways.reduce((one, other) => (isBetter(other, one) ? other : one)).word, steps_left: steps };
+      level = nextLevel(level, seen, extra);
     }
     return null;
   };

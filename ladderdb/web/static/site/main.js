@@ -1,117 +1,183 @@
 // An exported site: this reads the address, and shows the puzzle that it names, or the archive.
 
 import { navigation } from "../address.js";
-import { dayHeading, inWords, isDate, notYet, onNewDay, today } from "../calendar.js";
-import { counted, h, show } from "../dom.js";
+import { progressPanel } from "../backup.js";
+import { dayHeading, hasBegun, notYet, sitDown, stillAt, today, watchClock } from "../calendar.js";
+import { h, show } from "../dom.js";
 import { game } from "../game.js";
-import { aside, notice, panel } from "../panel.js";
-import { isSolved, resumed, savedGames } from "../progress.js";
-import { contents } from "./contents.js";
-import { siteJudge } from "./judge.js";
+import { aside, notice } from "../panel.js";
+import { hasPar, newGame, savedGames } from "../progress.js";
+import { translator } from "../wording.js";
+import { judges } from "./judge.js";
+import { keepOffline } from "./offline.js";
 
-const main = document.querySelector("main");
-const tabs = { play: document.querySelector("[data-view=play]"), archive: document.querySelector("[data-view=archive]") };
-const games = savedGames("");
-const { go, start } = navigation(render);
-let site, judge, days, levels, atMidnight;
+// How often a page that stays in sight asks whether the site has been exported again.
+const RECHECK_MS = 600_000;
 
-const gameOf = (puzzle) => resumed(games.load(puzzle.id), puzzle);
-const link = (text, search) => h("a", { class: "button", href: `?${search}` }, text);
-const toArchive = () => link(tabs.archive.textContent, "view=archive");
+/** start.js calls this with the export that it `found`, and the way to fetch the `newest` again. */
+export function run(found, newest) {
+  const { refresh, start } = site(found.contents, check);
+  let checked = { at: Date.now(), day: today() };
 
-/** A puzzle's `id` is also its address. */
-async function load() {
-  site = await contents();
-  judge = siteJudge(site);
-  days = site.puzzles.filter(({ date }) => date).map((puzzle) => ({ ...puzzle, id: `date=${puzzle.date}` }));
-  days.sort((one, other) => one.date.localeCompare(other.date));
-  const undated = site.puzzles.filter(({ date }) => !date);
-  levels = undated.map((puzzle, at) => ({ ...puzzle, level: at + 1, id: `level=${at + 1}` }));
-  if (!days.length) tabs.archive.textContent = "Levels";
-}
-
-/** Today's puzzle, else the first level that is not solved. */
-function usualPuzzle() {
-  return days.find(({ date }) => date === today()) ?? levels.find((level) => !isSolved(gameOf(level))) ?? levels[0];
-}
-
-function play(puzzle) {
-  const { date, level, id } = puzzle;
-  const heading = h("div", { class: "heading" });
-  atMidnight = () => {
-    const todays = days.find((each) => each.date === today() && each !== puzzle);
-    const title = date ? dayHeading(date) : h("h1", {}, `Level ${level}`);
-    show(heading, title, date && todays && h("p", {}, link("Go to today’s", todays.id)));
-  };
-  atMidnight();
-  const following = level && levels[level];
-  const onward = following ? link("Next level", following.id) : toArchive();
-  const name = `${document.title}, ${date ? inWords(date) : `level ${level}`}`;
-  const { dictionary, clues, rules } = site;
-  const { element, open } = game({ puzzle, dictionary, judge, games, id, name, onward, clues, moves: rules.moves });
-  show(main, h("div", { class: "play" }, heading, h("div", { class: "board" }, element)));
-  open();
-}
-
-function missing(title, date) {
-  const next = days.find((each) => each.date > today());
-  const isToCome = next && days.some((each) => each.date === date && date > today());
-  const said = isToCome ? notYet(date) : notice(title, next && h("p", {}, `The next one opens on ${inWords(next.date)}.`));
-  show(main, h("h1", { class: "unseen" }, "Play"), said, h("div", { class: "actions" }, toArchive()));
-  atMidnight = start;
-}
-
-function render(address) {
-  if (!site) return;
-  const view = address.get("view") === "archive" ? "archive" : "play";
-  for (const [name, tab] of Object.entries(tabs)) tab.ariaCurrent = name === view ? "page" : null;
-  const open = days.filter(({ date }) => date <= today());
-  const [date, level] = [address.get("date"), address.get("level")];
-  if (view === "archive") {
-    show(main, archive(tabs.archive.textContent, { days: open, levels }, gameOf));
-    atMidnight = start;
-  } else if (isDate(date) || level) {
-    const puzzle = level ? levels[level - 1] : open.find((each) => each.date === date);
-    if (puzzle) play(puzzle);
-    else missing("There is no such puzzle", date);
-  } else if (usualPuzzle()) {
-    // With its date in the address, a game outlasts midnight and a reload.
-    go(usualPuzzle().id, { replace: true });
-  } else {
-    missing("No puzzle today");
-  }
-}
-
-onNewDay(() => atMidnight?.());
-panel(show(main)).fill(load, { shown: start });
-
-// The list of a site's puzzles: its days up to today, and its levels.
-
-function status(game) {
-  if (isSolved(game)) return `✓ ${counted(game.played.length - 1, "step")}`;
-  return game.played.length > 1 ? "begun" : `par ${game.puzzle.steps}`;
-}
-
-/** `gameOf` gives a puzzle's game so far. */
-function archive(title, { days, levels }, gameOf) {
-  function link(puzzle, text) {
-    const game = gameOf(puzzle);
-    const attributes = { class: isSolved(game) ? "button solved" : "button", href: `?${puzzle.id}` };
-    return h("li", {}, h("a", attributes, text, " ", h("small", {}, status(game))));
+  async function check() {
+    checked = { at: Date.now(), day: today() };
+    // Without a network, the export that is open plays on.
+    const latest = await newest().catch(() => found);
+    // Games are saved at every move, so a reload loses nothing.
+    if (latest.contents.export !== found.contents.export) location.reload();
+    else keepOffline(found);
   }
 
-  const months = new Map();
-  for (const puzzle of days.toReversed()) {
-    const month = inWords(puzzle.date, { month: "long", year: "numeric" });
-    const day = inWords(puzzle.date, { weekday: "short", day: "numeric" });
-    months.set(month, [...(months.get(month) ?? []), link(puzzle, day)]);
+  watchClock(({ isBack }) => {
+    if (isBack || checked.day !== today() || Date.now() - checked.at > RECHECK_MS) check();
+    refresh();
+  });
+  addEventListener("online", check);
+  start();
+  keepOffline(found);
+}
+
+/** Gives `start`, to show the address, and `refresh`, to call as time passes. */
+function site(contents, onNavigation) {
+  const { dictionary, rules, title } = contents;
+  const t = translator(contents.wording);
+  const games = savedGames("", dictionary);
+  const judgeOf = judges(contents);
+
+  const days = contents.puzzles.filter(({ date }) => date).sort((one, other) => one.date.localeCompare(other.date));
+  const levels = contents.puzzles.filter(({ date }) => !date);
+  for (const day of days) Object.assign(day, { place: `date=${day.date}`, address: `date=${day.date}` });
+  for (const [at, level] of levels.entries()) Object.assign(level, { place: "level", level: at + 1, address: `level=${at + 1}` });
+  const idOf = (puzzle) => games.idOf({ place: puzzle.place, puzzle });
+  const byId = new Map(contents.puzzles.map((puzzle) => [idOf(puzzle), puzzle]));
+
+  const tabs = document.querySelectorAll("nav a");
+  const listName = t(days.length ? "archive" : "levels");
+  const link = (text, search) => h("a", { class: "button", href: `?${search}` }, text);
+  const toArchive = () => link(listName, "view=archive");
+  const view = h("div");
+  const source = new URL(".", location).href;
+  const isOurs = (saved) => byId.has(games.idOf(saved));
+  show(document.querySelector("main"), view, progressPanel({ games, t, source, isOurs }));
+
+  // What is on the screen: the `puzzle` and its `game`, if any, the `day`, and how to `redraw` for a new day.
+  let shown;
+
+  /** Gives a function from a puzzle to its game. A puzzle that was moved to another day takes its game along. */
+  function gameFinder() {
+    const saved = games.all();
+    const moved = new Map([...saved.values()].filter((each) => !isOurs(each)).map((each) => [games.endsOf(each.puzzle), each]));
+    return (puzzle) => saved.get(idOf(puzzle)) ?? moved.get(games.endsOf(puzzle)) ?? newGame(puzzle.place, puzzle);
   }
-  return h(
-    "div",
-    { class: "archive" },
-    h("h1", {}, title),
-    levels.length > 0 && h("ul", {}, levels.map((puzzle) => link(puzzle, `Level ${puzzle.level}`))),
-    [...months].map(([month, links]) => [h("h2", {}, month), h("ul", {}, links)]),
-    days.length + levels.length === 0 && aside("There are no past puzzles yet."),
-  );
+
+  function unsolvedLevel() {
+    const gameOf = gameFinder();
+    return levels.find((level) => !games.isSolved(gameOf(level)));
+  }
+
+  /** The puzzle that an address names. With none named it is today's, else the first unsolved level. */
+  function puzzleAt(address) {
+    const [date, level] = [address.get("date"), address.get("level")];
+    if (address.get("view") === "archive") return undefined;
+    if (level) return levels.find((each) => each.level === Number(level));
+    if (date) return days.find((each) => each.date === date && hasBegun(date));
+    const held = byId.get(stillAt((id) => byId.has(id) && games.isUnderWay(gameFinder()(byId.get(id)))));
+    return held ?? days.find((each) => each.date === today()) ?? unsolvedLevel() ?? levels.at(-1);
+  }
+
+  function onward({ date, level }) {
+    if (date) return { note: date === days.at(-1).date && t("last_day"), action: toArchive() };
+    if (!unsolvedLevel()) return { note: t("all_levels"), action: toArchive() };
+    if (level === levels.length) return { note: t("last_level"), action: toArchive() };
+    return { action: link(t("next_level"), levels[level].address) };
+  }
+
+  function play(puzzle) {
+    const { date, level } = puzzle;
+    const saved = gameFinder()(puzzle);
+    sitDown(idOf(puzzle));
+    // A solved puzzle that was moved to today cannot be solved again, and must not cost the streak.
+    if (date === today() && games.isSolved(saved)) games.merge([], [date]);
+    const heading = h("div", { class: "heading" });
+
+    function redraw() {
+      const isOtherDay = date && date !== today() && days.some((each) => each.date === today());
+      const name = date ? dayHeading(date, t) : h("h1", {}, t("level", { number: level }));
+      show(heading, name, isOtherDay && h("p", {}, link(t("go_to_today"), "")));
+    }
+
+    const shared = {
+      name: date ? t("shared_day", { title, date: t.date(date) }) : t("shared_level", { title, number: level }),
+      link: new URL(`?${puzzle.address}`, location),
+    };
+    const judge = judgeOf(puzzle);
+    const made = game({ puzzle, saved, games, dictionary, judge, t, shared, moves: rules.moves, onward: () => onward(puzzle) });
+    redraw();
+    show(view, h("div", { class: "play" }, heading, h("div", { class: "board" }, made.element)));
+    made.open();
+    return { game: made, redraw };
+  }
+
+  function whyMissing(address) {
+    const date = address.get("date");
+    if (days.some((each) => each.date === date)) return notYet(date, t);
+    const next = days.find((each) => each.date > today());
+    const last = days.at(-1)?.date;
+    return notice(
+      t(date || address.get("level") ? "no_such_puzzle" : "no_puzzle_today"),
+      next && h("p", {}, t("next_opens_on", { date: t.date(next.date) })),
+      last < today() && h("p", {}, t("run_out", { date: t.date(last) })),
+    );
+  }
+
+  function archive() {
+    const gameOf = gameFinder();
+
+    function item(puzzle, text) {
+      const saved = gameOf(puzzle);
+      const isSolved = games.isSolved(saved);
+      let status = hasPar(puzzle) ? t("archive_par", { par: puzzle.steps }) : t("steps", { count: puzzle.steps });
+      if (saved.played.length > 1) status = isSolved ? `✓ ${t("steps", { count: saved.played.length - 1 })}` : t("begun");
+      const attributes = { class: isSolved ? "button solved" : "button", href: `?${puzzle.address}` };
+      return h("li", {}, h("a", attributes, text, " ", h("small", {}, status)));
+    }
+
+    const months = new Map();
+    for (const puzzle of days.filter(({ date }) => date <= today()).reverse()) {
+      const month = t.date(puzzle.date, { month: "long", year: "numeric" });
+      months.set(month, [...(months.get(month) ?? []), item(puzzle, t.date(puzzle.date, { weekday: "short", day: "numeric" }))]);
+    }
+    return h(
+      "div",
+      { class: "archive" },
+      h("h1", {}, listName),
+      levels.length > 0 && h("ul", {}, levels.map((puzzle) => item(puzzle, t("level", { number: puzzle.level })))),
+      [...months].map(([month, items]) => [h("h2", {}, month), h("ul", {}, items)]),
+      months.size + levels.length === 0 && aside(t("archive_empty")),
+    );
+  }
+
+  function render(address) {
+    const isArchive = address.get("view") === "archive";
+    for (const tab of tabs) tab.ariaCurrent = (tab.dataset.view === "archive") === isArchive ? "page" : null;
+    const puzzle = puzzleAt(address);
+    const missing = () => [h("h1", { class: "unseen" }, t("play")), whyMissing(address), h("div", { class: "actions" }, toArchive())];
+    const redraw = () => show(view, isArchive ? archive() : missing());
+    shown = { puzzle, day: today(), redraw, ...(puzzle && play(puzzle)) };
+    if (!puzzle) redraw();
+  }
+
+  function refresh() {
+    const address = new URLSearchParams(location.search);
+    if (puzzleAt(address) !== shown.puzzle) return render(address);
+    if (shown.day !== today()) shown.redraw();
+    shown.day = today();
+  }
+
+  games.watch(() => (shown.game ? shown.game.follow() : shown.redraw()));
+  const { start } = navigation((address) => {
+    if (shown) onNavigation();
+    render(address);
+  });
+  return { start, refresh };
 }

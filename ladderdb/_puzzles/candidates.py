@@ -13,6 +13,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from hashlib import blake2b
 from itertools import chain, compress, islice
 from typing import Literal, NamedTuple
@@ -64,6 +65,11 @@ BASE = "base"
 _MOST_FAMILIAR = 1000
 _FEW_WORDS = 50
 _ENDING_SHARE = 0.03
+# Tier 0 is the familiar words of a length. Tiers 1 and 2 each hold as many again, in order of
+# frequency, and the last holds the rest.
+LAST_TIER = 3
+# A word of this tier is a smaller flaw in a solution than a step that does not show in print.
+WELL_KNOWN_TIER = 1
 
 
 class Vocabulary(NamedTuple):
@@ -75,6 +81,7 @@ class Vocabulary(NamedTuple):
         ends: It may be an end of a puzzle.
         inflected: It lacks the tag `base` or, in a dictionary without that tag, looks inflected.
         commonness: Its frequency, for choosing among solutions.
+        tier: 0 if it is familiar, and up to `LAST_TIER` the rarer it is.
     """
 
     allowed: Mask
@@ -82,6 +89,7 @@ class Vocabulary(NamedTuple):
     ends: Mask
     inflected: Mask
     commonness: NDArray[np.float64]
+    tier: NDArray[np.int8]
 
 
 def vocabulary(
@@ -101,10 +109,13 @@ def vocabulary(
         return np.fromiter(map(chosen.__contains__, listed.words), bool)
 
     allowed = among(set(word_filter.allowed_in(index, length, listed)))
-    ends = familiar = allowed
+    how_common = np.fromiter(map(commonness, listed.frequencies), float)
+    tier = np.zeros(len(allowed), dtype=np.int8)
     # A setter who gives a floor of frequency or a tag has said what players know.
-    if word_filter.floor is None and word_filter.within is None and (common := _common(listed)):
-        ends = familiar = allowed & among(common)
+    if word_filter.floor is None and word_filter.within is None:
+        for cut in _cuts(listed):
+            tier += how_common < cut
+    ends = familiar = allowed & (tier == 0)
     if ends_tag is not None:
         exempt = word_filter._replace(floor=None, within=None)
         ends = among(frozenset(exempt.by_name(index, length, index.tagged(ends_tag, length))))
@@ -113,20 +124,19 @@ def vocabulary(
         inflected = ~among(index.tagged(BASE, length))
     else:
         inflected = among(_inflected(index, length, listed))
-    how_common = np.fromiter(map(commonness, listed.frequencies), float)
-    return Vocabulary(allowed, familiar, ends, inflected, how_common)
+    tier[familiar] = 0
+    return Vocabulary(allowed, familiar, ends, inflected, how_common, tier)
 
 
-def _common(listed: WordsOfLength) -> set[str]:
-    """The familiar words of a length: about its commonest quarter. None without frequencies."""
+def _cuts(listed: WordsOfLength) -> list[float]:
+    """The least frequency in each tier but the last. About a quarter of the words are familiar."""
     rows = zip(listed.frequencies, listed.components, strict=True)
-    known = [it for it, component in rows if it is not None and component != ALONE]
+    known = sorted((it for it, part in rows if it is not None and part != ALONE), reverse=True)
     if not known:
-        return set()
+        return []
     share = max(len(known) // 4, min(_FEW_WORDS, math.ceil(len(known) / 2)))
-    cut = sorted(known, reverse=True)[min(share, _MOST_FAMILIAR) - 1]
-    words = zip(listed.words, listed.frequencies, strict=True)
-    return {word for word, frequency in words if commonness(frequency) >= cut}
+    size = min(share, _MOST_FAMILIAR)
+    return [known[min(size * tiers, len(known)) - 1] for tiers in range(1, LAST_TIER + 1)]
 
 
 def _inflected(index: Index, length: int, listed: WordsOfLength) -> set[str]:
@@ -381,6 +391,26 @@ class EligiblePairs:
             request.seed, map(self.graph.words.__getitem__, in_play.tolist())
         )
         self._too_near = np.zeros(len(anchors), dtype=bool)
+        self._in_print = False
+
+    def by_solution(self, first_tier: int = 0) -> Iterator[EligiblePairs]:
+        """Ever wider parts of these pairs, by how good a solution each has. The last is all.
+
+        The first part's solutions keep to the words up to `first_tier`, and to steps that show in
+        print. Each later part lets in rarer words, or the other steps.
+        """
+        words, folds = self.vocabulary, self.graph.printed is not self.graph.links
+        given = set()
+        for tier in range(first_tier, LAST_TIER + 1):
+            fit = words.allowed & (words.tier <= tier)
+            for in_print in (folds, folds and tier < WELL_KNOWN_TIER):
+                if (kind := (int(fit.sum()), in_print)) not in given:
+                    given.add(kind)
+                    # The copies share `_too_near`, which depends on distances alone.
+                    part = copy(self)
+                    part.vocabulary = words._replace(allowed=fit, familiar=fit)
+                    part._in_print = in_print
+                    yield part
 
     def pair(self, anchor: int, partner: int) -> Pair:
         """The start and the end. The anchor is the start, unless it was asked for as an end."""
@@ -427,6 +457,8 @@ class EligiblePairs:
             farthest[(np.bitwise_or.reduce(level.reached[ends]) & BIT) != 0] = level.steps
             if 2 * level.steps < wanted.least:
                 near.append((ends, level.reached[ends]))
+            if self._in_print:
+                level = level._replace(solvable=level.solvable & level.easy)
             if level.steps >= wanted.least and len(ends := ends[level.solvable[ends] != 0]):
                 solvable = level.solvable[ends]
                 easy = solvable if level.easy is level.solvable else level.easy[ends]

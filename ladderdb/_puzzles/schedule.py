@@ -19,10 +19,10 @@ from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._model.puzzles import Puzzle, Schedule
-from ladderdb._puzzles.candidates import is_hidden, resolved
+from ladderdb._puzzles.candidates import LAST_TIER, is_hidden, resolved
 from ladderdb._puzzles.file import document_of, settings_of
 from ladderdb._puzzles.graph import SOURCES
-from ladderdb._puzzles.request import Request, Span, either_way, week_text
+from ladderdb._puzzles.request import Pair, Request, Span, either_way, week_text
 from ladderdb._puzzles.selection import no_puzzle, preferred_pairs
 from ladderdb._puzzles.solutions import solved
 from ladderdb._search.solver import Solver
@@ -31,7 +31,7 @@ _LAST_DAY = datetime.date.max.toordinal()
 # Each rule, and the days within which a repeat breaks it. The last is the first to give way.
 SPACING = {"pairs": _LAST_DAY, "end_words": 30, "shared_steps": 90}
 _STEPS_IN_A_ROW = 3
-# How many unused pairs are tried for a day before a rule gives way.
+# How many unused pairs of a tier are tried for a day. After the last tier, a rule gives way.
 _MOST_TRIED = 2000
 
 # For each rule, the things in a puzzle that must not recur.
@@ -117,6 +117,13 @@ class _Candidate(NamedTuple):
     traits: Traits
 
 
+class _Queue(NamedTuple):
+    """Pairs that are yet to be solved, behind the puzzles that no day has taken so far."""
+
+    pairs: Iterator[Pair]
+    waiting: list[_Candidate]
+
+
 class _Supply:
     """The puzzles of one par or range, best first. One that a day cannot take waits for another."""
 
@@ -129,8 +136,10 @@ class _Supply:
                     f"Every day is to have {quoted(word)} at an end, and it is hidden. Unhide it, "
                     "or plan a schedule with another word."
                 )
-        self._pairs = preferred_pairs(solver, self._request)
-        self._waiting: list[_Candidate] = []
+        # Long ladders of familiar words often cross the same few steps. So the pairs with rarer
+        # words have queues of their own, and are not stuck behind thousands that break a rule.
+        tiers = range(LAST_TIER + 1 if solver.index.has_frequencies else 1)
+        self._queues = [_Queue(preferred_pairs(solver, self._request, it), []) for it in tiers]
         self._used: list[_Candidate] = []
 
     def take(self, day: int) -> Puzzle:
@@ -154,19 +163,23 @@ class _Supply:
         return best
 
     def _unused(self) -> Iterator[_Candidate]:
-        at = 0
-        while at < _MOST_TRIED and (at < len(self._waiting) or self._find_more()):
-            if self._calendar.has_pair(self._waiting[at].traits):
-                self._used.append(self._waiting.pop(at))
-            else:
-                yield self._waiting[at]
-                at += 1
+        for pairs, waiting in self._queues:
+            at = 0
+            while at < _MOST_TRIED:
+                if at == len(waiting):
+                    waiting += self._solved(list(islice(pairs, SOURCES)))
+                if at == len(waiting):
+                    # Every queue holds all the pairs in the end, so the others have no more.
+                    return
+                if self._calendar.has_pair(waiting[at].traits):
+                    self._used.append(waiting.pop(at))
+                else:
+                    yield waiting[at]
+                    at += 1
 
-    def _find_more(self) -> bool:
-        pairs = list(islice(self._pairs, SOURCES))
+    def _solved(self, pairs: Sequence[Pair]) -> list[_Candidate]:
         puzzles = solved(self._solver, self._request, pairs) if pairs else []
-        self._waiting += (_Candidate(puzzle, self._calendar.traits(puzzle)) for puzzle in puzzles)
-        return bool(puzzles)
+        return [_Candidate(puzzle, self._calendar.traits(puzzle)) for puzzle in puzzles]
 
 
 class Supplies:

@@ -21,6 +21,7 @@ from ladderdb._model.progress import Progress
 from ladderdb._model.puzzles import Puzzle, Puzzles
 from ladderdb._model.rules import CLASSIC, RULES, changed
 from ladderdb._puzzles.candidates import (
+    LAST_TIER,
     Batch,
     EligiblePairs,
     Hashes,
@@ -100,7 +101,7 @@ def _in_the_way(solver: Solver, request: Request, found: int) -> dict[str, objec
     # The answer is already no, and must not turn into a timeout for the sake of advice.
     with suppress(GaveUpError):
         for name, looser in loosened.items():
-            if any(islice(preferred_pairs(*looser), found, None)):
+            if any(islice(preferred_pairs(*looser, LAST_TIER), found, None)):
                 blockers[name] = values[name]
     return blockers
 
@@ -119,17 +120,20 @@ class _Ranked(NamedTuple):
     flawed: bool
 
 
-def preferred_pairs(solver: Solver, request: Request) -> Iterator[Pair]:
-    """Every eligible pair, best first. Each comes once, in one direction only."""
+def preferred_pairs(solver: Solver, request: Request, first_tier: int = 0) -> Iterator[Pair]:
+    """Every eligible pair, best first. Each comes once, in one direction only.
+
+    Solutions through the words up to `first_tier` count as equally good.
+    """
     seen = set(request.excluded)
     for ends, lengths in product(choices_of_ends(solver, request), length_groups(solver, request)):
-        eligible = EligiblePairs(solver, request, lengths, ends)
-        for anchor, partner in _in_turns(eligible, request):
-            solver.deadline.check()
-            pair = eligible.pair(anchor, partner)
-            if (key := either_way(pair)) not in seen:
-                seen.add(key)
-                yield pair
+        for eligible in EligiblePairs(solver, request, lengths, ends).by_solution(first_tier):
+            for anchor, partner in _in_turns(eligible, request):
+                solver.deadline.check()
+                pair = eligible.pair(anchor, partner)
+                if (key := either_way(pair)) not in seen:
+                    seen.add(key)
+                    yield pair
 
 
 def _in_turns(eligible: EligiblePairs, request: Request) -> Iterator[tuple[int, int]]:
@@ -228,7 +232,7 @@ def _daily_pair(solver: Solver, request: Request, day: datetime.date) -> Pair | 
     asked = request, solver.word_filter, tuple(solver.rules.moves)
     remember = solver.index.remember
     if remember(("plenty of pairs", asked), 500, lambda: _has_plenty(solver, request)):
-        for eligible in _groups(solver, request):
+        for eligible in chain.from_iterable(it.by_solution() for it in _groups(solver, request)):
             if pair := _from_class(eligible, request, day):
                 return pair
     pairs = remember(("daily pairs", asked), 200 * CYCLE, lambda: _taking_turns(solver, request))

@@ -2,7 +2,7 @@
 
 The solution is the ladder of par steps with the commonest words, as in `ShortestDag.commonest`.
 In a dictionary that folds, a ladder in which every step shows as one move in print comes first,
-unless it needs an unfamiliar word and the other does not.
+unless it needs a word that is not well known, and of a rarer tier than any in the other.
 
 There are two ways to the same result. A few pairs get a search each, with `ShortestDag`. Many
 pairs share their searches, in `_walked_back`, which stays because it makes a year's schedule and
@@ -16,7 +16,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, compress, islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +25,12 @@ from numpy.typing import NDArray
 from ladderdb._memory.graph import Lists
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.puzzles import Puzzle
-from ladderdb._puzzles.candidates import Vocabulary, graph_and_vocabulary, length_groups
+from ladderdb._puzzles.candidates import (
+    WELL_KNOWN_TIER,
+    Vocabulary,
+    graph_and_vocabulary,
+    length_groups,
+)
 from ladderdb._puzzles.graph import (
     BIT,
     SOURCES,
@@ -42,6 +47,7 @@ from ladderdb._puzzles.request import ANY_STEPS, Pair, Request
 from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.index import frequencies
 from ladderdb._search.lookup import find
+from ladderdb._search.rarity import commonness
 from ladderdb._search.solver import Solver
 
 Words = tuple[str, ...]
@@ -169,7 +175,7 @@ def _ladders(solver: Solver, pair: Pair) -> tuple[ShortestDag | None, ShortestDa
 
 
 def solutions_of(solver: Solver, pair: Pair) -> Iterator[Words]:
-    """The ladders that make par and keep to the rules: the best, then the others in any order.
+    """The ladders that make par and keep to the rules: the best, then others, commonest first.
 
     If every step of the best shows as one move in print, so does every step of the others.
     """
@@ -182,7 +188,12 @@ def solutions_of(solver: Solver, pair: Pair) -> Iterator[Words]:
             return all(prints_as_one_move(letters, respelled, *step) for step in pairwise(ladder))
 
         yield best
-        others = islice(offered, _MOST_SOLUTIONS)
+        known = frequencies(solver.index, offered.following)
+        others = sorted(
+            islice(offered, _MOST_SOLUTIONS),
+            key=lambda ladder: sorted(commonness(known[word]) for word in ladder[1:-1]),
+            reverse=True,
+        )
         yield from filter(is_plain, others) if respelled and is_plain(best) else others
 
 
@@ -191,19 +202,18 @@ def in_bulk(
 ) -> Iterator[tuple[Pair, Shortest]]:
     """What `shortest_of_each` gives, for pairs whose ladders all lie in `graph`."""
     plain: dict[Pair, Words] = {}
-    familiar: set[str] = set()
+    tiers: dict[str, int] = {}
     if graph.printed is not graph.links:
         walks = _walked_back(solver, graph, graph.printed, vocabulary, pairs)
         plain = {pair: it.best for pair, it in walks if it.best}
-        familiar = set(compress(graph.words, vocabulary.familiar))
+        tiers = dict(zip(graph.words, vocabulary.tier.tolist(), strict=True))
+
+    def tier_of(ladder: Words) -> int:
+        return max([WELL_KNOWN_TIER, *(tiers[word] for word in ladder[1:-1])])
+
     for pair, found in _walked_back(solver, graph, graph.links, vocabulary, pairs):
         other = plain.get(pair, ())
-        # A folded step is a smaller flaw than a word that players do not know.
-        if (
-            found.best
-            and len(other) == len(found.best)
-            and familiar.issuperset(other[1:-1]) >= familiar.issuperset(found.best[1:-1])
-        ):
+        if found.best and len(other) == len(found.best) and tier_of(other) <= tier_of(found.best):
             found = found._replace(best=other)
         if found.ladders >= _EXACT and (exact := _shortest_of(solver, pair)):
             found = found._replace(ladders=exact.ladders)
@@ -241,9 +251,9 @@ def _walked_back(
     by_source = source_of.argsort()
     firsts = np.arange(0, len(sources), SOURCES)
     groups = np.split(by_source, source_of[by_source].searchsorted(firsts[1:]))
-    commonness = np.unique(vocabulary.commonness, return_inverse=True)[1]
+    ranks = np.unique(vocabulary.commonness, return_inverse=True)[1]
     # A barred word is rarer than any other, so the best path has one only if every path has.
-    rarity = np.where(vocabulary.allowed, -commonness, 1)
+    rarity = np.where(vocabulary.allowed, -ranks, 1)
     barred = set(np.flatnonzero(~vocabulary.allowed).tolist())
     together = max(1, _MOST_LINKS // len(links.members.items))
     for first, group in zip(firsts, groups, strict=True):

@@ -269,6 +269,9 @@ class Adjacency(dict[str, Sequence[str]]):
     """Node `n` links to `links[starts[n]:starts[n + 1]]`: first the words, then crowded patterns.
 
     As a mapping it gives a word's links as words, spelling them out when first asked.
+
+    `PatternGraph` holds the same graph. This second form stays because a snapshot without the extra
+    `fast` solves over twice as fast on it (`benchmarks/twins.py`).
     """
 
     def __init__(self, graph: PatternGraph) -> None:

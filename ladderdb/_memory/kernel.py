@@ -1,7 +1,7 @@
 """The two-ended search over a length's arrays, in the subset of Python that Numba compiles.
 
 It gives the same ladders as `_search/bfs.py` and `ShortestDag.commonest`. This second
-implementation stays because it is some twenty times as fast on a snapshot.
+implementation stays because it is several times as fast for a batch (`benchmarks/twins.py`).
 
 Node `n` links to `links[starts[n]:starts[n + 1]]`. The first `words` nodes are words, and link
 straight to their neighbours. Any others are crowded patterns, which stand between their words

@@ -38,16 +38,6 @@ class Ladder:
         return " ".join(self.words)
 
 
-def of_changes(words: tuple[str, ...]) -> Ladder:
-    """A ladder of changes between listed words.
-
-    It bypasses the frozen `__init__`, which would add a tenth to a `solve` on a snapshot.
-    """
-    ladder, steps = object.__new__(Ladder), len(words) - 1
-    vars(ladder).update(words=words, moves=("change",) * steps, cost=steps, unlisted=())
-    return ladder
-
-
 @dataclass(frozen=True, kw_only=True)
 class LadderGraph:
     """All `count` shortest ladders at once: the words at each step, and the moves between."""

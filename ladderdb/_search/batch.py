@@ -1,7 +1,7 @@
 """Solving many pairs by the compiled search, without the overhead of a `Solver` for each.
 
 That search takes less time than `Solver` does to check and describe its words, so `QuickSolver` is
-over twice as fast for a batch or a snapshot. It answers only the usual question: two listed words,
+twice as fast for a batch (`benchmarks/twins.py`). It answers only the usual question: two listed words,
 and changes only. For anything else, a mistake or the answer no included, it gives `None` and the
 caller asks `Solver`. `with_ladders` runs it on every core.
 """
@@ -16,7 +16,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.results import Ladder, of_changes
+from ladderdb._model.results import Ladder
 from ladderdb._model.rules import CHANGE_ONLY, Rules
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Index, MemorySearch
@@ -55,10 +55,12 @@ class QuickSolver:
         return search
 
     def _within_steps(self, words: tuple[str, ...] | None) -> Ladder | None:
-        max_steps = self.rules.max_steps
-        if words is None or (max_steps is not None and len(words) - 1 > max_steps):
+        if words is None:
             return None
-        return of_changes(words)
+        steps, max_steps = len(words) - 1, self.rules.max_steps
+        if max_steps is not None and steps > max_steps:
+            return None
+        return Ladder(words=words, moves=("change",) * steps, cost=steps, unlisted=())
 
     def ladders(self, found: Sequence[tuple[str, ...] | None]) -> list[Ladder | None]:
         """Turn the words that searches found into ladders, reading all their spellings at once."""

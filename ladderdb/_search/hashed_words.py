@@ -1,8 +1,8 @@
 """The moves `anagram` and `resize` on a length of many words, by hashes in NumPy.
 
 `moves.py` finds the same words with strings. This second implementation stays because it is over
-twice as fast on a large list: see "first anagram or resize" in docs/performance.md. A match here is
-only a candidate, which the caller confirms on the letters.
+twice as fast on a list of millions (`benchmarks/twins.py`). A match here is only a candidate, which
+the caller confirms on the letters.
 """
 
 from __future__ import annotations

@@ -1,9 +1,9 @@
 """Solving many pairs by the compiled search, without the overhead of a `Solver` for each.
 
 That search takes less time than `Solver` does to check and describe its words, so `QuickSolver` is
-twice as fast for a batch (`benchmarks/twins.py`). It answers only the usual question: two listed words,
-and changes only. For anything else, a mistake or the answer no included, it gives `None` and the
-caller asks `Solver`. `with_ladders` runs it on every core.
+twice as fast for a batch (`benchmarks/twins.py`). It answers only the usual question: two listed
+words, and changes only. For anything else, a mistake or the answer no included, it gives `None` and
+the caller asks `Solver`. `with_ladders` runs it on every core.
 """
 
 from __future__ import annotations

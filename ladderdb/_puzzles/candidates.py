@@ -65,9 +65,10 @@ BASE = "base"
 _MOST_FAMILIAR = 1000
 _FEW_WORDS = 50
 _ENDING_SHARE = 0.03
-# Tier 0 is the familiar words of a length. Tiers 1 and 2 each hold as many again, in order of
-# frequency, and the last holds the rest.
-LAST_TIER = 3
+# Tier 0 is the familiar words of a length. Each further tier reaches down to so many times as many
+# of the commonest words, and the last tier holds the rest.
+_TIER_REACH = (1, 2, 3, 5)
+LAST_TIER = len(_TIER_REACH)
 # A word of this tier is a smaller flaw in a solution than a step that does not show in print.
 WELL_KNOWN_TIER = 1
 
@@ -136,7 +137,7 @@ def _cuts(listed: WordsOfLength) -> list[float]:
         return []
     share = max(len(known) // 4, min(_FEW_WORDS, math.ceil(len(known) / 2)))
     size = min(share, _MOST_FAMILIAR)
-    return [known[min(size * tiers, len(known)) - 1] for tiers in range(1, LAST_TIER + 1)]
+    return [known[min(size * times, len(known)) - 1] for times in _TIER_REACH]
 
 
 def _inflected(index: Index, length: int, listed: WordsOfLength) -> set[str]:

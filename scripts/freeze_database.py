@@ -36,6 +36,9 @@ def fill(db: ladderdb.Database) -> None:
     french.tag("kin", ["pere", "mere", "sœur"], message="One has no word yet.")
     french.remove(["mare"])
     french.undo()
+    export = {"ladderdb_export": 1, "settings": {}, "words": [{"word": "кот"}, {"word": "кит"}]}
+    export["notices"] = {"The Hunspell dictionary ru_RU": "© Its authors.\nKeep this notice."}
+    db.dictionary("credited", create=True).load(io.StringIO(json.dumps(export)))
 
 
 def main() -> None:

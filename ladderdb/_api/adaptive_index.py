@@ -126,6 +126,9 @@ class AdaptiveIndex(Index):
     def hidden(self, length: int) -> frozenset[str]:
         return self._source.hidden(length)
 
+    def notices(self) -> dict[str, str]:
+        return self._source.notices()
+
     def tag_names(self) -> Sequence[str]:
         return self._source.tag_names()
 

@@ -283,16 +283,21 @@ class Dictionary(Queries, Edits):
         """Write every word to a path or an open text file, and count them.
 
         `format` is `text`, `csv` or `json`; without it, the path's ending decides, and failing
-        that it is text. JSON loads back whole: settings, spellings, frequencies, marks and tags.
+        that it is text. JSON loads back whole: settings, spellings, frequencies, marks, tags and
+        notices.
         """
         from ladderdb._model import files
         from ladderdb._output import exports
+        from ladderdb._wordlists import notices
 
-        lines = exports.WORD_FORMATS[exports.chosen_format(format, file, exports.WORD_FORMATS)]
+        format = exports.chosen_format(format, file, exports.WORD_FORMATS)
         self._refuse_own_file(file)
         with self._store.transaction() as reader:
             index = self._store.index(reader, self.name)
-            files.write_lines(file, lines(index))
+            files.write_lines(file, exports.WORD_FORMATS[format](index))
+            with_figures = format != "text" and index.has_frequencies
+            if with_figures and notices.credits_wordfreq(index.language, index.notices()):
+                self._note(notices.ABOUT_WORDFREQ)
             return index.total()
 
 

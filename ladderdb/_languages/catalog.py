@@ -117,18 +117,6 @@ class Language:
     def wordfreq_code(self) -> str:
         return self.profile.wordfreq or _without_region(self.code)
 
-    @property
-    def notice(self) -> str:
-        """Credits, for wherever the words are published."""
-        return (
-            f"These {self.name} words are from their publisher's own list, or from the Hunspell "
-            f"dictionary {self.profile.dictionary or self.code}, under its authors' licence. "
-            "Where the list had no frequencies, they are from wordfreq, by Robyn Speer "
-            "(https://github.com/rspeer/wordfreq, which credits its sources), under CC BY-SA 4.0 "
-            "(https://creativecommons.org/licenses/by-sa/4.0/). Dictionary forms were told by "
-            "simplemma, by Adrien Barbaresi (https://github.com/adbar/simplemma)."
-        )
-
     def dictionary(self) -> Path | None:
         """The system's Hunspell dictionary."""
         return system.find(self.code, self.profile.dictionary)

@@ -19,7 +19,7 @@ from ladderdb._model.letters import MAX_LETTERS, Letters
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.reports import Skipped
-from ladderdb._wordlists import ReadOptions, Source, WordList
+from ladderdb._wordlists import ReadOptions, Source, WordList, notices
 from ladderdb._wordlists.wordlist import Chunk
 
 
@@ -211,6 +211,7 @@ def _add_frequencies(words: WordList, chunks: dict[int, Chunk], language: Langua
         )
         return
     frequencies = corpus.Frequencies(language.wordfreq_code)
+    words.notices |= notices.WORDFREQ
     rare = language.profile.rare_words
     for chunk in chunks.values():
         spellings = _spellings(chunk)
@@ -227,6 +228,7 @@ def _tag_dictionary_forms(words: WordList, chunks: dict[int, Chunk], language: L
             f"`{BASE}`, and a puzzle's ends may be inflected.",
         )
         return
+    words.notices |= notices.SIMPLEMMA
     not_base = language.profile.poor_ends
     tagged = words.tags.setdefault(BASE, set())
     for chunk in chunks.values():

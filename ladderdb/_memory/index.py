@@ -42,6 +42,7 @@ class MemoryIndex(Index):
         }
         self._left_out = source.lengths.keys() - self.lengths.keys()
         self._ranking = source.ranking()
+        self._notices = source.notices()
         self._hidden = {length: source.hidden(length) for length in self.lengths}
         self._in_memory = {length: LengthIndex(source, length) for length in self.lengths}
         self._tagged = {
@@ -77,6 +78,9 @@ class MemoryIndex(Index):
 
     def hidden(self, length: int) -> frozenset[str]:
         return self._hidden.get(length, frozenset())
+
+    def notices(self) -> dict[str, str]:
+        return self._notices
 
     def tag_names(self) -> Sequence[str]:
         return list(self._tagged)

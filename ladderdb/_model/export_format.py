@@ -2,6 +2,7 @@
 
 # Version 2 adds the settings `fold` and `language`, and the keys `tags` and `other_spellings`.
 # A dictionary that uses none of them is written as version 1, which every release reads.
+# Either may have the key `notices`, which releases before 1.2 pass over.
 PLAIN_VERSION = 1
 VERSION = 2
 

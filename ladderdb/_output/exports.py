@@ -42,6 +42,7 @@ class Exportable(Protocol):
     def info(self) -> DictionaryInfo: ...
     def all_hidden(self) -> list[str]: ...
     def all_tags(self) -> dict[str, list[str]]: ...
+    def notices(self) -> dict[str, str]: ...
     def everything(self) -> Iterable[tuple[str, float | None, str | None]]: ...
 
 
@@ -80,6 +81,8 @@ def _whole(dictionary: Exportable) -> Iterator[str]:
     yield f'"hidden": {_json(dictionary.all_hidden())},\n'
     if not plain:
         yield f'"tags": {_json(tags)},\n'
+    if notices := dictionary.notices():
+        yield f'"notices": {_json(notices)},\n'
     others: list[tuple[str, float | None]] = []
 
     def shown_spellings() -> Iterator[tuple[str, float | None]]:

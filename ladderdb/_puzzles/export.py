@@ -14,7 +14,7 @@ from typing import Any
 from ladderdb._languages import catalog, language
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import Destination, write_lines
-from ladderdb._model.messages import option, quoted
+from ladderdb._model.messages import option, printable, quoted
 from ladderdb._model.progress import Notify, Progress, silent
 from ladderdb._model.puzzles import Puzzle
 from ladderdb._model.validation import switches
@@ -27,13 +27,13 @@ from ladderdb._puzzles import clues as clue_tables
 from ladderdb._puzzles.file import MARKS, PuzzleFile, entry_of, rules_in_a_row
 from ladderdb._puzzles.validation import checked, fit_to_show
 from ladderdb._search.index import Index, frequencies
+from ladderdb._wordlists.notices import as_texts, for_site
 from ladderdb._wordlists.source import open_text
 
 FilePath = str | os.PathLike[str]
 
 _DATA_FORMATS = ("json", "jsonl", "csv")
 FORMATS = (*_DATA_FORMATS, "clues", "worksheet", "site")
-_DATA = Path(__file__).parents[1] / "_data"
 # Kinds of file that people ask for and no export is, and how to come by one.
 _NOT_WRITTEN = {
     (".pdf",): "Name an .html file, open that worksheet in a browser, and print it to a PDF.",
@@ -156,7 +156,7 @@ class Export:
                 folder,
                 title=title,
                 clues=clues,
-                notices=[*self._notices, *_notices(index)],
+                notices=_notices(index, self._notices, note),
                 wording=wording,
                 clued=clued,
                 published_before=file.published_before,
@@ -248,18 +248,17 @@ def _entries(
         yield entry
 
 
-def _notices(index: Index) -> list[str]:
-    """Built-in words can reach a dictionary by export, edit or copy, and nothing records that.
-
-    So their notices go with every dictionary but one that was loaded as another language.
-    """
-    notices = [language(index.language).notice] if index.language else []
-    if (index.language or "en").partition("_")[0] == "en":
-        notices.append(
-            "The notices below apply to any words from ladderdb's built-in English list."
+def _notices(index: Index, own: Sequence[str], note: Notify) -> list[str]:
+    """The texts of a site's notices: the publisher's `own`, then those of the words' sources."""
+    known = for_site(index.name, index.language, index.notices())
+    if not own and (lacking := [name for name, text in known.items() if not text]):
+        named = " or ".join(printable(name[:1].lower() + name[1:]) for name in lacking)
+        note(
+            f"ladderdb has no copyright notice or licence for {named}, which {quoted(index.name)} "
+            "was made from, so the site lacks it. Unless the words are your own, add it with "
+            f"{option('notice')}."
         )
-        notices += (path.read_text(encoding="utf-8") for path in sorted(_DATA.glob("*COPYRIGHT*")))
-    return notices
+    return [*own, *as_texts(known)]
 
 
 def _same_file(a: object, b: object) -> bool:

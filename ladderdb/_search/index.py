@@ -126,6 +126,10 @@ class Index(ABC):
         """The hidden marks of one length. A mark may name a word that is not listed."""
 
     @abstractmethod
+    def notices(self) -> dict[str, str]:
+        """The copyright notices that were stored with the words, by the name of their source."""
+
+    @abstractmethod
     def tag_names(self) -> Sequence[str]:
         """The dictionary's tags, in order."""
 

@@ -46,21 +46,27 @@ UNKNOWN = WordState()
 
 
 class Settings(NamedTuple):
+    """What a dictionary knows of itself."""
+
     letters: Letters = Letters()
     language: str | None = None
+    notices: Mapping[str, str] = {}
 
     @classmethod
     def of(cls, index: SqlIndex) -> Settings:
-        return cls(index.letters, index.language)
+        return cls(index.letters, index.language, index.notices())
 
     def packed(self) -> str:
-        return _to_json({**self.letters._asdict(), "language": self.language})
+        return _to_json(
+            {**self.letters._asdict(), "language": self.language, "notices": self.notices}
+        )
 
     @classmethod
     def unpacked(cls, text: str) -> Settings:
         given = json.loads(text)
         language, sequences = given.pop("language"), tuple(given.pop("sequences"))
-        return cls(Letters(**given, sequences=sequences), language)
+        notices = given.pop("notices", {})
+        return cls(Letters(**given, sequences=sequences), language, notices)
 
 
 def listings(index: SqlIndex, length: int, words: Collection[str]) -> dict[str, Listing]:

@@ -41,6 +41,8 @@ dictionaries = sa.Table(
     sa.Column("fold", sa.Text),
     sa.Column("language", sa.Text),
     sa.Column("last_change", sa.Integer, nullable=False, server_default="0"),
+    # A JSON object of each source's name and its copyright notice: see `_wordlists/notices.py`.
+    sa.Column("notices", sa.Text),
 )
 
 

@@ -211,6 +211,10 @@ class SqlIndex(Index):
     def _set(self, statement: Statement, **parameters: object) -> frozenset[str]:
         return frozenset(value for (value,) in self.rows(statement, **parameters))
 
+    def notices(self) -> dict[str, str]:
+        [(packed,)] = self.rows(statements.NOTICES)
+        return dict(json.loads(packed or "{}"))
+
     def all_hidden(self) -> list[str]:
         """Every hidden mark, in order, at whatever length."""
         return [word for (word,) in self.rows(statements.EVERY_HIDDEN)]

@@ -162,6 +162,8 @@ SETTINGS = """
     FROM ladderdb_dictionaries WHERE id = :dictionary
 """
 
+NOTICES = "SELECT notices FROM ladderdb_dictionaries WHERE id = :dictionary"
+
 LENGTHS = """
     SELECT length, words, alphabet, edges, components, isolated, largest_component
     FROM ladderdb_lengths WHERE dictionary_id = :dictionary ORDER BY length

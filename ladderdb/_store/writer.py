@@ -82,6 +82,7 @@ def _columns(settings: Settings) -> dict[str, object]:
         "letters": "\n".join(letters.sequences),
         "fold": letters.fold or None,
         "language": settings.language,
+        "notices": json.dumps(settings.notices) if settings.notices else None,
     }
 
 
@@ -240,6 +241,7 @@ class Journal:
         self._connection = connection
         # It has the settings of before the write, under which untouched words are still filed.
         self._before = before
+        self._settings = Settings.of(before)
         self._number = history.last_number(before) + 1
         self._states: dict[int, dict[str, WordState]] = {}
         self._from_empty = False
@@ -288,8 +290,7 @@ class Journal:
             self._store(now, self._states.popitem()[1])
         if self._from_empty:
             self.counts["added"] = now.total()
-        settings = Settings.of(self._before)
-        resettled = settings != Settings.of(now)
+        resettled = self._settings != Settings.of(now)
         if not (self.counts.total() or resettled):
             return None
         sources = [(printable(redacted(name)), sha256) for name, sha256 in purpose.sources]
@@ -308,7 +309,7 @@ class Journal:
                 undid=undid,
                 undone=False,
                 from_empty=self._from_empty,
-                settings_before=settings.packed() if resettled else None,
+                settings_before=self._settings.packed() if resettled else None,
             )
         )
         mine = schema.dictionaries.c.id == now.key.id

@@ -18,7 +18,7 @@ from ladderdb._model.errors import AdviceError, InvalidInputError
 from ladderdb._model.letters import MAX_LETTERS, MAX_WORD_BYTES, Letters, attaches, can_be_stored
 from ladderdb._model.messages import counted, option, printable, quoted
 from ladderdb._model.reports import Skipped
-from ladderdb._wordlists import limits
+from ladderdb._wordlists import limits, notices
 from ladderdb._wordlists.wordlist import Chunk, Frequencies, ReadOptions, WordList, checked_columns
 
 # The line of the nth entry of a batch. A function, as only a first example ever needs its line.
@@ -208,6 +208,9 @@ class Collector:
 
     def set_language(self, language: str | None) -> None:
         self._into.language = language or self._into.language
+
+    def add_notices(self, more: notices.Notices) -> None:
+        self._into.notices = notices.combined(self._into.notices, more)
 
     def note(self, sentence: str) -> None:
         if (note := f"{self.name}: {sentence}") not in self._into.notes:

@@ -19,7 +19,7 @@ from ladderdb._model.errors import AdviceError, InvalidInputError
 from ladderdb._model.export_format import VERSION
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, printable, quoted
-from ladderdb._wordlists import limits
+from ladderdb._wordlists import limits, notices
 from ladderdb._wordlists.collector import Batch, Collector, batched
 from ladderdb._wordlists.columns import (
     Choice,
@@ -450,9 +450,10 @@ def read_export(text: Text, start: Callable[[Letters], Collector]) -> Collector:
     batches = _entries(_fields(text), rest, name)
     first = list(islice(batches, 1))
     into = start(_letters(rest["settings"], name))
-    into.set_language(dict(rest["settings"]).get("language"))
+    into.set_language(language := dict(rest["settings"]).get("language"))
     add_records(chain(first, batches), into, "word", "frequency", certain=True)
     into.hidden.update(_marked(rest.get("hidden", []), "hidden", into))
+    into.add_notices(_notices(rest.get("notices", ()), name) or notices.assumed(language))
     if not isinstance(tags := rest.get("tags", ()), tuple):
         raise _damaged(name, "'tags' is not an object")
     for tag, words in tags:
@@ -507,6 +508,15 @@ def _marked(words: object, key: str, into: Collector) -> set[str]:
         return set(map(into.letters.word, words))
     except InvalidInputError as error:
         raise into.error(f"has a bad entry under {quoted(key)}. {error}") from None
+
+
+def _notices(pairs: object, name: str) -> dict[str, str]:
+    if not isinstance(pairs, tuple) or not all(
+        isinstance(text, str) and not re.search("[\ud800-\udfff]", source + text)
+        for source, text in pairs
+    ):
+        raise _damaged(name, "'notices' is not an object of texts")
+    return dict(pairs)
 
 
 def _damaged(name: str, problem: str) -> InvalidInputError:

@@ -23,7 +23,7 @@ from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, printable, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._model.reports import Skipped, SourceReport
-from ladderdb._wordlists import hunspell, limits
+from ladderdb._wordlists import hunspell, limits, notices
 from ladderdb._wordlists.collector import Collector, extract_advice
 from ladderdb._wordlists.columns import read_counts, read_delimited
 from ladderdb._wordlists.detect import detect
@@ -67,6 +67,7 @@ class Reading:
         self._inflect = bool(options.choose_entries) if options.inflect is None else options.inflect
         self._settle = settle
         self._progress = progress
+        self._notice: notices.Notices = {}  # of the source that is being read
 
     def read(self, sources: Sequence[Source]) -> WordList:
         if not sources:
@@ -81,12 +82,14 @@ class Reading:
         return self._words
 
     def _add(self, source: Source) -> None:
+        self._notice = notices.assumed(None)
         if isinstance(source, str | os.PathLike):
             path = os.fsdecode(source)
             with opened(path) as file:
                 affixes = hunspell.affixes_beside(path, self._encoding)
                 if self._options.inflect and affixes is None:
                     raise hunspell.cannot_inflect(path)
+                self._notice = notices.find(path, is_hunspell=affixes is not None)
                 self._add_bytes(file, printable(path), os.fstat(file.fileno()).st_size, affixes)
         elif self._options.inflect:
             raise hunspell.cannot_inflect(None)
@@ -153,7 +156,7 @@ class Reading:
             into.note(
                 f"it looks like UTF-8, but was read as {encoding} because of {option('encoding')}."
             )
-        self._close(into, f"{kind} ({packing})" if packing else kind, encoding, may_be_empty=export)
+        self._close(into, f"{kind} ({packing})" if packing else kind, encoding, export=export)
 
     def _read_list(self, text: Text, into: Collector, affixes: Affixes | None) -> str:
         """Read any text but an export, and give the name of its format."""
@@ -186,9 +189,7 @@ class Reading:
         self._words.letters = self._settle(declared)
         return Collector(name, self._words, self._options)
 
-    def _close(
-        self, into: Collector, kind: str, encoding: str, *, may_be_empty: bool = False
-    ) -> None:
+    def _close(self, into: Collector, kind: str, encoding: str, *, export: bool = False) -> None:
         into.rank()
         skips = sorted(into.skips.values(), key=lambda skipped: skipped.line or 0)
         faulty = [skipped for skipped in skips if skipped.reason != into.over_length]
@@ -202,7 +203,7 @@ class Reading:
                 *into.cures.get(commonest.reason, ()),
                 *options,
             )
-        if not into.kept and not may_be_empty:
+        if not into.kept and not export:
             raise into.error("holds no words. Check that it is the right one, and not empty.")
         if faulty and self._options.strict:
             raise into.error(
@@ -211,6 +212,8 @@ class Reading:
                 "strict",
                 *into.cures.get(faulty[0].reason, ()),
             )
+        if not export:
+            into.add_notices(self._notice)
         self._words.skips = _merged([*self._words.skips, *skips])
         self._words.sources += (SourceReport(name=into.name, format=kind, encoding=encoding),)
 

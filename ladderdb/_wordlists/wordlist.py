@@ -50,6 +50,7 @@ class WordList:
         self.language: str | None = None
         # Whether the frequencies are a language's defaults, which must not replace stored ones.
         self.default_frequencies = False
+        self.notices: dict[str, str] = {}
         # Marks that came with the words, each in its normalized form.
         self.hidden: set[str] = set()
         self.tags: dict[str, set[str]] = {}

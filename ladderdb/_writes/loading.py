@@ -22,7 +22,7 @@ from ladderdb._store.history import Settings
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import Store, unknown_dictionary
 from ladderdb._store.writer import Listings, Purpose, Writer, writing
-from ladderdb._wordlists import ReadOptions, Source, WordList
+from ladderdb._wordlists import ReadOptions, Source, WordList, notices
 from ladderdb._wordlists import builtin as built_in
 from ladderdb._writes import merging
 from ladderdb._writes.editing import builtin_marks
@@ -47,6 +47,8 @@ class Load:
     _letters: Letters | None = field(default=None, init=False)
     # What a language that is new to the dictionary supplies, in place of the stored settings.
     _letters_of_language: Letters | None = field(default=None, init=False)
+    # Whether it reads the built-in list or a system's dictionary, and not the caller's lists.
+    _is_standard: bool = field(default=False, init=False)
 
     def read(
         self, sources: Sequence[Source], builtin: str | None, options: ReadOptions
@@ -63,6 +65,7 @@ class Load:
                 f"{option('builtin', 'english')} alone."
             )
         self._look_at_the_dictionary()
+        self._is_standard = not sources
         if builtin is not None:
             return self._read_builtin(builtin, options)
         if not self.language:
@@ -91,6 +94,7 @@ class Load:
         words = wordlists.read([built_in.word_list(name)], options, self._settled, self.progress)
         words.sources = tuple(replace(it, name=f"built-in {name}") for it in words.sources)
         words.origins = [it._replace(name=f"built-in {name}") for it in words.origins]
+        words.notices = notices.of_builtin()
         words.hidden |= builtin_marks(words.letters, None)
         words.tags.update({tag: built_in.tagged(tag, words.letters) for tag in built_in.TAGS})
         return words
@@ -116,6 +120,15 @@ class Load:
         self._letters = wanted
         return wanted
 
+    def _notices(self, words: WordList, old: Index, language: str | None) -> dict[str, str]:
+        """The notices to store: none, if they would say no more than is assumed without any."""
+        kept: notices.Notices = {}
+        if old.total() and not self.replace:
+            # Loading a standard list again is how a dictionary from release 1.1 gets its notices.
+            kept = old.notices() or ({} if self._is_standard else notices.assumed(old.language))
+        both = notices.combined(kept, words.notices)
+        return {} if both == notices.assumed(language) else both
+
     def run(self, words: WordList, message: str | None, *, dry_run: bool) -> LoadReport:
         storing = Storing(words, self.replace, self.frequencies_only, self.tags, self.progress)
         created, had, change = self._stored is None, 0, None
@@ -127,7 +140,9 @@ class Load:
                     words.hidden -= frequencies(writer.index(), words.hidden).keys()
                 # An empty language clears the stored one, and none at all inherits it.
                 inherited = writer.index().language if self.language is None else None
-                storing.write(writer, Settings(words.letters, words.language or inherited))
+                language = words.language or inherited
+                credits = self._notices(words, writer.index(), language)
+                storing.write(writer, Settings(words.letters, language, credits))
                 change = writer.record(Purpose("load", message, words.origins))
                 self.progress("Saving", 0, None)
         elif created:

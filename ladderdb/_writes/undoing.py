@@ -15,6 +15,7 @@ from ladderdb._store.history import UNKNOWN, Record, Settings, WordState
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import Store
 from ladderdb._store.writer import Purpose, Writer, writing
+from ladderdb._wordlists import notices
 
 
 def undo(
@@ -77,8 +78,17 @@ class _Undoing:
         self._target = target
         self._later = [number for number in records if number > target]
         self._from_empty = [it for it in (*self._later, target) if records[it].from_empty]
-        self._resettled = [it for it in self._later if records[it].settings_before]
+        self._resettled = list(self._later_changes_of_settings())
         self._rows = self._stored_rows()
+
+    def _later_changes_of_settings(self) -> Iterator[int]:
+        """The later changes that changed the letters or the language, and not just the notices."""
+        after = Settings.of(self._index)
+        for number in sorted(self._later, reverse=True):
+            if before := self._records[number].settings_before:
+                if (before.letters, before.language) != (after.letters, after.language):
+                    yield number
+                after = before
 
     def _stored_rows(self) -> dict[str, dict[int, str]]:
         """For each word that the change may have touched, its rows from that change on."""
@@ -122,12 +132,20 @@ class _Undoing:
                     f"Change {self._target} changed the letter settings, and later changes build "
                     "on them. Undo those first: `ladderdb history` lists them."
                 )
-            return (
-                now
-                if self._any_in_force(self._resettled)
-                else now._replace(language=before.language)
-            )
+            language = (now if self._any_in_force(self._resettled) else before).language
+            return Settings(now.letters, language, self._notices(before, now))
         return before
+
+    def _notices(self, before: Settings, now: Settings) -> notices.Notices:
+        """The notices from before the change, and today's too if a later load may need them."""
+        loads = [it for it in self._later if self._records[it].change.kind in ("load", "undo")]
+        if before.notices == now.notices or not self._any_in_force(loads):
+            return before.notices
+        if self._records[self._target].from_empty:
+            return now.notices
+        return notices.combined(
+            *(it.notices or notices.assumed(it.language) for it in (before, now))
+        )
 
     def _changed_letters(self, before: Settings) -> bool:
         """The settings after the change are those that the next change of settings found."""

@@ -6,32 +6,12 @@ import pytest
 
 import ladderdb
 from ladderdb import _languages
-from ladderdb._languages import loading, system
+from ladderdb._languages import loading
 from ladderdb._model.letters import Letters
 from ladderdb._wordlists import ReadOptions
 
-AFF = """SET UTF-8
-ONLYINCOMPOUND O
-SFX S Y 1
-SFX S 0 s .
-"""
 FRENCH = "8\nchat/S\nmaison/S\nParis\nkm\nhoc po:loc.adv\npute/S\nmarc\néléphant/S\n"
 GERMAN = "5\nHaus\nhaus/O\nPeter\nBerlin\nberlin/O\nStraße\nstraße/O\ngut\n"
-
-
-@pytest.fixture
-def install(tmp_path, monkeypatch):
-    """Leave this computer with no Hunspell dictionaries but those that a test installs."""
-    monkeypatch.setattr(system, "_FOLDERS", ())
-    monkeypatch.setenv("DICPATH", str(tmp_path))
-
-    def install(code, dic, folder=tmp_path, more_rules=""):
-        folder.mkdir(exist_ok=True)
-        (folder / f"{code}.aff").write_text(AFF + more_rules, encoding="utf-8")
-        (folder / f"{code}.dic").write_text(dic, encoding="utf-8")
-        return folder / f"{code}.dic"
-
-    return install
 
 
 def read(code, *sources, **options):

@@ -197,7 +197,7 @@ def test_rebuilding_a_parent_table_keeps_its_children(upgrade_with):
 def test_an_upgrade_that_orphans_rows_is_rolled_back(upgrade_with):
     with pytest.raises(ladderdb.StorageError, match="left as it was"):
         upgrade_with(thaw(HEAD), "op.execute('DELETE FROM ladderdb_dictionaries')")
-    assert sql("thawed.db", "SELECT count(*) FROM ladderdb_dictionaries") == [(7,)]
+    assert sql("thawed.db", "SELECT count(*) FROM ladderdb_dictionaries") == [(8,)]
 
 
 def test_threads_may_create_separate_databases_at_once():

@@ -18,6 +18,7 @@ QUIET += " --disable-software-rasterizer --in-process-gpu"
 MOVE = "url => { history.pushState(null, '', url); dispatchEvent(new Event('popstate')); }"
 # Each of the 24 orders of changing four letters is a ladder, and six words stand side by side.
 WIDE = [f"{a}{b}{c}{d}iii" for a in "ab" for b in "ab" for c in "ab" for d in "ab"]
+SCHOOL = "boat boar roar road read toad coat moat cat act rain pain main mail sail tail tails quiz"
 
 
 @pytest.fixture(scope="package")
@@ -28,16 +29,20 @@ def path(tmp_path_factory):
     load(path, "chain", "cat cot dot dog dig big bit")
     load(path, "diamonds", DIAMONDS)
     load(path, "french", "père mère mare mari cœur chœur", fold="accents,œ=oe")
+    load(path, "fr", {"côté": 9, "cité": 9, "cime": 9, "lime": 9, "côte": 1}, language="fr")
     load(path, "hebrew", "שלום חלום חלון חלוק", fold="ם=מ,ן=נ")
     load(path, "hidden", "cat cot cog dog")
     load(path, "indic", "பால் கால் क्षमा क्षमी काम नाम नाक नोक")
     load(path, "spanish", "llama chama", letters="ch,ll")
     load(path, "lonely", "quiz")
+    load(path, "school", SCHOOL)
     load(path, "ties", {"cat": 9, "cot": 5, "cog": 5, "dog": 5, "dot": 1})
     load(path, "wide", WIDE)
     load(path, MARKUP, "<b>a <b>b <i>b", allow="<>")
     with ladderdb.Database(path) as db:
         db.dictionary("hidden").hide(["cot"])
+        db.dictionary("school").hide(["moat"])
+        db.dictionary("school").tag("clued", SCHOOL.split())
         db.dictionary("default").tag("kids", ["worm", "wold", "word"])
     return path
 

@@ -1,6 +1,6 @@
 """Explore: its figures, and where it leads."""
 
-from page.browsing import press, rungs
+from page.browsing import PHONE, press, rungs
 
 
 def test_explore_charts_a_dictionary_and_walks_its_neighbours(page, visit, expect):
@@ -27,6 +27,16 @@ def test_the_longest_ladder_and_its_words_open_in_solve(page, visit, expect):
     page.go_back()
     page.get_by_role("link", name="Solve from cod").click()
     expect(page.get_by_label("First word")).to_have_value("cod")
+
+
+def test_on_a_phone_the_next_neighbours_come_into_sight(page, visit, expect):
+    page.set_viewport_size(PHONE)
+    visit(view="explore", word="cold")
+    page.locator(".trail").wait_for()
+    # As after scrolling down a long list.
+    page.locator(".crowd li").last.evaluate("it => it.scrollIntoView()")
+    press(page, "wold")
+    expect(page.get_by_text("wold has")).to_be_in_viewport(ratio=1)
 
 
 def test_a_failed_request_is_tried_again(page, visit, expect):

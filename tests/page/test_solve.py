@@ -112,6 +112,60 @@ def test_the_form_has_the_limits_that_the_server_has(page, visit, expect):
         expect(page.get_by_role("alert")).to_contain_text(re.compile(f" {most:,} (words )?at most"))
 
 
+def test_the_moves_that_would_join_two_words_are_offered(page, visit, expect):
+    alert, cures = page.get_by_role("alert"), page.locator(".notice button")
+    visit(start="cold", end="warm", move="anagram")
+    expect(alert).to_contain_text("They cannot be joined by “Rearrange” alone.")
+    expect(cures).to_have_text(["Allow “Change a letter”"])
+    cures.click()
+    expect(rungs(page)).to_have_text(COLD_TO_WARM)
+    visit(dict="school", start="act", end="boat", move="resize")
+    press(page, "Allow “Change a letter” and “Rearrange”")
+    expect(rungs(page)).to_have_text(["act", "cat", "coat", "boat"])
+    visit(start="cat", end="act")
+    expect(alert).to_contain_text("They cannot be joined by “Change a letter” alone.")
+    expect(cures).to_have_text(["Allow “Rearrange”"])
+    visit(start="cold", end="quiz")
+    expect(alert).to_contain_text("The other kinds of move do not join them either.")
+
+
+def test_numbers_and_lists_are_taken_as_people_type_them(page, visit, expect):
+    visit(start="cold", end="warm")
+    open_rules(page)
+    page.locator("[name=top]").fill("5,000")
+    page.locator("[name=via]").fill("bold corm")
+    page.keyboard.press("Tab")
+    # The two controls after "By way of" are off while it is set.
+    expect(page.locator("[name=max_steps]")).to_be_focused()
+    expect(page).to_have_url(re.compile("via=bold&via=corm&top=5000"))
+    expect(page.get_by_text("this ladder doubles back. It comes again to cold.")).to_be_visible()
+
+
+def test_a_graph_or_a_spelling_check_that_fails_can_be_tried_again(page, visit, expect):
+    page.route(re.compile("solve-graph|lookup"), lambda route: route.abort())
+    visit(start="colt", end="warm")
+    expect(rungs(page).last).to_have_text("warm")
+    expect(page.get_by_role("alert")).to_contain_text(
+        ["The spelling of colt could not be checked.", "The other ladders could not be shown."]
+    )
+    page.unroute_all()
+    press(page, "Try again")
+    expect(page.locator(".graph")).to_be_visible()
+    press(page, "Try again")
+    expect(page.get_by_text("colt is not in this dictionary.")).to_be_visible()
+
+
+def test_a_listed_spelling_stays_as_it_was_typed(page, visit, expect):
+    visit(view="explore", dict="fr", word="côte")
+    page.get_by_role("link", name="Solve from côte").click()
+    expect(page.get_by_label("Last word")).to_be_focused()
+    page.keyboard.type("cime\n")
+    expect(rungs(page)).to_have_text(["côte", "cité", "cime"])
+    expect(page.locator(".node")).to_have_text(["côte", "cité", "cime"])
+    visit(dict="fr", start="cote", end="cime")
+    expect(rungs(page).first).to_have_text("côté")
+
+
 def test_a_hidden_word_in_the_way_is_explained(page, visit, expect):
     visit(dict="hidden", start="cat", end="dog")
     expect(page.get_by_role("alert")).to_contain_text("Every ladder uses a hidden word.")

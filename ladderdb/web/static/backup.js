@@ -4,7 +4,7 @@
 // it with what is here, and only once all of it has been checked.
 
 import { isDate, today } from "./calendar.js";
-import { button, form, h, show, wordInput } from "./dom.js";
+import { button, download, form, h, show, wordInput } from "./dom.js";
 import { aside } from "./panel.js";
 import { isGame } from "./progress.js";
 
@@ -67,11 +67,7 @@ export function progressPanel({ games, t, source, isOurs = () => false }) {
   const code = wordInput({ dir: null, "aria-label": t("paste_code"), placeholder: t("paste_code") });
   const saved = () => JSON.stringify({ format: FORMAT, source, games: [...games.all().values()], days: [...games.days()] });
 
-  function saveFile() {
-    const href = URL.createObjectURL(new Blob([saved()], { type: "application/json" }));
-    h("a", { href, download: `ladderdb-${today()}.json` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  }
+  const saveFile = () => download(`ladderdb-${today()}.json`, saved());
 
   async function bringIn(blob) {
     const backup = await parsed(blob);

@@ -46,9 +46,20 @@ export function select(attributes, choices, chosen) {
   return h("select", attributes, choices.map(option));
 }
 
+export function field(label, control) {
+  return h("label", { class: "field" }, h("span", {}, label), control);
+}
+
 export function wordInput(attributes) {
   const unhelped = { autocomplete: "off", autocapitalize: "none", autocorrect: "off", spellcheck: "false" };
   return h("input", { type: "text", dir: "auto", ...unhelped, ...attributes });
+}
+
+/** Hand some JSON to the browser, to save as a file. */
+export function download(name, json) {
+  const href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** A word inside a sentence, kept from turning the sentence round if it runs right to left. */

@@ -1,7 +1,7 @@
 // Explore: a dictionary's size and shape, its longest ladder, and the words around a word.
 
 import { query } from "./address.js";
-import { ask } from "./api.js";
+import { ask, asTyped } from "./api.js";
 import { button, counted, figure, form, h, named, once, select, show, wordInput } from "./dom.js";
 import { aside, panel, unknownWord } from "./panel.js";
 import { tiles, trail } from "./tiles.js";
@@ -59,7 +59,8 @@ export function explore(dictionary, go) {
   async function neighbors(typed) {
     if (!typed) return aside("Type a word, then wander from one neighbour to the next.");
     const near = (rules) => ask(dictionary, "neighbors", { word: typed, unlisted: "none", ...rules });
-    const [found, withHidden] = await Promise.all([near(), near({ include_hidden: true })]);
+    const [found, withHidden, spelled] = await Promise.all([near(), near({ include_hidden: true }), asTyped([typed], dictionary)]);
+    found.word = spelled(found.word);
     const all = found.neighbors.length;
     const hidden = withHidden.neighbors.length - all;
     const unshown = hidden > 0 ? `, and ${counted(hidden, "hidden word")} that this page does not show` : "";
@@ -78,7 +79,12 @@ export function explore(dictionary, go) {
     const explain = (error) =>
       ["unknown_word", "invalid_input"].includes(error.code) &&
       unknownWord({ word: typed, suggestions: [], ...error }, visit);
-    panels.around.fill(() => neighbors(typed), { explain });
+    panels.around.fill(() => neighbors(typed), { explain, shown: reveal });
+  }
+
+  /** After a tap low in a long list, the top of the new list would be above the screen. */
+  function reveal() {
+    if (document.activeElement === around && around.getBoundingClientRect().top < 0) around.parentElement.scrollIntoView();
   }
 
   function update(address) {

@@ -10,7 +10,7 @@
 import { copy, figures } from "./backup.js";
 import { openedOn } from "./calendar.js";
 import { button, form, h, named, once, show, wordInput } from "./dom.js";
-import { sameWord, split } from "./letters.js";
+import { sameWord, split, typedSpelling } from "./letters.js";
 import { aside, Refusal } from "./panel.js";
 import { hasPar, newGame } from "./progress.js";
 import { rails, rung, tiles, trail } from "./tiles.js";
@@ -30,11 +30,6 @@ const CAUSES = new Map([
 /** Why a request failed, in the player's language. */
 export function causeOf(error, t) {
   return t(CAUSES.get(error.code) ?? "server_failed");
-}
-
-/** The one of a word's listed `spellings` that was typed, if any: côte must not turn into côté. */
-export function typedSpelling(typed, spellings, dictionary) {
-  return spellings.find((spelling) => sameWord(spelling, typed, { ...dictionary, fold: "" }));
 }
 
 /**

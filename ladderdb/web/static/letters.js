@@ -19,6 +19,11 @@ export function sameWord(one, other, dictionary) {
   return normalize(one, dictionary) === normalize(other, dictionary);
 }
 
+/** The one of a word's listed `spellings` that was typed, if any: côte must not turn into côté. */
+export function typedSpelling(typed, spellings, dictionary) {
+  return spellings.find((spelling) => sameWord(spelling, typed, { ...dictionary, fold: "" }));
+}
+
 /** Characters, each with the marks that it carries. */
 function singles(text) {
   return text.match(LETTER) ?? [];

@@ -57,6 +57,16 @@ export function panel(element, failure = failureNotice) {
   return { fill, retry: () => failed?.() };
 }
 
+/**
+ * A panel for a lesser part of an answer, which can fail and be tried again on its own. `failed`
+ * says what is missing then. Gives the `element`, and a promise of it once it is `filled`.
+ */
+export function part(element, build, { explain, failed }) {
+  const failure = (error, retry) =>
+    h("div", { class: "note", role: "alert" }, h("p", {}, failed, ` ${cause(error)}`), button("Try again", retry));
+  return { element, filled: panel(element, failure).fill(build, { explain }).then(() => element) };
+}
+
 export function notice(title, ...more) {
   return h("div", { class: "notice", role: "alert" }, h("h2", {}, title), more);
 }

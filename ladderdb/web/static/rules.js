@@ -1,6 +1,6 @@
 // The rules of Solve: their names, which are the API's, their labels, and which cannot work.
 
-import { counted, figure, h, listed, select, show, wordInput } from "./dom.js";
+import { counted, field, figure, h, listed, select, show, wordInput } from "./dom.js";
 import { split } from "./letters.js";
 
 export const LABELS = {
@@ -33,14 +33,25 @@ const RANGES = {
   top: { least: 1, most: 999_999_999 },
 };
 
-const LISTS = ["move", "via"];
 const DEFAULTS = { move: "change", cost: "steps", unlisted: "start", include_hidden: "false" };
 
+const IN_THOUSANDS = /^\d{1,3}([,.'’\s])\d{3}(\1\d{3})*$/;
+
+/** What was typed for a rule, as the server takes it: "5,000" is 5000, and "gold bold" two words. */
+function valuesOf(name, text, dictionary) {
+  if (name in RANGES) {
+    const number = text.normalize("NFKC").trim();
+    return IN_THOUSANDS.test(number) ? number.replace(/\D/g, "") : number;
+  }
+  if (name !== "move" && name !== "via") return text;
+  return text.split(dictionary.allow.includes(" ") ? /[,;،，、]/ : /[,;،，、\s]/);
+}
+
 /** The rules in an address or a form, each a list of texts, without those that are left empty. */
-export function rulesIn(fields) {
+export function rulesIn(fields, dictionary) {
   const rules = {};
   for (const name of Object.keys(LABELS)) {
-    const texts = fields.getAll(name).flatMap((text) => (LISTS.includes(name) ? text.split(/[,،，、]/) : text));
+    const texts = fields.getAll(name).flatMap((text) => valuesOf(name, text, dictionary));
     const values = texts.map((text) => text.trim()).filter(Boolean);
     if (values.length && values.join() !== DEFAULTS[name]) rules[name] = values;
   }
@@ -64,7 +75,12 @@ export function inWords(name, values) {
   return `${LABELS[name]}: ${values.map((value) => CHOICES[name]?.get(value) ?? value).join(", ")}`;
 }
 
-/** Hops are measured along a to z. */
+/** A move as the form names it, in quotes. */
+export function moveLabel(move) {
+  return `“${CHOICES.move.get(move)}”`;
+}
+
+/** Whether "Small alphabet hops" can work between two words: it measures only the letters a to z. */
 export function canHop(words, dictionary) {
   const [start, end] = words.map((word) => split(word, dictionary));
   const isPlain = (letter) => letter === undefined || /^[a-z]$/.test(letter);
@@ -106,9 +122,9 @@ export function problem(rules, ends, dictionary) {
 
 /** The rules as a form that folds away. It offers only what can work with what is set. */
 export function rulesForm(dictionary, onchange) {
-  const field = (control) => h("label", { class: "field" }, h("span", {}, LABELS[control.name]), control);
+  const labelled = (control) => field(LABELS[control.name], control);
   // A field of the type "number" would hide what was typed from `problem`, which says what is wrong.
-  const number = (name) => field(wordInput({ name, inputmode: "numeric", placeholder: "any", dir: null }));
+  const number = (name) => labelled(wordInput({ name, inputmode: "numeric", placeholder: "any", dir: null }));
   const toggle = (name, value, text) => h("label", { class: "toggle" }, h("input", { type: "checkbox", name, value }), text);
   const costs = [...CHOICES.cost].filter(([cost]) => cost !== "rarity" || dictionary.frequencies);
   const tags = Object.entries(dictionary.tags).map(([tag, words]) => [tag, `${tag} (${counted(words, "word")})`]);
@@ -116,19 +132,19 @@ export function rulesForm(dictionary, onchange) {
   const whyOff = h("p", { class: "aside" });
   const element = h(
     "details",
-    { class: "rules", onchange },
+    { class: "rules", onchange, oninput: switchOff },
     summary,
     h(
       "div",
       { class: "card" },
       h("div", { class: "toggles" }, [...CHOICES.move].map((move) => toggle("move", ...move))),
-      field(wordInput({ name: "via", placeholder: "word, word" })),
-      field(select({ name: "cost" }, costs)),
+      labelled(wordInput({ name: "via", placeholder: "word, word" })),
+      labelled(select({ name: "cost" }, costs)),
       number("steps"),
       number("max_steps"),
       dictionary.frequencies && number("top"),
-      tags.length > 0 && field(select({ name: "within" }, [["", "Any word"], ...tags])),
-      field(select({ name: "unlisted" }, [...CHOICES.unlisted])),
+      tags.length > 0 && labelled(select({ name: "within" }, [["", "Any word"], ...tags])),
+      labelled(select({ name: "unlisted" }, [...CHOICES.unlisted])),
       h("div", { class: "toggles" }, toggle("include_hidden", "true", LABELS.include_hidden)),
       whyOff,
     ),
@@ -142,7 +158,7 @@ export function rulesForm(dictionary, onchange) {
     const fields = new URLSearchParams();
     for (const { name, value, type, checked } of controls) if (type !== "checkbox" || checked) fields.append(name, value);
     if (!fields.has("move")) fields.append("move", NO_MOVE);
-    return rulesIn(fields);
+    return rulesIn(fields, dictionary);
   }
 
   /** Only the rules that have changed are written, so that one which is being typed stays. */
@@ -158,15 +174,19 @@ export function rulesForm(dictionary, onchange) {
     switchOff();
   }
 
-  /** What is set is never switched off, or it could not be cleared. */
+  /**
+   * Disable what cannot work with the rest of the form. What is set stays on, so that it can be
+   * cleared. This is done at each keystroke, or Tab would move to a control that is about to go off.
+   */
   function switchOff() {
-    const taken = EXCLUSIVE.find((name) => name in inForce);
-    const isHopping = inForce.cost?.includes("alphabet") ?? false;
+    const typed = get();
+    const taken = EXCLUSIVE.find((name) => name in typed);
+    const isHopping = typed.cost?.includes("alphabet") ?? false;
     for (const control of controls) {
-      if (EXCLUSIVE.includes(control.name)) control.disabled = Boolean(taken) && !(control.name in inForce);
+      if (EXCLUSIVE.includes(control.name)) control.disabled = Boolean(taken) && !(control.name in typed);
       if (control.name === "move") control.disabled = isHopping && control.value !== "change" && !control.checked;
     }
-    hops.disabled = !isHopping && (!lettersHop || "move" in inForce);
+    hops.disabled = !isHopping && (!lettersHop || "move" in typed);
     const others = EXCLUSIVE.filter((name) => name !== taken).map(label).join(" and ");
     show(whyOff, taken && `${others} are off while ${label(taken)} is set.`, isHopping && " So are the other moves.");
     whyOff.hidden = !taken;

@@ -1,11 +1,11 @@
 // Solve: the form, and how it, the address and the answer keep in step.
 
-import { ask } from "./api.js";
+import { ask, asTyped } from "./api.js";
 import { button, counted, figure, form, h, listed, named, once, show, wordInput } from "./dom.js";
 import { drawing } from "./graph.js";
 import { sameWord, split } from "./letters.js";
-import { aside, notice, panel, suggestions, unknownWord } from "./panel.js";
-import { canHop, EXCLUSIVE, inWords, LABELS, label, problem, relabelled, rulesForm, rulesIn } from "./rules.js";
+import { aside, notice, panel, part, suggestions, unknownWord } from "./panel.js";
+import { canHop, EXCLUSIVE, inWords, LABELS, label, moveLabel, problem, relabelled, rulesForm, rulesIn } from "./rules.js";
 import { ladder } from "./tiles.js";
 
 export function solve(dictionary, go) {
@@ -50,11 +50,14 @@ export function solve(dictionary, go) {
   }
 
   /** An unlisted end is allowed, but it is more often a slip of the finger. */
-  async function unlistedNote(word) {
-    const error = await ask(dictionary, "lookup", { word }).catch((refusal) => refusal);
-    if (error.code !== "unknown_word") return null;
-    const cures = suggestions(error.suggestions, (better) => correct(word, better));
-    return h("div", { class: "note" }, h("p", {}, named(word), " is not in this dictionary."), cures);
+  function unlistedNote(word) {
+    const build = () => ask(dictionary, "lookup", { word }).then(() => null);
+    const explain = (error) => {
+      if (error.code !== "unknown_word") return null;
+      const cures = suggestions(error.suggestions, (better) => correct(word, better));
+      return h("div", { class: "note" }, h("p", {}, named(word), " is not in this dictionary."), cures);
+    };
+    return part(h("div"), build, { explain, failed: ["The spelling of ", named(word), " could not be checked."] }).filled;
   }
 
   async function solved(question) {
@@ -112,7 +115,7 @@ export function solve(dictionary, go) {
   function update(address) {
     const before = asked;
     const ends = [address.get("start")?.trim() ?? "", address.get("end")?.trim() ?? ""];
-    const given = rulesIn(address);
+    const given = rulesIn(address, dictionary);
     // A word that is asked for cannot also be avoided.
     const stops = [...ends, ...(given.via ?? [])];
     given.avoid &&= given.avoid.filter((word) => !stops.some((stop) => same(stop, word)));
@@ -121,6 +124,8 @@ export function solve(dictionary, go) {
     for (const field of [start, end]) if (asked[field.name] !== before[field.name]) field.value = asked[field.name];
     drawRules(given);
     show(commonest);
+    // A link such as "Solve from bold" gives one end, and leaves the other to be typed.
+    if (!staysPut && ends.filter(Boolean).length === 1) (asked.start ? end : start).focus();
 
     const fault = problem(given, ends, dictionary);
     const shown = staysPut ? null : reveal;
@@ -145,13 +150,14 @@ const MOST_WORDS_DRAWN = 400;
 /** Gives the ladder that was `found`, and its `element`. `avoid` is called with a clicked word. */
 async function answer(question, dictionary, avoid) {
   const isShortest = !EXCLUSIVE.some((name) => name in question);
-  const [found, graph] = await Promise.all([
-    ask(dictionary, "solve", question),
-    // The ladder is worth showing even if the graph is too large to send.
-    isShortest && ask(dictionary, "solve-graph", question).catch(() => null),
-  ]);
   // A ladder by way of a word can pass through one of its own ends.
   const stops = [question.start, question.end, ...(question.via ?? [])];
+  const [found, spelled] = await Promise.all([ask(dictionary, "solve", question), asTyped(stops, dictionary)]);
+  found.words = found.words.map(spelled);
+  // The ladder is worth showing even if the graph does not come.
+  const draw = async () => everyWay(await ask(dictionary, "solve-graph", question), found.words, spelled, avoid);
+  const explain = (error) => error.code === "invalid_input" && aside("There are too many shortest ladders to draw.");
+  const graph = isShortest && (await part(h("section"), draw, { explain, failed: "The other ladders could not be shown." }).filled);
   const isStop = (word) => stops.some((stop) => sameWord(stop, word, dictionary));
   const avoidable = (row, word) =>
     isStop(word) ? row : button(row, once(() => avoid(word)), { "aria-label": `Avoid ${word}` });
@@ -161,22 +167,30 @@ async function answer(question, dictionary, avoid) {
     {},
     h("div", { role: "status" }, h("h2", {}, size)),
     found.steps < 2 && aside("Nothing lies between."),
+    doublingBack(found.words),
     !found.words.every(isStop) && aside("Click a word to avoid it."),
     ladder(found.words, dictionary, avoidable),
   );
-  return { found, element: h("div", { class: "columns" }, best, graph && everyWay(graph, found.words, avoid)) };
+  return { found, element: h("div", { class: "columns" }, best, graph) };
 }
 
-function everyWay(graph, chosen, avoid) {
-  const words = graph.levels.flat().length;
+/** Each leg of a ladder by way of a word is shortest on its own, so one may undo steps of another. */
+function doublingBack(words) {
+  const again = [...new Set(words.filter((word, at) => words.indexOf(word) < at))];
+  const list = again.map((word, at) => [at > 0 && ", ", named(word)]);
+  return again.length > 0 && aside(`To keep to ${label("via")}, this ladder doubles back. It comes again to `, list, ".");
+}
+
+function everyWay({ count, levels, edges }, chosen, spelled, avoid) {
+  const words = levels.flat().length;
   const fits = words <= MOST_WORDS_DRAWN;
-  return h(
-    "section",
-    {},
-    h("h2", {}, counted(graph.count, "shortest ladder")),
+  const respelled = (rows) => rows.map((row) => row.map(spelled));
+  const graph = { levels: respelled(levels), edges: respelled(edges), start: chosen[0], end: chosen.at(-1) };
+  return [
+    h("h2", {}, counted(count, "shortest ladder")),
     aside(`Through ${counted(words, "word")}${fits ? "." : ": too many to draw."}`),
     fits && drawing(graph, chosen, avoid),
-  );
+  ];
 }
 
 /** Words that tie at the cut all stay, so "the N commonest" can be far more than N. */
@@ -212,25 +226,50 @@ async function blockedBy(names, asked, dictionary) {
   const rules = names.filter((name) => name in LABELS && name !== "steps" && name !== "include_hidden");
   const barring = rules.map((name) => (name === "avoid" ? "the words that you avoid" : label(name)));
   return [
+    names.includes("moves") && `They cannot be joined by ${listed(asked.move.map(moveLabel))} alone.`,
     names.includes("steps") && (await exactSteps(asked, dictionary)),
     rules.length > 0 && `Every ladder is ruled out by ${listed(barring)}.`,
     names.includes("include_hidden") && `${rules.length ? "Each also" : "Every ladder"} uses a hidden word. ${HIDDEN}`,
   ].filter(Boolean);
 }
 
+const MOVES = ["change", "resize", "anagram"];
+
+/** A button for each further move that would join two words, or else one for all of them together. */
+async function otherMoves([start, end], asked, dictionary, amend) {
+  const ticked = asked.move ?? ["change"];
+  const others = MOVES.filter((move) => !ticked.includes(move));
+  const cure = async (added) => {
+    const move = [...ticked, ...added];
+    const { unlisted, include_hidden } = asked;
+    const { count } = await ask(dictionary, "count", { start, end, move, unlisted, include_hidden });
+    const cost = asked.cost?.filter((each) => each !== "alphabet");
+    return count && button(`Allow ${listed(added.map(moveLabel))}`, once(() => amend({ move, cost })));
+  };
+  let cures = (await Promise.all(others.map((move) => cure([move])))).filter(Boolean);
+  if (!cures.length && others.length > 1) cures = [await cure(others)].filter(Boolean);
+  if (!cures.length) return h("p", {}, "The other kinds of move do not join them either.");
+  return [h("p", {}, "With more kinds of move, there is a ladder."), h("div", { class: "actions" }, cures)];
+}
+
 /** `more` is anything else to say, and `amend` asks again with some changes. */
 async function noLadder(error, { asked, dictionary, amend, more }) {
-  const [from, to] = error.leg ?? [asked.start, asked.end];
+  const stops = [asked.start, asked.end, ...(asked.via ?? [])];
+  const typed = (word) => stops.find((stop) => sameWord(stop, word, dictionary)) ?? word;
+  const [from, to] = error.leg?.map(typed) ?? stops;
+  const ticked = asked.move ?? ["change"];
+  const hasEveryMove = MOVES.every((move) => ticked.includes(move));
   const blocked = error.blocked_by ?? [];
   const cures = blocked.filter((name) => name in asked && name !== "include_hidden").map((name) => clearing(name, amend));
   const cure = (text, changes) => cures.push(button(text, once(() => amend(changes))));
-  let reasons = ["No chain of words in this dictionary joins them."];
+  const only = hasEveryMove ? "any kind of move" : `${listed(ticked.map(moveLabel))} alone`;
+  let reasons = [`They cannot be joined by ${only}.`];
   if (error.reason === "rules") reasons = await blockedBy(blocked, asked, dictionary);
   if (error.reason === "different_lengths") {
     const [one, other] = [from, to].map((word) => counted(split(word, dictionary).length, "letter"));
     reasons = [[named(from), ` has ${one}, and `, named(to), ` has ${other}.`]];
     const cost = asked.cost?.filter((each) => each !== "alphabet");
-    cure("Allow adding and removing letters", { move: [...(asked.move ?? ["change"]), "resize"], cost });
+    cure("Allow adding and removing letters", { move: [...ticked, "resize"], cost });
   }
   if (blocked.includes("include_hidden")) cure(LABELS.include_hidden, { include_hidden: "true" });
   if (asked.via) {
@@ -239,7 +278,11 @@ async function noLadder(error, { asked, dictionary, amend, more }) {
     cures.unshift(clearing("via", amend));
   }
   const title = ["No ladder from ", named(from), " to ", named(to)];
-  return notice(title, reasons.map((reason) => h("p", {}, reason)), more, h("div", { class: "actions" }, cures));
+  // These searches can be slow, so the reason does not wait for them.
+  const tryMoves = () => otherMoves([from, to], asked, dictionary, amend);
+  const needsMoves = blocked.includes("moves") || (error.reason === "disconnected" && !hasEveryMove);
+  const moves = needsMoves && part(h("div"), tryMoves, { failed: "Other kinds of move could not be tried." }).element;
+  return notice(title, reasons.map((reason) => h("p", {}, reason)), more, moves, h("div", { class: "actions" }, cures));
 }
 
 // ---- Before anything is asked: some pairs to try, and one of them solved

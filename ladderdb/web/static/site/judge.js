@@ -1,8 +1,7 @@
 // The judges that need no server: one for a classic puzzle, and one for a clued puzzle. game.js says
 // what a judge is, and ladderdb/_output/site.py packs the contents that they judge by.
 
-import { typedSpelling } from "../game.js";
-import { normalize, split, splitAsSpelled } from "../letters.js";
+import { normalize, split, splitAsSpelled, typedSpelling } from "../letters.js";
 import { difference } from "../tiles.js";
 
 /** Gives a function from one of the site's puzzles to its judge. */

@@ -108,9 +108,9 @@ def puzzles(words: Queries, rules: Rules, seed: str | None, **wishes: Any) -> An
     return file.document_of(words.name, found, **settings, **unused)
 
 
-def worksheet(words: Queries, file: PuzzleFile, *, clued: bool) -> str:
+def worksheet(words: Queries, file: PuzzleFile) -> str:
     """The HTML for a file of puzzles that holds its own title and clues."""
     from ladderdb._puzzles import export
 
     with words._reading() as index:
-        return "".join(export.own_worksheet(index, file, clued=clued))
+        return "".join(export.own_worksheet(index, file))

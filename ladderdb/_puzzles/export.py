@@ -141,7 +141,8 @@ class Export:
         note: Notify,
     ) -> None:
         """Write a worksheet or a site."""
-        clued, title = self._clued, _title_in(file) if self._title is None else self._title
+        clued = self._clued or _is_clued(file)
+        title = _title_in(file) if self._title is None else self._title
         if clued:
             coming = [it for it in puzzles if not file.is_published(it)]
             clue_tables.refuse_missing(index.letters, coming, clues, self._how_to_give_clues())
@@ -180,16 +181,20 @@ class Export:
         return f"{cure} For English words, {option('builtin_clues')} has many."
 
 
-def own_worksheet(index: Index, file: PuzzleFile, *, clued: bool) -> Iterator[str]:
+def own_worksheet(index: Index, file: PuzzleFile) -> Iterator[str]:
     """The worksheet of a file that holds its own title and clues, as the HTTP route takes it."""
     puzzles = fit_to_show(index, file, checked(index, file, silent, lambda sentence: None))
     clues = clue_tables.in_document(file.document)
     by_word = clue_tables.by_word(index.letters, puzzles, clues)
-    if clued:
+    if clued := _is_clued(file):
         clue_tables.refuse_missing(index.letters, puzzles, by_word, "Add them to clues.")
     wording, _ = chosen_wording(index.language)
     title = _title_in(file)
     return worksheet(index, puzzles, title=title, clues=by_word, wording=wording, clued=clued)
+
+
+def _is_clued(file: PuzzleFile) -> bool:
+    return file.document.get("clued") is True
 
 
 def _title_in(file: PuzzleFile) -> str | None:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import html
+import json
 from importlib import resources
 from pathlib import PurePath
 
 from fastapi import FastAPI, Request, Response
 
 from ladderdb._output.wording import chosen_wording
-from ladderdb.web._responses import HEADERS, respond
+from ladderdb._wordlists import builtin
+from ladderdb.web._responses import HEADERS, WORKSHEET_HEADERS, respond
 
 # Not `mimetypes`: it asks the system, and some systems call a script plain text.
 _TYPES = {
@@ -27,7 +29,10 @@ def add_page(app: FastAPI, dictionary: str) -> None:
             path, text = f"/static/{file.name}", file.read_text(encoding="utf-8")
             if file.name == "index.html":
                 path, text = "/", text.replace("{dictionary}", html.escape(dictionary))
-            _add_file(app, path, text.encode(), media_type)
+            headers = WORKSHEET_HEADERS if file.name == "preview.html" else HEADERS
+            _add_file(app, path, text.encode(), media_type, headers)
+    clues = json.dumps(builtin.clues()).encode()
+    _add_file(app, "/static/clues.json", clues, "application/json", HEADERS)
     app.add_route("/static/wording.json", _send_wording, ["GET"], include_in_schema=False)
 
 
@@ -37,8 +42,10 @@ def _send_wording(request: Request) -> Response:
     return respond(wording.for_game())
 
 
-def _add_file(app: FastAPI, path: str, content: bytes, media_type: str) -> None:
+def _add_file(
+    app: FastAPI, path: str, content: bytes, media_type: str, headers: dict[str, str]
+) -> None:
     async def send(request: Request) -> Response:
-        return Response(content, headers=HEADERS, media_type=media_type)
+        return Response(content, headers=headers, media_type=media_type)
 
     app.add_route(path, send, ["GET"], include_in_schema=False)

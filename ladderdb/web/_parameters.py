@@ -199,7 +199,12 @@ async def read_body(request: Request, seconds: float) -> bytes:
 
 def worksheet_request(body: bytes, dictionary: str) -> puzzle_file.PuzzleFile:
     """The body as a file of puzzles, whose `title`, `clued` and `clues` have the right form."""
-    file = puzzle_file.read(io.BytesIO(body), dictionary)
+    # As text, since a workbook or a compressed file could unpack to far more than the limit.
+    try:
+        content = body.decode("utf-8-sig")
+    except UnicodeError:
+        raise InvalidInputError("The body is not UTF-8 text. Send JSON or CSV.") from None
+    file = puzzle_file.read(io.StringIO(content), dictionary)
     title, clued, given = map(file.document.get, ("title", "clued", "clues"))
     if not (title is None or clues.is_text(title)):
         raise InvalidInputError(f"title takes text, not {quoted(title)}.")

@@ -16,16 +16,20 @@ from ladderdb.web import _limits
 HEADERS = {
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-        "require-trusted-types-for 'script'"
+        "connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'; require-trusted-types-for 'script'"
     ),
     "x-content-type-options": "nosniff",
     # An edit must show at the next request.
     "cache-control": "no-cache",
 }
 
-# A worksheet has its styles inside it, and nothing else but text.
-_WORKSHEET_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+# A worksheet has its styles inside it, and nothing else but text. The page shows it in a frame.
+WORKSHEET_HEADERS = HEADERS | {
+    "content-security-policy": (
+        "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
+    )
+}
 
 _STATUSES = {
     "invalid_input": 400,
@@ -51,8 +55,7 @@ def respond(
 
 
 def respond_with_worksheet(html: str) -> Response:
-    headers = {**HEADERS, "content-security-policy": _WORKSHEET_POLICY}
-    return _response(html, 200, headers, "text/html")
+    return _response(html, 200, WORKSHEET_HEADERS, "text/html")
 
 
 def _response(text: str, status: int, headers: dict[str, str], media_type: str) -> Response:

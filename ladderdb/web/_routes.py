@@ -274,8 +274,7 @@ def add_api(app: FastAPI, database: Database, time_limit: float, on_load: OnLoad
             with spelling_options(as_parameter):
                 words = catalog.for_serving(request.path_params["name"])
                 file = worksheet_request(body, words.name)
-                clued = bool(file.document.get("clued"))
-                return respond_with_worksheet(answers.worksheet(words, file, clued=clued))
+                return respond_with_worksheet(answers.worksheet(words, file))
 
         return await costly.run(work, spent=monotonic() - began)
 

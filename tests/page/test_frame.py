@@ -12,6 +12,7 @@ VIEWS = [
     ({"start": "cold", "end": "warm", "avoid": "card", "max_steps": 9}, ".graph"),
     ({"view": "play"}, ".entry"),
     ({"view": "explore", "word": "cold"}, ".trail"),
+    ({"view": "worksheet"}, ".desk"),
 ]
 
 

@@ -1,6 +1,7 @@
 """POST …/puzzle/worksheet: the sheet of `puzzle export`, within the server's limits."""
 
 import asyncio
+import gzip
 import io
 import json
 
@@ -50,7 +51,8 @@ def test_the_reply_is_the_exported_sheet_and_nothing_is_stored(server, path, clu
     assert "{{ 7 * 7 }}" in response.text
 
 
-def test_the_answer_of_puzzle_new_is_a_body(server):
+def test_the_answer_of_puzzle_new_is_a_body_and_so_is_a_table(server):
+    assert "cat\xa0› cot" in post(server, b"\xef\xbb\xbfladder\r\ncat cot\r\n").text
     assert post(server, server.ask("puzzle/new?steps=2&count=2&top=99").content).status_code == 200
 
 
@@ -60,6 +62,7 @@ def test_the_answer_of_puzzle_new_is_a_body(server):
         (b"", "not a file of puzzles"),
         (b"[" * 100_000, "not a file of puzzles"),
         (b'"words.db"', "not a file of puzzles"),
+        (gzip.compress(json.dumps({"puzzles": [CAT]}).encode()), "not UTF-8 text"),
         (b" " * 250_001, "over 250,000 bytes"),
         ({"puzzles": []}, "no puzzles"),
         ({"puzzles": [CAT] * 101}, "at most 100 puzzles"),
@@ -101,4 +104,4 @@ def test_the_work_stops_at_the_time_limit(path):
     with ladderdb.Database(path) as db:
         words = db.dictionary().snapshot()
     with Deadline(0).enclosing(), pytest.raises(ladderdb.GaveUpError):
-        answers.worksheet(words, file, clued=False)
+        answers.worksheet(words, file)

@@ -8,10 +8,11 @@ import { notice, panel } from "./panel.js";
 import { play } from "./play.js";
 import { lastChoice } from "./progress.js";
 import { solve } from "./solve.js";
+import { worksheet } from "./worksheet.js";
 
 // A view takes a dictionary and `go`. It gives its `element`, an `update` for each address, and
 // `carried`, the parameters to take along to another dictionary.
-const VIEWS = new Map(Object.entries({ solve, play, explore }));
+const VIEWS = new Map(Object.entries({ solve, play, explore, worksheet }));
 
 const main = document.querySelector("main");
 const picker = document.querySelector("#dictionary");

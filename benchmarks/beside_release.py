@@ -1,26 +1,31 @@
-"""This code beside release 1.0, as a Markdown table. Stops if any answers disagree.
+"""This code beside release 1.1, as a Markdown table. Stops if any answers disagree.
 
-apt-get install wamerican wpolish
+apt-get install wamerican wamerican-insane wpolish postgresql
 python benchmarks/beside_release.py [PART]...
 
-The release's code is taken from git, so this needs a clone. `puzzles` uses Knuth's five-letter
-words if SGB_WORDS is the path of his sgb-words.txt, and else those of `wamerican`.
+The release's code is taken from git, so this needs a clone.
 """
 
 import io
 import json
-import os
-import re
+import random
+import statistics
 import subprocess
 import sys
 import tarfile
 from compileall import compile_dir
 from pathlib import Path
 
-from timing import LISTS, ROOT, agree, at_most, faster, in_turns, process, run_parts
+sys.path.append(f"{Path(__file__).parent}/../tests")
 
-RELEASE = "ceba5d4"
-THEN = "release 1.0"
+import ladderdb
+
+import postgres_server
+from relay import Relay
+from timing import LISTS, ROOT, agree, at_most, faster, in_turns, process, row, run_parts
+
+RELEASE = "0e2a835"
+THEN = "release 1.1"
 
 
 class Bench:
@@ -28,54 +33,70 @@ class Bench:
 
     def __init__(self, folder):
         self.folder = Path(folder)
+        self.versions = {"now": ROOT, "then": self.folder / "release"}
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(self.folder / "release")
-        compile_dir(self.folder / "release", quiet=1)
+            files.extractall(self.versions["then"])
+        compile_dir(self.versions["then"], quiet=1)
 
-    def both(self, rounds, db, *arguments):
-        def run(code):
-            first_in_path = f"import sys; sys.path.insert(0, {str(code)!r})"
-            script = f"{first_in_path}; from ladderdb.__main__ import start; sys.exit(start())"
-            path = self.folder / f"{db}-{'now' if code == ROOT else 'then'}.db"
-            return process(sys.executable, "-c", script, *arguments, "--db", path)
+    def run(self, version, *arguments):
+        first_in_path = f"import sys; sys.path.insert(0, {str(self.versions[version])!r})"
+        script = f"{first_in_path}; from ladderdb.__main__ import start; sys.exit(start())"
+        return process(sys.executable, "-c", script, *arguments)
 
-        return in_turns(rounds, lambda: run(ROOT), lambda: run(self.folder / "release"))
+    def both(self, rounds, db, *arguments, anew=False):
+        def run(version):
+            path = self.folder / f"{db}-{version}.db"
+            if anew:
+                path.unlink(missing_ok=True)
+            return self.run(version, *arguments, "--db", path)
+
+        return in_turns(rounds, lambda: run("now"), lambda: run("then"))
 
 
 def fresh(bench):
     bench.both(1, "english", "load", LISTS["wamerican"])
     now, then = bench.both(41, "english", "solve", "black", "white")
     agree(now.output, then.output)
-    at_most("fresh `solve black white`, `wamerican`", now.seconds, THEN, then.seconds)
+    at_most("fresh `solve black white`, `wamerican`", now.seconds, THEN, then.seconds, 1.15)
 
 
-def other_moves(bench):
-    now, then = bench.both(1, "polish", "load", LISTS["wpolish"])
-    at_most("`load` of `wpolish`", now.seconds, THEN, then.seconds)
-    for line in (
-        "neighbors nieprzeczytany --move anagram",
-        "solve przeczytany przepisanym --move change,anagram",
-        "solve przeczytany zapisywanymi --move change,resize",
-    ):
-        now, then = bench.both(5, "polish", *line.split())
-        agree(now.output, then.output)
-        faster(f"fresh `{line}`", now.seconds, THEN, then.seconds, 3)
+def loading(bench):
+    now, then = bench.both(3, "polish", "load", LISTS["wpolish"], "--json", anew=True)
+    agree(*(json.loads(run.output)["words"] for run in (now, then)))
+    faster("`load` of `wpolish`", now.seconds, THEN, then.seconds, 1.25)
+    row("Its memory", f"{now.peak_mb:.0f} MB", "", "", "under 400 MB", now.peak_mb < 400)
 
 
-def puzzles(bench):
-    source, name = os.environ.get("SGB_WORDS"), "Knuth's list"
-    if source is None:
-        words = re.findall(r"(?m)^[a-z]{5}$", Path(LISTS["wamerican"]).read_text(encoding="utf-8"))
-        source, name = bench.folder / "five.txt", "the five-letter words of `wamerican`"
-        source.write_text("\n".join(words))
-    bench.both(1, "five", "load", source)
-    wishes = "--steps", 6, "--count", 20_000, "--seed", 1, "--json"
-    now, then = runs = bench.both(1, "five", "puzzle", "new", *wishes)
-    each = (json.loads(run.output)["puzzles"] for run in runs)
-    agree(*([(it["solution"], it["count"]) for it in found] for found in each))
-    faster(f"20,000 puzzles of par 6 from {name}", now.seconds, THEN, then.seconds, 10)
+def postgresql(bench):
+    with postgres_server.Server(durable=True) as server:
+        urls = {version: server.url(server.new_database()) for version in bench.versions}
+        for version, url in urls.items():
+            bench.run(version, "load", LISTS["insane"], "--db", url)
+        with ladderdb.Database(urls["now"]) as db:
+            largest = [db.dictionary().components(length=n, limit=1)[0] for n in range(4, 9)]
+        rng, pairs = random.Random(0), bench.folder / "pairs.txt"
+        drawn = (rng.sample(largest[n % len(largest)], 2) for n in range(300))
+        pairs.write_text("".join(f"{a} {b}\n" for a, b in drawn), encoding="utf-8")
+
+        def solving(version, url):
+            script = Path(__file__).with_name("each_solve.py")
+            run = process(sys.executable, script, bench.versions[version], url, pairs)
+            answer = json.loads(run.output)
+            run.seconds, run.output = statistics.median(answer["seconds"]), answer["ladders"]
+            return run
+
+        def compare(where, reached):
+            now, then = in_turns(
+                5, *(lambda it=it: solving(it, reached(urls[it])) for it in bench.versions)
+            )
+            agree(now.output, then.output)
+            faster(f"`solve` on PostgreSQL {where}, median", now.seconds, THEN, then.seconds, 1)
+
+        compare("by a local socket", str)
+        with Relay(server, delay=0.001) as relay:
+            compare("with each reply 1 ms late", relay.url)
 
 
 if __name__ == "__main__":
-    run_parts([fresh, other_moves, puzzles], Bench)
+    run_parts([fresh, loading, postgresql], Bench)

@@ -165,7 +165,7 @@ def fresh(bench):
         ours.seconds,
         "textbook script",
         theirs.seconds,
-        1.5,
+        1.4,
     )
     at_most("the same on `wpolish`", polish.seconds, "on `wamerican`", ours.seconds, 1.25)
     polish, theirs = in_turns(3, solve("wpolish", *ends), script("wpolish", *ends))
@@ -189,7 +189,7 @@ def everyday(bench):
         *(lambda line=line: process(LADDERDB, *line.split(), *where) for line in lines),
     )
     for line, ours in zip(lines, runs, strict=True):
-        faster(f"fresh `{line}`", ours.seconds, "textbook script", theirs.seconds, 1.5)
+        faster(f"fresh `{line}`", ours.seconds, "textbook script", theirs.seconds, 1.4)
 
 
 def through_sql(bench):

@@ -45,7 +45,7 @@ def merging(folder):
     merge, merged = ladderdb_json("load", folder / "new.txt", *where)
     undo, undone = ladderdb_json("undo", *where)
     agree(merged["added"], undone["removed"])
-    at_most("Merging 50,000 new words into `wpolish`", merge, "loading it", load, 0.33)
+    at_most("Merging 50,000 new words into `wpolish`", merge, "loading it", load, 0.25)
     at_most("Undoing that merge", undo, "the merge", merge, 2)
 
 

@@ -134,6 +134,8 @@ def test_each_rung_of_a_clued_sheet_says_which_move_makes_it(load):
     keys = {"rules": {"moves": ["change", "resize", "anagram"]}, "title": "Week 1"}
     clues = {end: end.upper()[::-1] for _, end in ends}
     sheet = exported(words, *entries, keys=keys, format="worksheet", clued=True, clues=clues)
+    own = keys | {"clued": True, "clues": clues}
+    assert exported(words, *entries, keys=own, format="worksheet") == sheet
     assert re.findall('class="instruction">(.*?)<', sheet)[1::2] == [
         "Add one letter.",
         "Change one letter.",

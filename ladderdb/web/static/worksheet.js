@@ -230,6 +230,8 @@ const LEFT_OUT = {
   hidden: ["Kept off worksheets", "The dictionary hides words that may offend."],
   no_ladder: ["No ladder was found for", WIDER],
 };
+// How many ladders are asked for, to choose one from.
+const CANDIDATES = 8;
 
 function laddersCard(work) {
   const { dictionary } = work;
@@ -255,7 +257,8 @@ function laddersCard(work) {
 
   /** A new ladder with as many of `words` as can be, and then as few other words of the sheet. */
   async function another(words) {
-    const { ladders } = await someLadders(words, MOST.atOnce, work.draft, dictionary);
+    work.say("Looking for a ladder…");
+    const { ladders } = await someLadders(words, CANDIDATES, work.draft, dictionary);
     const taken = new Set([...replaced, ...work.draft.ladders.map(pairOf)]);
     const [isWanted, isUsed] = [words, wordsOf(work.draft.ladders)].map((some) => among(some, dictionary));
     const more = (a, b, test) => a.words.filter(test).length - b.words.filter(test).length;
@@ -278,9 +281,11 @@ function laddersCard(work) {
   }
 
   async function replace(ladder) {
+    // It may have gone while this waited its turn, or may go during the search.
+    if (placeOf(ladder) < 0) return;
     const other = await another(work.myWords().filter(among(ladder.words, dictionary)));
     if (!other) throw new Cannot(`No other ladder was found. ${WIDER}`);
-    if (placeOf(ladder) < 0) return;
+    if (placeOf(ladder) < 0) return work.say();
     replaced.add(pairOf(ladder));
     work.change({ ladders: work.swapped(ladder, other) }, `Ladder ${placeOf(ladder) + 1} is now `, endsOf(other), ".");
     focusOn(other);

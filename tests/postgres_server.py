@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 # PostgreSQL refuses to run as root.
-OWNER = "nobody" if os.geteuid() == 0 else None
+OWNER = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
 # The one role that must give a password.
 GUARDED = "guarded"
 

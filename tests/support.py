@@ -15,6 +15,7 @@ from ladderdb._cli.app import app
 
 ROOT = Path(__file__).parents[1]
 LADDERDB = [sys.executable, "-m", "ladderdb"]
+unix_only = pytest.mark.skipif(os.name == "nt", reason="Windows has no such signal, file or call")
 
 
 def need(found, reason):

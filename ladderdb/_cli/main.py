@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
 import sys
@@ -35,11 +36,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         terminal.note("Interrupted.")
         return INTERRUPTED
-    except BrokenPipeError:
-        _discard_output()
-        return CLOSED_PIPE
     except OSError as error:
         _discard_output()
+        if _is_closed_pipe(error):
+            return CLOSED_PIPE
         terminal.fail(StorageError(f"{error}. Check the disk and its free space."), as_json=False)
         return terminal.EXIT_CODES["storage"]
     except Exception:
@@ -66,6 +66,12 @@ def _run(arguments: list[str]) -> int:
 
 def _wants_json(arguments: list[str]) -> bool:
     return "--json" in arguments[: arguments.index("--") if "--" in arguments else None]
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as EINVAL. It says the same of a bad path, but then names the file."""
+    is_windows_pipe = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return is_windows_pipe or isinstance(error, BrokenPipeError)
 
 
 def _discard_output() -> None:

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 
 from ladderdb._api import answers
 from ladderdb._model.errors import InvalidInputError, LadderDBError
@@ -38,14 +39,28 @@ def interactive() -> bool:
 
 
 def styled(text: str, style: str) -> str:
-    if (
-        not text
-        or not interactive()
-        or os.environ.get("NO_COLOR")
-        or os.environ.get("TERM") == "dumb"
-    ):
+    """The text in one of `_STYLES`, where a person is reading and the terminal shows colour."""
+    is_unwanted = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    if not text or is_unwanted or not interactive() or not _takes_colour_codes():
         return text
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
+
+
+@cache
+def _takes_colour_codes() -> bool:
+    """Windows's classic console prints the codes as text until it is asked not to, so ask."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        virtual_terminal_processing = 0x4
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        console = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdout.fileno()))
+        return bool(
+            kernel.GetConsoleMode(console, ctypes.byref(mode))
+            and kernel.SetConsoleMode(console, mode.value | virtual_terminal_processing)
+        )
+    return True
 
 
 def say(lines: Iterable[str]) -> None:
@@ -53,13 +68,14 @@ def say(lines: Iterable[str]) -> None:
 
 
 def one_a_line(lines: Iterable[str], *, truncated: bool) -> Iterator[str]:
+    """The lines, and then a note if a limit cut them short."""
     yield from lines
     if truncated:
         note("There are more. --limit 0 lists them all.")
 
 
 def word_list(words: Sequence[str], *, truncated: bool = False) -> Iterator[str]:
-    """A word a line for programs, and a paragraph for people."""
+    """Lines to print: one for each word in a pipe, and a wrapped paragraph on a terminal."""
     if interactive():
         import shutil
         import textwrap
@@ -70,7 +86,7 @@ def word_list(words: Sequence[str], *, truncated: bool = False) -> Iterator[str]
 
 
 def some_of(words: Sequence[str]) -> str:
-    """The first few, for a sentence."""
+    """The first five words, quoted, and how many more there are."""
     first = ", ".join(map(quoted, words[:5]))
     return f"{first} and {len(words) - 5:,} more" if len(words) > 5 else first
 
@@ -101,7 +117,7 @@ def confirm(question: str, *, yes: bool) -> None:
 
 @contextmanager
 def progress_bar(*, shown: bool = True) -> Iterator[Progress]:
-    """A bar on a terminal, which leaves no trace; elsewhere nothing."""
+    """Give a callback that draws a bar on standard error, if that is a terminal, and erases it."""
     if not shown or not sys.stderr.isatty():
         yield silent
         return

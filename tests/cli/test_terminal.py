@@ -1,7 +1,6 @@
 """What a person sees, on a real terminal."""
 
 import os
-import pty
 import re
 import select
 import subprocess
@@ -12,6 +11,7 @@ import pytest
 
 from support import LADDERDB
 
+pty = pytest.importorskip("pty", exc_type=ImportError)
 MARK, PLAIN = "\x1b[1;33m", "\x1b[0m"
 
 

@@ -9,8 +9,8 @@ import pytest
 from ladderdb._languages import catalog
 from ladderdb._wordlists import builtin
 
-PUBLISHED = "de el en es fr he it nl pl pt ru sv tr uk".split()
-LISTS = "misread unfit inflected function_words hidden hidden_forms harmless".split()
+PUBLISHED = ["de", "el", "en", "es", "fr", "he", "it", "nl", "pl", "pt", "ru", "sv", "tr", "uk"]
+LISTS = ["misread", "unfit", "inflected", "function_words", "hidden", "hidden_forms", "harmless"]
 
 
 @pytest.mark.parametrize("code", PUBLISHED)

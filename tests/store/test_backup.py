@@ -1,7 +1,6 @@
 """`db backup` and `db restore`, and the questions asked before anything is destroyed."""
 
 import os
-import pty
 import shutil
 import sqlite3
 import subprocess
@@ -12,7 +11,7 @@ import pytest
 
 import ladderdb
 
-from support import LADDERDB
+from support import LADDERDB, unix_only
 
 
 @pytest.fixture
@@ -199,9 +198,10 @@ def test_restore_waits_for_a_writer(cli, backed_up, monkeypatch):
 
 
 @pytest.mark.parametrize("line", ["drop default", "db restore copy.db"])
+@unix_only
 def test_destroying_asks_on_a_terminal_and_needs_yes_elsewhere(cli, backed_up, line):
     def answer(typed):
-        ours, theirs = pty.openpty()
+        ours, theirs = os.openpty()
         with open(ours, "r+b", buffering=0) as terminal:
             process = subprocess.Popen([*LADDERDB, *line.split()], stdin=theirs, stderr=theirs)
             os.close(theirs)

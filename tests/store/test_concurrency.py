@@ -2,6 +2,7 @@
 
 import itertools
 import multiprocessing
+import os
 import signal
 import sqlite3
 import subprocess
@@ -15,10 +16,10 @@ import pytest
 
 import ladderdb
 
-from support import LADDERDB, spawn
+from support import LADDERDB, spawn, unix_only
 
 sqlite_only = pytest.mark.parametrize("location", ["sqlite"], indirect=True)
-fork = multiprocessing.get_context("fork")
+fork = multiprocessing.get_context("fork" if hasattr(os, "fork") else None)
 
 
 def strings(alphabet, length):
@@ -120,6 +121,7 @@ def create_and_add(location, word, barrier):
         db.dictionary(create=True).add([word])
 
 
+@unix_only
 def test_eight_processes_creating_one_database_all_succeed(location):
     # With the imports done beforehand, all eight reach the database in the same instant.
     create_and_add("warm-up.db", "cat", threading.Barrier(1))
@@ -135,6 +137,7 @@ def test_eight_processes_creating_one_database_all_succeed(location):
         assert db.check().problems == ()
 
 
+@unix_only
 def test_a_second_writer_waits_says_so_and_can_be_interrupted(make, location):
     words = make("cat")
     with ExitStack() as stack:
@@ -197,6 +200,7 @@ def test_threads_share_one_database_for_reading_and_writing(db, make):
     assert db.check().problems == ()
 
 
+@unix_only
 def test_a_forked_child_and_its_parent_query_side_by_side(make):
     words = make("cat cot cog dog cold cord")
 
@@ -213,6 +217,7 @@ def test_a_forked_child_and_its_parent_query_side_by_side(make):
 
 
 @sqlite_only
+@unix_only
 def test_a_forked_childs_edit_outlasts_its_parent_closing_the_database(db, make, location):
     words, barrier = make("cat"), fork.Barrier(2, timeout=120)
 
@@ -239,6 +244,7 @@ def test_a_forked_childs_edit_outlasts_its_parent_closing_the_database(db, make,
     assert exported == ["cold"]
 
 
+@unix_only
 def test_a_fork_in_the_middle_of_a_call_harms_neither_side(make, location):
     words = make("cat cot")
     reading = words.solve_many([("cat", "cot")] * 2)

@@ -3,8 +3,6 @@
 import itertools
 import multiprocessing
 import os
-import pwd
-import resource
 import shutil
 import signal
 import subprocess
@@ -19,6 +17,8 @@ import ladderdb
 
 from support import ROOT
 
+# Signals, limits on size and permissions are Unix's own.
+pwd, resource = pytest.importorskip("pwd"), pytest.importorskip("resource")
 sqlite_only = pytest.mark.parametrize("location", ["sqlite"], indirect=True)
 
 

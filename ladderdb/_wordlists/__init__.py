@@ -1,7 +1,10 @@
-"""Word lists as people have them, read into words and frequencies.
+"""Word lists and tables as people save them, read into words and frequencies.
 
-`read` takes each source through `source/` (bytes, then text) and `formats/detect` to that
-format's reader, which hands entries to a `Collector`. What it keeps is a `WordList`.
+Start with `reading.py`. It opens each source as text through `source.py`, has `detect.py` tell the
+format, and calls that format's reader: `text.py`, `columns.py`, `json.py` or `hunspell.py`. A reader
+hands its entries to `collector.py`, which keeps the words in a `WordList` and counts what it skips.
+
+`table.py` splits any table and finds its header, also for batches, clues and files of puzzles.
 """
 
 from __future__ import annotations
@@ -10,8 +13,6 @@ from collections.abc import Sequence
 
 from ladderdb._model.progress import Progress, silent
 from ladderdb._wordlists.wordlist import FORMATS, ReadOptions, Settle, Source, WordList
-
-# `batch` uses the syntax of tables alone, and must not wait for NumPy.
 
 __all__ = ["FORMATS", "ReadOptions", "Source", "WordList", "read"]
 
@@ -24,6 +25,6 @@ def read(
     `settle` is called once for each source, with the letters that it declares or else None,
     and gives the letters to read it under.
     """
-    from ladderdb._wordlists import reading
+    from ladderdb._wordlists import reading  # and with it NumPy, which `table.py` does without
 
     return reading.Reading(options, settle, progress).read(sources)

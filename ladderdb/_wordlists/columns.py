@@ -1,4 +1,9 @@
-"""CSV, TSV and columns with spaces between, as rows."""
+"""Word lists with columns: CSV, TSV, workbooks, and a word and its count on each line.
+
+Start at `read_rows`. It finds the header, has `choose` pick the columns of words and frequencies
+from a sample, and gives all the rows to a `RowReader`. Where two columns would fit equally well, it
+refuses, and names the option that settles it.
+"""
 
 from __future__ import annotations
 

@@ -228,9 +228,9 @@ def _alike_but_for(
     packed = np.sort(hashes >> bits << bits | np.arange(len(codes), dtype=np.uint64))
     ids = (packed & (np.uint64(1) << bits) - np.uint64(1)).astype(np.int32)
     ids, first = _without_loners(ids, packed[1:] >> bits != packed[:-1] >> bits)
-    rest = codes[ids]
+    rest = codes.take(ids, axis=0)
     rest[:, place] = 0
-    if ((rest[1:] != rest[:-1]).any(axis=1) & ~first[1:]).any():
+    if (rest[1:] != rest[:-1]).compress(~first[1:], axis=0).any():
         # Two patterns have one hash, so sort by the letters themselves.
         order = np.lexsort(rest.T)
         ids, rest = ids[order], rest[order]

@@ -1,11 +1,15 @@
-"""What the index stores for the words of one length. Loads write it, and checks compare it."""
+"""Indexing many words of one length at once, with NumPy.
+
+`LengthRows` works out what the index stores for a list of words. `rebuild` writes that for a whole
+length, `change` writes only the rows that differ, and `db check` compares it with what is stored.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import asdict
-from itertools import islice, pairwise
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -21,89 +25,110 @@ from ladderdb._store.statements import ByEngine
 from ladderdb._store.writer import INDEX_TABLES, Listings, Writer
 
 Numbers = NDArray[np.integer]
+Mask = NDArray[np.bool_]
+Codes = NDArray[np.uint32]
 
-_WORDS_PER_BATCH = 50_000
+# Few enough that their texts are still in the processor's cache when they are inserted.
+_ROWS_PER_BATCH = 20_000
+# From here up, every number is a character, and none is a separator.
+_FIRST_STAND_IN = 0x10000
+
+
+class WordTable:
+    """Words of one length as an array: a row for each, of its letters' codes and a line feed.
+
+    Copying rows and decoding them together is much faster than joining Python's strings.
+    """
+
+    def __init__(self, lines: str, count: int, length: int, letters: Letters) -> None:
+        """`lines` are `count` words, each followed by a line feed."""
+        self._letter_of_code: dict[int, str] = {}
+        if len(lines) == count * (length + 1):
+            self.rows = np.frombuffer(lines.encode("utf-32-le"), "<u4").reshape(count, length + 1)
+        else:
+            # Some letters are several characters, so one character stands in for each.
+            numbers, alphabet = letter_codes(lines.split("\n")[:-1], length, letters)
+            self.rows = np.full((count, length + 1), ord("\n"), "<u4")
+            self.rows[:, :-1] = numbers + _FIRST_STAND_IN
+            self._letter_of_code = dict(enumerate(alphabet, _FIRST_STAND_IN))
+
+    def words(self, which: Numbers) -> list[str]:
+        return self.spelled(self.rows.take(which, axis=0))
+
+    def joined(self, lists: Lists) -> list[str]:
+        """The words of each list, joined by line feeds. No list may be empty."""
+        rows = self.rows.take(lists.items, axis=0)
+        rows[lists.starts[1:] - 1, -1] = 0
+        return self.spelled(rows, "\0")
+
+    def spelled(self, rows: Codes, end: str = "\n") -> list[str]:
+        text = rows.tobytes().decode("utf-32-le")
+        if self._letter_of_code:
+            text = text.translate(self._letter_of_code)
+        return text.split(end)[:-1]
 
 
 class LinkColumns(NamedTuple):
-    """The columns of the same names, for some words."""
+    """The columns `neighbors` and `patterns` of some words."""
 
     neighbors: list[str | None]
     patterns: list[str | None]
 
 
 class LengthRows:
-    """Spells out the rows of words, which must be given in order, and of their patterns."""
+    """Works out the rows of the index for words of one length, which must be given in order."""
 
     def __init__(self, words: Sequence[str], length: int, letters: Letters) -> None:
         self.graph = graph = PatternGraph(words, length, letters)
-        self._letters = letters
+        self._table = WordTable("\n".join([*words, ""]), len(words), length, letters)
+        self._sizes = graph.members.sizes()
         self.crowded = np.zeros(len(words), dtype=bool)
-        self.crowded[graph.members.gather(np.flatnonzero(graph.members.sizes() > schema.CROWD))] = (
-            True
-        )
+        self.crowded[graph.members.gather(np.flatnonzero(self._sizes > schema.CROWD))] = True
 
-    def patterns(self, which: Numbers | None = None) -> dict[str, str]:
-        """The members of some patterns or of all.
+    def each_batch_of_links(self) -> Iterator[tuple[slice, LinkColumns]]:
+        numbers = np.arange(len(self.graph.words))
+        for batch in _batches(len(numbers)):
+            yield batch, self.links(numbers[batch])
 
-        They come in the order of the primary key, which fills SQLite's pages.
-        """
-        members = self.graph.members
-        if which is None:
-            which = np.arange(len(self.graph.places))
-        keys = self._keys(which)
-        joined = self._joined(Lists.of_sizes(members.sizes()[which], members.gather(which)))
-        return {keys[at]: joined[at] for at in sorted(range(len(keys)), key=keys.__getitem__)}
+    def each_batch_of_patterns(self) -> Iterator[dict[str, str]]:
+        """Sorted by their letters, as inserts in the order of the key fill SQLite's pages."""
+        keys = self._keys(np.arange(len(self._sizes)))
+        order = np.argsort(keys.view(f"<U{keys.shape[1]}").ravel(), kind="stable")
+        for batch in _batches(len(order)):
+            yield self.patterns(order[batch])
 
-    def links(self, which: Numbers | None = None) -> LinkColumns:
-        """The links of some words or of all."""
+    def patterns(self, which: Numbers) -> dict[str, str]:
+        """The columns `pattern` and `members` of some patterns."""
+        members = Lists.of_sizes(self._sizes[which], self.graph.members.gather(which))
+        keys = self._table.spelled(self._keys(which))
+        return dict(zip(keys, self._table.joined(members), strict=True))
+
+    def links(self, which: Numbers) -> LinkColumns:
         graph = self.graph
-        if which is None:
-            which = np.arange(len(graph.words))
-        columns = LinkColumns([""] * len(which), [None] * len(which))
+        neighbors = np.full(len(which), "", dtype=object)
         linked = np.flatnonzero((graph.degrees[which] > 0) & ~self.crowded[which])
-        for batch in np.array_split(linked, len(linked) // _WORDS_PER_BATCH + 1):
-            texts = self._joined(graph.neighbors(which[batch]))
-            for at, text in zip(batch.tolist(), texts, strict=True):
-                columns.neighbors[at] = text
+        for batch in _batches(len(linked)):
+            texts = self._table.joined(graph.neighbors(which[linked[batch]]))
+            neighbors[linked[batch]] = np.fromiter(texts, object, len(texts))
+        columns = LinkColumns(neighbors.tolist(), [None] * len(which))
         crowded = np.flatnonzero(self.crowded[which])
-        keys = iter(self._keys(graph.patterns.gather(which[crowded])))
+        keys = iter(self._table.spelled(self._keys(graph.patterns.gather(which[crowded]))))
         sizes = graph.patterns.sizes()[which[crowded]]
         for at, size in zip(crowded.tolist(), sizes.tolist(), strict=True):
             columns.neighbors[at] = None
             columns.patterns[at] = schema.packed_patterns(islice(keys, size))
         return columns
 
-    def _keys(self, patterns: Numbers) -> list[str]:
-        graph, keys = self.graph, []
-        firsts = graph.members.items[graph.members.starts[patterns]].tolist()
-        for first, place in zip(firsts, graph.places[patterns].tolist(), strict=True):
-            split = self._letters.split(graph.words[first])
-            if isinstance(split, str):
-                keys.append(f"{split[:place]}{schema.BLANK}{split[place + 1 :]}")
-            else:
-                keys.append("".join([*split[:place], schema.BLANK, *split[place + 1 :]]))
+    def _keys(self, patterns: Numbers) -> Codes:
+        """Each pattern as a row: its first member, with a blank for one letter."""
+        members = self.graph.members
+        keys: Codes = self._table.rows.take(members.items[members.starts[patterns]], axis=0)
+        keys[np.arange(len(keys)), self.graph.places[patterns]] = ord(schema.BLANK)
         return keys
 
-    def _joined(self, lists: Lists) -> list[str]:
-        words = self.graph.words
-        spelled = [words[at] for at in lists.items.tolist()]
-        return ["\n".join(spelled[a:b]) for a, b in pairwise(lists.starts.tolist())]
 
-
-# Two long texts are read many times as fast as a row for each word.
-_WORDS_AND_COMPONENTS = ByEngine(
-    sqlite="""
-        SELECT group_concat(word, char(10)), group_concat(component, ' ') FROM ladderdb_words
-        WHERE dictionary_id = :dictionary AND length = :length
-    """,
-    postgresql="""
-        SELECT string_agg(word, chr(10)), string_agg(component::text, ' ') FROM ladderdb_words
-        WHERE dictionary_id = :dictionary AND length = :length
-    """,
-)
-
-Mask = NDArray[np.bool_]
+def _batches(count: int) -> Iterator[slice]:
+    return (slice(at, at + _ROWS_PER_BATCH) for at in range(0, count, _ROWS_PER_BATCH))
 
 
 def rebuild(writer: Writer, length: int, listed: Listings) -> None:
@@ -112,8 +137,11 @@ def rebuild(writer: Writer, length: int, listed: Listings) -> None:
     if not listed.words:
         return
     rows = LengthRows(listed.words, length, writer.letters)
-    writer.insert_words(length, listed, rows.graph.components().tolist(), *rows.links())
-    writer.insert_patterns(length, rows.patterns())
+    components = rows.graph.components()
+    for batch, links in rows.each_batch_of_links():
+        writer.insert_words(length, listed.part(batch), components[batch].tolist(), *links)
+    for patterns in rows.each_batch_of_patterns():
+        writer.insert_patterns(length, patterns)
     writer.connection.execute(
         schema.lengths.insert().values(
             dictionary_id=writer.key.id,
@@ -126,7 +154,7 @@ def rebuild(writer: Writer, length: int, listed: Listings) -> None:
 
 
 def refile(writer: Writer, progress: Progress = silent) -> None:
-    """File each word and mark under its length by the present settings, and derive the rest."""
+    """Index a dictionary anew, counting each word's letters by the present settings."""
     index = writer.index()
     groups: dict[int, dict[str, tuple[float | None, str | None]]] = {}
     for stored in stored_lengths(index):
@@ -154,24 +182,40 @@ def stored_lengths(index: SqlIndex) -> list[int]:
     return sorted(found)
 
 
-class _Region:
-    """Some of a length's words in order, with each one's number in the whole list."""
+# Two long texts are read many times as fast as a row for each word.
+_WORDS_AND_COMPONENTS = ByEngine(
+    sqlite="""
+        SELECT group_concat(word, char(10)), group_concat(component, ' ') FROM ladderdb_words
+        WHERE dictionary_id = :dictionary AND length = :length
+    """,
+    postgresql="""
+        SELECT string_agg(word, chr(10)), string_agg(component::text, ' ') FROM ladderdb_words
+        WHERE dictionary_id = :dictionary AND length = :length
+    """,
+)
 
-    def __init__(self, words: Sequence[str], inside: Mask, length: int, letters: Letters) -> None:
-        numbers = sorted(np.flatnonzero(inside).tolist(), key=words.__getitem__)
-        self.numbers = np.array(numbers, dtype=np.int64)
-        self.rows = LengthRows([words[at] for at in numbers], length, letters)
+
+class _Region:
+    """The graph of the words near a change, as it is before the change or after it.
+
+    Its masks and `numbers` refer to the whole length's words. A place is a word's number here.
+    """
+
+    def __init__(self, table: WordTable, inside: Mask, length: int, letters: Letters) -> None:
+        numbers = np.flatnonzero(inside)
+        words = table.words(numbers)
+        self.numbers = numbers[sorted(range(len(words)), key=words.__getitem__)]
+        self.rows = LengthRows(table.words(self.numbers), length, letters)
         self.graph = self.rows.graph
 
     def places(self, mask: Mask) -> Numbers:
-        """Where some of the whole list's words stand in this graph."""
         return np.flatnonzero(mask[self.numbers])
 
     def patterns_of(self, mask: Mask) -> NDArray[np.int32]:
         return np.unique(self.graph.patterns.gather(self.places(mask)))
 
     def beside(self, mask: Mask) -> Numbers:
-        """The numbers of the words that share a pattern with some."""
+        """The numbers of the words that share a pattern with those of the mask."""
         return self.numbers[self.graph.members.gather(self.patterns_of(mask))]
 
     def links(self, places: Numbers) -> dict[str, tuple[str | None, str | None]]:
@@ -180,42 +224,44 @@ class _Region:
 
 
 def change(writer: Writer, length: int, new: Listings, gone: AbstractSet[str]) -> None:
+    """Add and remove many words, and write only the rows that differ.
+
+    Those are the rows of their neighbours, which are worked out from the words within two moves.
+    """
     index = writer.index()
     known = index.lengths[length]
     [(text, numbers)] = index.rows(_WORDS_AND_COMPONENTS, length=length)
-    # From here on, a word's number is its place in this list.
-    words = [*text.split("\n"), *new.words]
-    is_new = np.arange(len(words)) >= len(words) - len(new.words)
-    is_gone = np.zeros(len(words), dtype=bool)
+    old_components = np.fromstring(numbers, dtype=np.int64, sep=" ")
+    stored = np.concatenate((old_components, np.full(len(new.words), ALONE)))
+    # A word's number is its row in this table: first the stored words, and then the new.
+    table = WordTable("\n".join([text, *new.words, ""]), len(stored), length, writer.letters)
+    everything = np.arange(len(stored))
+    is_new, is_gone = everything >= len(old_components), np.zeros(len(stored), dtype=bool)
     if gone:
-        is_gone = np.fromiter(map(gone.__contains__, words), bool, len(words))
-    stored = np.full(len(words), ALONE, dtype=np.int64)
-    stored[~is_new] = np.fromstring(numbers, dtype=np.int64, sep=" ")
+        is_gone = np.fromiter(map(gone.__contains__, table.words(everything)), bool, len(stored))
 
-    near = _within_two_moves(words, length, writer.letters, is_new | is_gone)
-    before = _Region(words, near & ~is_new, length, writer.letters)
-    after = _Region(words, near & ~is_gone, length, writer.letters)
-    beside = np.zeros(len(words), dtype=bool)
+    near = _within_two_moves(table, is_new | is_gone)
+    before = _Region(table, near & ~is_new, length, writer.letters)
+    after = _Region(table, near & ~is_gone, length, writer.letters)
+    beside = np.zeros(len(stored), dtype=bool)
     beside[before.beside(is_gone)] = beside[after.beside(is_new)] = True
     beside &= ~is_new & ~is_gone
-    components = _joined(writer, length, stored, after, is_new)
+    components = _joined_components(writer, length, stored, after, is_new)
     components[after.numbers[beside[after.numbers] & (after.graph.degrees == 0)]] = ALONE
 
     writer.delete(schema.words, gone, length=length)
     links = after.rows.links(after.places(is_new))
     writer.insert_words(length, new, components[is_new].tolist(), *links)
     _write_links(writer, length, before, after, beside)
-    renumbered = np.flatnonzero((components != stored) & ~is_new & ~is_gone).tolist()
-    writer.update_words(
-        length, {words[at]: {"component": int(components[at])} for at in renumbered}
-    )
+    renumbered = np.flatnonzero((components != stored) & ~is_new & ~is_gone)
+    writer.update_words(length, table.words(renumbered), component=components[renumbered].tolist())
     shrunk = {
         pattern: "\n".join(word for word in members.split("\n") if word not in gone)
         for pattern, members in before.rows.patterns(before.patterns_of(is_gone)).items()
     }
     patterns = shrunk | after.rows.patterns(after.patterns_of(is_new))
     writer.delete(schema.patterns, patterns, length=length)
-    writer.insert_patterns(length, {key: it for key, it in patterns.items() if "\n" in it})
+    writer.insert_patterns(length, {key: it for key, it in sorted(patterns.items()) if "\n" in it})
 
     figures: dict[str, int | None] = dict.fromkeys(FIGURES)
     # After a removal one number may cover two components, so they can no longer be counted here.
@@ -227,25 +273,38 @@ def change(writer: Writer, length: int, new: Listings, gone: AbstractSet[str]) -
     writer.update_length(length, words=size, alphabet=alphabet, **figures)
 
 
-def _within_two_moves(words: Sequence[str], length: int, letters: Letters, changed: Mask) -> Mask:
+def _within_two_moves(table: WordTable, changed: Mask) -> Mask:
     """The words within two moves of the changed ones, and a few more whose hashes collide."""
     # Stored by columns, since each is read three times.
-    each_place = PatternHashes(np.asfortranarray(letter_codes(words, length, letters)[0]))
+    each_place = PatternHashes(np.asfortranarray(table.rows[:, :-1]))
     region = changed
     for _ in range(2):
         inside = np.flatnonzero(region)
         region = region.copy()
-        bits = min(len(inside).bit_length() + 10, 25)
-        wanted = np.zeros(2**bits, dtype=bool)
         for hashes in each_place:
-            patterns = (hashes >> np.uint64(64 - bits)).view(np.int64)
-            wanted[patterns[inside]] = True
-            region |= wanted[patterns]
-            wanted[patterns[inside]] = False
+            region[_probably_among(hashes, hashes[inside])] = True
     return region
 
 
-def _joined(writer: Writer, length: int, stored: Numbers, after: _Region, is_new: Mask) -> Numbers:
+def _probably_among(hashes: NDArray[np.uint64], wanted: NDArray[np.uint64]) -> Numbers:
+    """Where the wanted hashes stand, and about one in a thousand of the others: a Bloom filter.
+
+    Two small tables are faster than one large one, as they fit in the processor's cache.
+    """
+    bits = min(len(wanted).bit_length() + 5, 24)
+
+    def top_bits_among(some: NDArray[np.uint64], others: NDArray[np.uint64]) -> Numbers:
+        table = np.zeros(2**bits, dtype=bool)
+        table[others >> np.uint64(64 - bits)] = True
+        return np.flatnonzero(table.take((some >> np.uint64(64 - bits)).view(np.int64)))
+
+    found = top_bits_among(hashes, wanted)
+    return found[top_bits_among(hashes[found] << np.uint64(bits), wanted << np.uint64(bits))]
+
+
+def _joined_components(
+    writer: Writer, length: int, stored: Numbers, after: _Region, is_new: Mask
+) -> Numbers:
     """Each word's component, once new words have joined some. The largest keeps its number."""
     roots, numbered = after.graph.roots, after.numbers
     joining = np.isin(roots, roots[is_new[numbered]]) & (after.graph.degrees > 0)
@@ -255,23 +314,25 @@ def _joined(writer: Writer, length: int, stored: Numbers, after: _Region, is_new
     components = stored.copy()
     components[members] = np.where(stored[members] == ALONE, fresh, stored[members])
 
-    sizes = np.bincount(components, minlength=int(fresh.max(initial=0)) + 1).tolist()
-    survivor = list(range(len(sizes)))
+    # Union-find over the numbers that meet in a group.
+    counts = np.bincount(components, minlength=int(fresh.max(initial=0)) + 1)
+    pairs = set(zip(fresh.tolist(), components[members].tolist(), strict=True))
+    survivor = {number: number for pair in pairs for number in pair}
+    sizes = dict(zip(survivor, counts[list(survivor)].tolist(), strict=True))
 
     def find(number: int) -> int:
         while survivor[number] != number:
             number = survivor[number]
         return number
 
-    pairs = set(zip(fresh.tolist(), components[members].tolist(), strict=True))
     for pair in sorted(pairs):
         smaller, larger = sorted(map(find, pair), key=sizes.__getitem__)
         if smaller != larger:
             survivor[smaller] = larger
             sizes[larger] += sizes[smaller]
-    for number in {number for pair in pairs for number in pair}:
-        survivor[number] = find(number)
-    return np.array(survivor, dtype=np.int64)[components]
+    final = np.arange(len(counts))
+    final[list(survivor)] = list(map(find, survivor))
+    return final[components]
 
 
 def _write_links(
@@ -280,12 +341,8 @@ def _write_links(
     # The row of a word in a crowded pattern only names its patterns, so it may stay as it is.
     places = before.places(beside)
     crowded = before.links(places[before.rows.crowded[places]])
-    changes = {
-        word: {"neighbors": neighbors, "patterns": patterns}
-        for word, (neighbors, patterns) in after.links(after.places(beside)).items()
-        if crowded.get(word) != (neighbors, patterns)
-    }
-    writer.update_words(length, changes)
+    now = after.links(after.places(beside))
+    writer.set_links(length, {word: it for word, it in now.items() if crowded.get(word) != it})
 
 
 def _component_figures(components: Numbers) -> dict[str, int]:

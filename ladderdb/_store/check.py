@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap, zip_longest
+from operator import ne
 
 import sqlalchemy as sa
 from alembic.script import ScriptDirectory
@@ -150,9 +152,13 @@ def _misspelled(index: SqlIndex, words: Sequence[str]) -> str | None:
 
 
 def _disagreements(index: SqlIndex, length: int, column: WordsOfLength) -> Iterator[str]:
-    def stored(columns: str, table: str, order: str = "") -> list[tuple[object, ...]]:
+    def stored(columns: str, table: str, order: str = "") -> Iterable[tuple[object, ...]]:
         sql = f"SELECT {columns} FROM ladderdb_{table} WHERE dictionary_id = :dictionary"
-        return index.rows(f"{sql} AND length = :length {order}", length=length)
+        sql += f" AND length = :length {order}"
+        return index.reader.each_row(sql, dictionary=index.key.id, length=length)
+
+    def differ(found: Iterable[object], wanted: Iterable[object]) -> bool:
+        return any(starmap(ne, zip_longest(found, wanted)))
 
     words, _, components = column
     if not words:
@@ -163,11 +169,11 @@ def _disagreements(index: SqlIndex, length: int, column: WordsOfLength) -> Itera
         return
     rows = LengthRows(words, length, index.letters)
     graph = rows.graph
-    shared = list(rows.patterns().items())
-    if stored("pattern, members", "patterns", "ORDER BY pattern") != shared:
+    shared = sorted(row for batch in rows.each_batch_of_patterns() for row in batch.items())
+    if differ(stored("pattern, members", "patterns", "ORDER BY pattern"), shared):
         yield "the patterns disagree with the words"
-    links = list(zip(*rows.links(), strict=True))
-    if stored("neighbors, patterns", "words", "ORDER BY word") != links:
+    links = (row for _, batch in rows.each_batch_of_links() for row in zip(*batch, strict=True))
+    if differ(stored("neighbors, patterns", "words", "ORDER BY word"), links):
         yield "the stored neighbours disagree with the words"
     true_components = zip(graph.roots.tolist(), graph.degrees.tolist(), components, strict=True)
     if any(
@@ -181,7 +187,7 @@ def _disagreements(index: SqlIndex, length: int, column: WordsOfLength) -> Itera
         or known.words != len(words)
         or (known.counts and Figures(words=known.words, **known.counts) != graph.figures())
         or not set(graph.alphabet) <= set(known.alphabet)
-        or stored("last_component", "lengths") < [(max(components, default=0),)]
+        or list(stored("last_component", "lengths")) < [(max(components, default=0),)]
     ):
         yield "the stored figures disagree with the words"
 

@@ -133,13 +133,13 @@ class FewWords:
         )
         theirs = {word: patterns_of(word, writer.letters) for word in stale}
         members = self._members(sorted(set[str]().union(*theirs.values())))
-        changes = {}
-        for word, own in theirs.items():
-            links = link_columns(word, {p: members[p] for p in own if p in members})
-            changes[word] = links._asdict()
-        writer.update_words(length, changes)
-        alone = [word for word, row in changes.items() if row["neighbors"] == ""]
-        writer.update_words(length, {word: {"component": ALONE} for word in alone})
+        links = {
+            word: link_columns(word, {p: members[p] for p in own if p in members})
+            for word, own in theirs.items()
+        }
+        writer.set_links(length, links)
+        alone = [word for word, it in links.items() if it.neighbors == ""]
+        writer.update_words(length, alone, component=[ALONE] * len(alone))
 
     def _join_components(self, index: Index, words: list[str]) -> None:
         """Give linked words one component, renumbering the smaller ones.
@@ -162,7 +162,7 @@ class FewWords:
         survivor = (
             next(iter(searches)) if searches else self._writer.new_components(self._length, 1)
         )
-        self._writer.update_words(self._length, {w: {"component": survivor} for w in renumber})
+        self._writer.update_words(self._length, renumber, component=[survivor] * len(renumber))
 
 
 class _Within:

@@ -30,8 +30,7 @@ _SMALLEST_DATABASE = 512
 # A reader waits only while another connection recovers or closes the log.
 _READER_WAIT = 30.0
 _WRITER_WAIT = 0.1
-_ROWS_PER_INSERT = 100
-_INSERTS_PER_BATCH = 200
+_ROWS_PER_INSERT = 250
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 # Damage that has no result code of its own.
 _SIGNS_OF_DAMAGE = (
@@ -205,15 +204,17 @@ class SQLite(Backend):
         shared = table.insert().values(
             {name: sqlalchemy.literal_column(_literal(value)) for name, value in same.items()}
         )
-        insert = shared.inline().compile(connection, column_keys=list(columns))
+        # With OR FAIL, SQLite keeps no journal for each statement. An error undoes the whole write.
+        insert = (
+            shared.prefix_with("OR FAIL").inline().compile(connection, column_keys=list(columns))
+        )
         head, _, row = str(insert).partition(" VALUES ")
         rows = zip(*(columns[name] for name in insert.positiontup or ()), strict=True)
         values, width = chain.from_iterable(rows), len(columns) * _ROWS_PER_INSERT
-        while batch := list(islice(values, width * _INSERTS_PER_BATCH)):
-            groups = [tuple(batch[at : at + width]) for at in range(0, len(batch), width)]
-            for size, alike in groupby(groups, len):
-                statement = f"{head} VALUES {', '.join([row] * (size // len(columns)))}"
-                connection.exec_driver_sql(statement, list(alike))
+        groups = iter(lambda: tuple(islice(values, width)), ())
+        driver: Any = connection.connection.driver_connection
+        for size, alike in groupby(groups, len):
+            driver.executemany(f"{head} VALUES {', '.join([row] * (size // len(columns)))}", alike)
 
     def stream(self, driver: Driver, sql: str) -> Generator[list[Any]]:
         cursor = driver.execute(sql)

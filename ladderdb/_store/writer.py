@@ -42,6 +42,12 @@ class Listings(NamedTuple):
         rows = [listed[word] for word in words]
         return cls(words, [frequency for frequency, _ in rows], [packed for _, packed in rows])
 
+    def part(self, which: slice) -> Listings:
+        words, frequencies, spellings = self
+        return Listings(
+            words[which], frequencies and frequencies[which], spellings and spellings[which]
+        )
+
     def by_word(self) -> dict[str, tuple[float | None, str | None]]:
         """Plain tuples, which equal a `Listing` and are far quicker to make by the million."""
         columns = self.frequencies or repeat(None), self.spellings or repeat(None)
@@ -124,12 +130,10 @@ class Writer:
     def delete(self, table: sa.Table, keys: Collection[str], **where: int | str) -> None:
         self._for_each(table.delete().where(self._keyed(table, **where)), {"key": sorted(keys)})
 
-    def update_words(self, length: int, changes: Mapping[str, Mapping[str, object]]) -> None:
-        """Set the same columns on many words."""
-        names = next(iter(changes.values()), ())
-        columns = {name: [row[name] for row in changes.values()] for name in names}
+    def update_words(self, length: int, words: Iterable[str], **columns: list[Any]) -> None:
+        """Set some columns of many words. Each column has a value for each word."""
         statement = schema.words.update().where(self._keyed(schema.words, length=length))
-        self._for_each(statement, {"key": list(changes), **columns})
+        self._for_each(statement, {"key": list(words), **columns})
 
     def _for_each(self, statement: sa.Update | sa.Delete, columns: dict[str, list[Any]]) -> None:
         """Compiled once, since SQLAlchemy takes longer over a row's parameters than SQLite does."""
@@ -222,7 +226,14 @@ class Writer:
         )
 
     def set_listings(self, length: int, changes: Mapping[str, Listing]) -> None:
-        self.update_words(length, {word: it._asdict() for word, it in changes.items()})
+        frequencies = [it.frequency for it in changes.values()]
+        spellings = [it.spellings for it in changes.values()]
+        self.update_words(length, changes, frequency=frequencies, spellings=spellings)
+
+    def set_links(self, length: int, links: Mapping[str, tuple[str | None, str | None]]) -> None:
+        """Set the columns `neighbors` and `patterns`."""
+        neighbors, patterns = ([it[column] for it in links.values()] for column in (0, 1))
+        self.update_words(length, links, neighbors=neighbors, patterns=patterns)
 
 
 class Purpose(NamedTuple):

@@ -6,6 +6,8 @@ import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain, compress
+from operator import ne
 from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ladderdb._model.errors import InvalidInputError
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 
 # NaN stands for a word without a frequency.
 Frequencies: TypeAlias = "NDArray[np.float64]"
+# Repeats are dropped on the way, so that a long text with few distinct words needs little memory.
+_WORDS_BEFORE_SORTING = 1_000_000
 
 
 @dataclass
@@ -80,23 +84,32 @@ class WordList:
         """
         chunks = self._chunks.get(length, [])
         entries = sum(chunk.count for chunk in chunks)
-        # Unlike a set, a dict keeps the file's order, which is nearly sorted and so sorts fast.
-        seen: dict[str, None] = {}
+        words: list[str] = []
+        most = _WORDS_BEFORE_SORTING
         largest: dict[str, float] = {}
         chunks.reverse()
         while chunks:
             chunk = chunks.pop()
-            words = chunk.lines.decode().split("\n")
-            seen.update(dict.fromkeys(words))
+            more = chunk.lines.decode().split("\n")
+            words += more
+            if len(words) > most:
+                words = _distinct(words)
+                most += len(words)
             if chunk.frequencies is not None:
-                for word, frequency in zip(words, chunk.frequencies.tolist(), strict=True):
+                for word, frequency in zip(more, chunk.frequencies.tolist(), strict=True):
                     if frequency > largest.get(word, -math.inf):  # NaN never is
                         largest[word] = frequency
-        words = sorted(seen)
+        words = _distinct(words)
         self.kept += len(words)
         self.duplicates += entries - len(words)
         self.with_frequency += len(largest)
         return words, list(map(largest.get, words)) if largest else None
+
+
+def _distinct(words: list[str]) -> list[str]:
+    """A file is nearly sorted, so sorting it drops repeats faster than a set would."""
+    words.sort()
+    return list(compress(words, map(ne, words, chain([None], words))))
 
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str] | Mapping[str, float | None] | Iterable[str]

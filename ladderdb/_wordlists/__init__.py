@@ -1,7 +1,7 @@
 """Word lists and tables as people save them, read into words and frequencies.
 
 Start with `reading.py`. It opens each source as text through `source.py`, has `detect.py` tell the
-format, and calls that format's reader: `text.py`, `columns.py`, `json.py` or `hunspell.py`. A reader
+format, and calls that format's reader: `text.py`, `columns.py`, `json.py` or `hunspell.py`. Each
 hands its entries to `collector.py`, which keeps the words in a `WordList` and counts what it skips.
 
 `table.py` splits any table and finds its header, also for batches, clues and files of puzzles.

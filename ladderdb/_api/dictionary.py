@@ -63,22 +63,30 @@ class Edits:
         words: Iterable[str] = (),
         *,
         builtin: bool = False,
+        all_forms: bool = False,
         message: str | None = None,
         dry_run: bool = False,
     ) -> EditReport:
         """Keep words from being offered unasked.
 
         `builtin` hides our list of slurs and obscenities: that of the dictionary's language, else
-        the English one. A mark outlives its word, so it also covers one that is loaded later.
+        the English one. `all_forms` also hides the words' inflected forms, by that language.
+        A mark outlives its word, so it also covers one that is loaded later.
         """
-        validation.switches(builtin=builtin)
-        return self._edit(message, dry_run).hide(words, builtin=builtin)
+        validation.switches(builtin=builtin, all_forms=all_forms)
+        return self._edit(message, dry_run).hide(words, builtin=builtin, all_forms=all_forms)
 
     def unhide(
-        self, words: Iterable[str], *, message: str | None = None, dry_run: bool = False
+        self,
+        words: Iterable[str],
+        *,
+        all_forms: bool = False,
+        message: str | None = None,
+        dry_run: bool = False,
     ) -> EditReport:
-        """Let hidden words be offered again."""
-        return self._edit(message, dry_run).unhide(words)
+        """Let hidden words be offered again, and with `all_forms` their inflected forms too."""
+        validation.switches(all_forms=all_forms)
+        return self._edit(message, dry_run).unhide(words, all_forms=all_forms)
 
     def tag(
         self,

@@ -1,17 +1,14 @@
-"""The data files in `_data/languages/`. docs/languages.md says how to write one."""
+"""What is known of each language, from `_data/languages/`. docs/languages.md explains the keys."""
 
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from ladderdb._hunspell import Affixes, Entry, inflect
 from ladderdb._languages import corpus, system
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.letters import MAX_LETTERS, Letters
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.reports import LanguageInfo
 
@@ -35,6 +32,9 @@ class Profile:
 
     fold: str = ""
     locale: str = ""
+    # Set if an earlier release had no `fold` for the language. Merging its words into a dictionary
+    # with other settings worked then, so it must keep those settings and not be refused.
+    fold_came_later: bool = False
     # For a language that has too many forms at the usual length.
     max_length: int | None = None
     # Whether common nouns have a capital, which then does not mark a name.
@@ -62,6 +62,11 @@ class Profile:
     harmless: str = ""
     # A file in `_data/` of further single forms.
     hidden_file: str = ""
+    # A regular expression. Hunspell's entries that match it are hidden if they are marked
+    # NOSUGGEST, which means offensive in some dictionaries, and rare or abbreviated in others.
+    hidden_if_nosuggest: str = ""
+    # Whether Hunspell's affixes often make other words, such as butter from butt.
+    affixes_derive: bool = False
 
     @property
     def rare_words(self) -> set[str]:
@@ -75,7 +80,9 @@ class Profile:
 
     @property
     def has_hidden_words(self) -> bool:
-        return bool(self.hidden or self.hidden_forms or self.hidden_file)
+        return bool(
+            self.hidden or self.hidden_forms or self.hidden_file or self.hidden_if_nosuggest
+        )
 
 
 def known_codes() -> set[str]:
@@ -121,28 +128,14 @@ class Language:
         """The system's Hunspell dictionary."""
         return system.find(self.code, self.profile.dictionary)
 
+    def nearest_dictionary(self) -> Path | None:
+        """The system's Hunspell dictionary, or else that of another region."""
+        return self.dictionary() or system.find(_without_region(self.code), self.profile.dictionary)
+
     def lemmas(self) -> corpus.Lemmas | None:
+        """simplemma's table, which takes seconds to read. None if it has none for the language."""
         code = self.profile.simplemma or _without_region(self.code)
         return corpus.lemmas(code, capitalized_nouns=self.profile.capitalized_nouns)
-
-    def hidden_words(self, letters: Letters) -> set[str]:
-        """The words to hide, normalized."""
-        if not self.profile.has_hidden_words:
-            raise InvalidInputError(
-                f"There is no built-in list of {self.name} words to hide. Name the words, or a "
-                "file of them."
-            )
-        return marks(self.profile, self.hidden_forms(), letters)
-
-    def hidden_forms(self) -> set[str]:
-        """The forms of the hidden stems, by the system's dictionary or else by simplemma."""
-        if not self.profile.hidden:
-            return set()
-        any_region = Language(_without_region(self.code), self.profile)
-        if dictionary := self.dictionary() or any_region.dictionary():
-            return inflected(self.profile, *system.parsed(dictionary))
-        lemmas = self.lemmas()
-        return lemmas.forms_of(self.profile.hidden.split()) if lemmas else set()
 
 
 def language(code: object) -> Language:
@@ -174,23 +167,3 @@ def languages() -> list[LanguageInfo]:
 
 def _without_region(code: str) -> str:
     return code.partition("_")[0]
-
-
-def inflected(profile: Profile, entries: list[Entry], affixes: Affixes) -> set[str]:
-    """The forms that one Hunspell dictionary gives the hidden stems."""
-    stems = set(profile.hidden.split())
-    if not stems or affixes.fault:
-        return set()
-    chosen = [entry for entry in entries if entry.stem.lower() in stems]
-    return set(inflect(chosen, affixes, Letters(), MAX_LETTERS))
-
-
-def marks(profile: Profile, forms: Iterable[str], letters: Letters) -> set[str]:
-    """The listed words and these forms of them, less the harmless ones, normalized."""
-    words = {*profile.hidden.split(), *profile.hidden_forms.split(), *map(str.lower, forms)}
-    if profile.hidden_file:
-        words.update((DATA / profile.hidden_file).read_text(encoding="utf-8").split())
-    words.difference_update(profile.harmless.split())
-    if letters.keep_case:
-        words |= {*map(str.title, words), *map(str.upper, words)}
-    return set(map(letters.normalize, words))

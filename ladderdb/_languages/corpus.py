@@ -21,7 +21,7 @@ def require() -> None:
 
 
 def has_frequencies(code: str) -> bool:
-    """Only for this very language: asked for Basque, wordfreq itself would answer for Spanish."""
+    """Whether wordfreq has this very language. Asked for Basque, it would answer for Spanish."""
     if not is_installed():
         return False
     import wordfreq
@@ -42,6 +42,7 @@ class Frequencies:
             self._zipf.update(dict.fromkeys(words, wordfreq.cB_to_zipf(-rank)))
 
     def of(self, spellings: list[str]) -> list[float | None]:
+        """Each word's frequency, or None for one that wordfreq has never seen."""
         from wordfreq import preprocess
 
         # wordfreq lists Straße as strasse, and λόγος as λόγοσ.
@@ -58,13 +59,20 @@ class Lemmas:
         self._capitalized_nouns = capitalized_nouns
 
     def dictionary_forms(self, spellings: list[str]) -> set[str]:
+        """Those of the words that are their own dictionary form."""
         lemma_of = self._lemma_of.get
         found = {word for word in spellings if lemma_of(word) == word}
         if self._capitalized_nouns:
             found.update(word for word in spellings if lemma_of(word.title()) == word.title())
         return found
 
+    def lemmas_of(self, spellings: Iterable[str]) -> set[str]:
+        """The dictionary forms of these lower-case words, in lower case."""
+        found = (self._lemma_of.get(it) or self._lemma_of.get(it.title()) for it in spellings)
+        return {lemma.lower() for lemma in found if lemma}
+
     def forms_of(self, lemmas: Iterable[str]) -> set[str]:
+        """Every word whose dictionary form is one of these, which are in lower case."""
         wanted = set(lemmas)
         return {word for word, lemma in self._lemma_of.items() if lemma.lower() in wanted}
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from ladderdb import _wordlists
 from ladderdb._hunspell import Affixes, Entry, inflect
-from ladderdb._languages import catalog, corpus, system
+from ladderdb._languages import corpus, hiding, system
 from ladderdb._languages.catalog import Language, Profile
 from ladderdb._model.errors import NotFoundError
 from ladderdb._model.letters import MAX_LETTERS, Letters
@@ -51,15 +51,8 @@ def read(
             words.notes += (
                 f"{language.name} names look like nouns, so only well-known ones were left out.",
             )
-    if profile.has_hidden_words:
-        forms = chooser.hidden_forms or language.hidden_forms()
-        words.hidden |= catalog.marks(profile, forms, words.letters)
-    else:
-        words.notes += (
-            f"There is no list of {language.name} words to hide, so puzzles may use any. "
-            "`ladderdb hide --file FILE` takes your own.",
-        )
-    annotate(words, language, known_names, progress)
+    offensive = chooser.offensive_forms or hiding.by_system_dictionary(language)
+    _annotate(words, language, known_names, offensive, progress)
     cure = option("skip_capitalized", False)
     words.skips = tuple(replace(it, flag=cure) if it.reason == NAME else it for it in words.skips)
     return words
@@ -96,10 +89,13 @@ NOT_A_WORD = "an abbreviation, a symbol or part of a phrase"
 
 
 class EntryChooser:
-    """Called for each dictionary that is read. It also gathers the forms of the hidden stems."""
+    """Leaves names and abbreviations out of each Hunspell dictionary that a load reads.
+
+    It also gathers the forms to hide, which saves reading the dictionary a second time.
+    """
 
     def __init__(self, profile: Profile, *, keep_names: bool) -> None:
-        self.hidden_forms: set[str] = set()
+        self.offensive_forms: set[str] = set()
         self.dictionaries_read = 0
         self._profile = profile
         self._keep_names = keep_names
@@ -108,7 +104,7 @@ class EntryChooser:
         self, entries: list[Entry], affixes: Affixes, skip: Callable[[str, str, int], None]
     ) -> list[Entry]:
         self.dictionaries_read += 1
-        self.hidden_forms |= catalog.inflected(self._profile, entries, affixes)
+        self.offensive_forms |= hiding.offensive_forms(self._profile, entries, affixes)
         not_word = re.compile("|".join(self._profile.not_words.split()))
         described = re.compile(self._profile.not_words_described.encode())
         nouns = self._nouns(entries, affixes)
@@ -163,8 +159,10 @@ BASE = "base"
 _RARE = 2.0
 
 
-def annotate(words: WordList, language: Language, names: set[str], progress: Progress) -> None:
-    """`names` are spellings to leave out."""
+def _annotate(
+    words: WordList, language: Language, names: set[str], offensive: set[str], progress: Progress
+) -> None:
+    """Leave out the `names`, and add frequencies, hidden marks and the tag `base`."""
     progress(f"Looking up {language.name} words", 0, None)
     chunks = {length: _chunk(*words.take(length)) for length in words.lengths()}
     if names:
@@ -173,7 +171,9 @@ def annotate(words: WordList, language: Language, names: set[str], progress: Pro
     if not words.with_frequency:
         _add_frequencies(words, chunks, language)
         words.default_frequencies = True
-    _tag_dictionary_forms(words, chunks, language)
+    lemmas = language.lemmas()
+    _hide(words, language, hiding.marks(language.profile, offensive, lemmas, words.letters))
+    _tag_dictionary_forms(words, chunks, language, lemmas)
     # Taking them again will count them again.
     words.entries = words.kept = words.with_frequency = 0
     for length, chunk in chunks.items():
@@ -220,8 +220,18 @@ def _add_frequencies(words: WordList, chunks: dict[int, Chunk], language: Langua
         chunk.frequencies[lowered] = np.minimum(chunk.frequencies[lowered], _RARE)
 
 
-def _tag_dictionary_forms(words: WordList, chunks: dict[int, Chunk], language: Language) -> None:
-    lemmas = language.lemmas()
+def _hide(words: WordList, language: Language, marks: set[str]) -> None:
+    words.hidden |= marks
+    if not marks:
+        words.notes += (
+            f"There is no list of {language.name} words to hide, so puzzles may use any. "
+            "`ladderdb hide --file FILE --all-forms` takes your own.",
+        )
+
+
+def _tag_dictionary_forms(
+    words: WordList, chunks: dict[int, Chunk], language: Language, lemmas: corpus.Lemmas | None
+) -> None:
     if lemmas is None:
         words.notes += (
             f"The dictionary forms of {language.name} are not known, so no word is tagged "

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ladderdb._languages import catalog, language
+from ladderdb._languages import hiding, language
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import Destination, write_lines
 from ladderdb._model.messages import option, printable, quoted
@@ -231,10 +231,13 @@ def _why_words_may_offend(index: Index) -> str | None:
             "may be among these puzzles. Read them before you publish, or hide a list of your own "
             "with `ladderdb hide --file FILE --all-forms`."
         )
-    listed = index.by_length(frequencies(index, catalog.marks(profile, (), index.letters)))
+    marks = hiding.marks(profile, (), None, index.letters)
+    listed = index.by_length(frequencies(index, marks))
     shown = sum(len(words - index.hidden(length)) for length, words in listed.items())
     # An owner may unhide a few. If most are shown, the words were loaded before we had the list.
-    if shown * 2 > sum(map(len, listed.values())):
+    # Where the list is a Hunspell dictionary's own marks, all we can tell is that none is hidden.
+    unmarked = not marks and not any(map(index.hidden, index.lengths))
+    if unmarked or shown * 2 > sum(map(len, listed.values())):
         return (
             f"{quoted(index.name)} does not hide the {profile.name} slurs and obscenities that "
             "ladderdb knows. Run `ladderdb hide --builtin` and `ladderdb puzzle repair` before "

@@ -23,6 +23,8 @@ from ladderdb._writes import merging
 if TYPE_CHECKING:
     from ladderdb import _wordlists as wordlists
 
+_MOST_NAMED = 40
+
 
 class Edit(NamedTuple):
     """What every edit is told, besides its words."""
@@ -68,16 +70,38 @@ class Edit(NamedTuple):
                 removed.update(listed)
             return self._report(writer, "remove", words, len(removed), named - removed)
 
-    def hide(self, words: Iterable[str], *, builtin: bool) -> EditReport:
+    def hide(self, words: Iterable[str], *, builtin: bool, all_forms: bool) -> EditReport:
         given = validation.strings("words", words)
         with self._writing() as writer:
             more = builtin_marks(writer.letters, writer.index().language) if builtin else set()
+            if all_forms:
+                more |= self._all_forms(writer, given)
             return self._report(writer, "hide", words, *_mark(writer, None, True, given, more))
 
-    def unhide(self, words: Iterable[str]) -> EditReport:
+    def unhide(self, words: Iterable[str], *, all_forms: bool) -> EditReport:
         given = validation.strings("words", words)
         with self._writing() as writer:
-            return self._report(writer, "unhide", words, *_mark(writer, None, False, given))
+            more = self._all_forms(writer, given) if all_forms else set()
+            return self._report(writer, "unhide", words, *_mark(writer, None, False, given, more))
+
+    def _all_forms(self, writer: Writer, typed: Collection[str]) -> set[str]:
+        """Every form of the words, normalized. The user is told of those that are listed."""
+        from ladderdb._languages import catalog, hiding
+
+        if not typed:
+            return set()
+        index, letters = writer.index(), writer.letters
+        named = set(map(letters.word, typed))
+        # Whoever types pede for the French pédé means that word's forms.
+        spelled = {*map(str.strip, typed), *index.shown(sorted(frequencies(index, named)))}
+        language = catalog.language(index.language or "en")
+        forms = hiding.all_forms(language, spelled, letters)
+        others = index.shown(sorted(frequencies(index, forms - named)))
+        listing = ", ".join(others[:_MOST_NAMED]) or "none"
+        if len(others) > _MOST_NAMED:
+            listing += f" and {len(others) - _MOST_NAMED:,} more"
+        self.store.notify(f"Other {language.name} forms in the dictionary: {listing}.")
+        return forms
 
     def tag(self, tag: str, words: Iterable[str], *, builtin: bool) -> EditReport:
         given = validation.strings("words", words)
@@ -139,10 +163,10 @@ def _mark(
 
 def builtin_marks(letters: Letters, language: str | None) -> set[str]:
     """The hidden words of a dictionary's language, which is English unless it says otherwise."""
-    from ladderdb import _languages as languages
+    from ladderdb._languages import catalog, hiding
 
     if language is not None:
-        return languages.language(language).hidden_words(letters)
+        return hiding.builtin(catalog.language(language), letters)
     cases = (str.lower, str.capitalize, str.upper) if letters.keep_case else (str.lower,)
     # The words are plain a to z, which a Turkish locale must not read as its own capitals.
     return {letters.folded(case(word)) for word in hidden_words() for case in cases} - {""}

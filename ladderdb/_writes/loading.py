@@ -71,7 +71,8 @@ class Load:
         if not self.language:
             return wordlists.read(sources, options, self._settled, self.progress)
         language = languages.language(self.language)
-        if self._stored is None or self._stored.language != language.code:
+        keeps_letters = self._had_words and not self.replace and language.profile.fold_came_later
+        if self._stored is None or not (keeps_letters or self._stored.language == language.code):
             defaults: Mapping[str, Any] = language.letter_settings
             self._letters_of_language = Letters().overridden(**defaults)
         from ladderdb._languages.loading import read

@@ -6,7 +6,7 @@ import pytest
 
 import ladderdb
 from ladderdb import _languages
-from ladderdb._languages import loading
+from ladderdb._languages import hiding, loading
 from ladderdb._model.letters import Letters
 from ladderdb._wordlists import ReadOptions
 
@@ -55,11 +55,6 @@ def test_a_list_keeps_its_own_frequencies_and_base_suits_the_spelling_shown(inst
     assert words.tags["base"] == {"porte", "chat"}
 
 
-def test_hidden_words_have_their_forms_without_a_hunspell_dictionary(install):
-    hidden = _languages.language("fr").hidden_words(Letters(keep_case=True))
-    assert {"pute", "putes", "PUTES", "Merdes"} <= hidden
-
-
 def test_german_nouns_stay_and_names_go(install):
     install("de_CH", GERMAN)
     found, words = read("de-ch")
@@ -100,7 +95,7 @@ def test_another_language_loads_and_is_told_what_it_lacks(install):
     for lack in ("no frequencies for Basque", "no list of Basque words", "forms of Basque are not"):
         assert lack in notes
     with pytest.raises(ladderdb.InvalidInputError, match="no built-in list of Basque words"):
-        _languages.language("eu").hidden_words(Letters())
+        hiding.builtin(_languages.language("eu"), Letters())
 
 
 def test_the_first_folder_wins_and_then_the_usual_region(install, tmp_path, monkeypatch):

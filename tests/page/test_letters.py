@@ -8,6 +8,7 @@ import unicodedata
 import pytest
 
 from ladderdb import InvalidInputError
+from ladderdb._languages import language
 from ladderdb._model.letters import FOLD_KINDS, Letters
 
 from page.browsing import enter, rungs
@@ -85,6 +86,13 @@ def test_every_letter_is_folded_as_ladderdb_does(page, visit):
         {"keep_case": True, "fold": "accents,harakat,jamo,kana"},
         {"locale": "tr", "fold": "accents,ş=ş,ê=ê,œ=oe,ё=е,ς=σ,\u200c=", "sequences": "ch,ll"},
     ]
+    assert_the_browser_agrees(page, [(Letters().overridden(**it), texts) for it in settings])
+
+
+def test_each_languages_rules_fold_as_ladderdb_does(page, visit):
+    texts = ["HÒA", "thủy", "quý", "col·le", "coŀle", "façana", "ﾊﾟﾝ", "ゲーム", "أَمَـل", "ٱسم"]
+    visit()
+    settings = [language(code).letter_settings for code in ("ar", "ca", "ja", "vi")]
     assert_the_browser_agrees(page, [(Letters().overridden(**it), texts) for it in settings])
 
 

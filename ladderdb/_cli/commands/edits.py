@@ -26,6 +26,9 @@ File = Annotated[
     list[str] | None,
     Option(metavar="F", help="Take the words from a word list; - is standard input."),
 ]
+AllForms = Annotated[
+    bool, Option("--all-forms", help="Also every inflected form, by the dictionary's language.")
+]
 
 _DID = {
     "add": "Added",
@@ -85,13 +88,14 @@ def hide(
     builtin: Annotated[
         bool, Option("--builtin", help="Hide our list of slurs and obscenities for its language.")
     ] = False,
+    all_forms: AllForms = False,
     message: Message = None,
     dry_run: DryRun = False,
 ) -> None:
     """Keep words from being offered. Players may still type them."""
     _require_words(words or file or builtin)
     dictionary = context.dictionary()
-    edit = partial(dictionary.hide, builtin=builtin)
+    edit = partial(dictionary.hide, builtin=builtin, all_forms=all_forms)
     _edit(context, dictionary, "hide", edit, _Request(words, file, message, dry_run))
 
 
@@ -100,13 +104,15 @@ def unhide(
     context: Context,
     words: Words = None,
     file: File = None,
+    all_forms: AllForms = False,
     message: Message = None,
     dry_run: DryRun = False,
 ) -> None:
     """Let hidden words be offered again."""
     _require_words(words or file)
     dictionary = context.dictionary()
-    _edit(context, dictionary, "unhide", dictionary.unhide, _Request(words, file, message, dry_run))
+    edit = partial(dictionary.unhide, all_forms=all_forms)
+    _edit(context, dictionary, "unhide", edit, _Request(words, file, message, dry_run))
 
 
 @command(app, "tag")

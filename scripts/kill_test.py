@@ -33,17 +33,24 @@ from postgres_server import Server  # noqa: E402
 VICTIM = """
 import contextlib, os, sys
 from ladderdb._cli.main import main
+from ladderdb._store import backups
 from ladderdb._store.store import Store
 
 @contextlib.contextmanager
-def reporting(store, write=Store.write, **options):
-    with write(store, **options) as connection:
+def reporting(store, locked=Store.locked, **options):
+    with locked(store, **options) as connection:
         os.write(1, b"locked\\n")
         yield connection
         os.write(1, b"committing\\n")
     os.write(1, b"done\\n")
 
-Store.write = reporting
+# SQLite restores a file in one call, which both writes and commits.
+def restoring(*arguments, write_over=backups._write_over):
+    os.write(1, b"locked\\ncommitting\\n")
+    write_over(*arguments)
+    os.write(1, b"done\\n")
+
+Store.locked, backups._write_over = reporting, restoring
 sys.stdout = open(os.devnull, "w")
 sys.exit(main())
 """
@@ -107,6 +114,7 @@ def prepare(places: Files | Databases, folder: Path, size: int, chance: random.R
     with ladderdb.Database(places.create("merged"), create=True) as db:
         for source in (words, other):
             db.dictionary("default", create=True).load(source)
+        db.backup(backup := folder / "backup.db")
     return {
         "load": ("newest", ["load", other]),
         "replace": ("newest", ["load", "--replace", other]),
@@ -115,6 +123,7 @@ def prepare(places: Files | Databases, folder: Path, size: int, chance: random.R
         "undo": ("merged", ["undo"]),
         "prune": ("merged", ["db", "prune", "--keep", "0"]),
         "migrate": ("oldest", ["db", "migrate"]),
+        "restore": ("newest", ["db", "restore", "--yes", backup]),
     }
 
 

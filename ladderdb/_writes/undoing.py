@@ -1,4 +1,8 @@
-"""Taking a change back."""
+"""Undo: put each word that a change touched back as it was, unless a later change touched it too.
+
+An undo is recorded as a change of its own, so undoing it is a redo. A change is "in force" while
+it has not been undone. `_store/history.py` tells how the earlier states are stored.
+"""
 
 from __future__ import annotations
 
@@ -9,12 +13,14 @@ from ladderdb._model import spellings
 from ladderdb._model.errors import InvalidInputError, NotFoundError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import quoted
-from ladderdb._model.reports import UndoReport
+from ladderdb._model.reports import Change, UndoReport
 from ladderdb._store import history, incremental
 from ladderdb._store.history import UNKNOWN, Record, Settings, WordState
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import Store
 from ladderdb._store.writer import Purpose, Writer, writing
+
+_SEE_HISTORY = "`ladderdb history` lists the changes."
 from ladderdb._wordlists import notices
 
 
@@ -24,7 +30,10 @@ def undo(
     with writing(store, name, dry_run=dry_run) as writer:
         index = writer.index()
         records = {record.change.number: record for record in history.records(index)}
-        target = _chosen(index, records, number)
+        if number is None:
+            target = _newest_in_force(index, records)
+        else:
+            target = _undoable(index, records, number)
         undoing = _Undoing(writer, records, target)
         undoing.run()
         change = writer.record(Purpose("undo", message), undid=target)
@@ -43,26 +52,36 @@ def undo(
         )
 
 
-def _chosen(index: SqlIndex, records: Mapping[int, Record], number: int | None) -> int:
-    name, listing = quoted(index.name), "`ladderdb history` lists the changes."
-    if number is None:
-        for record in records.values():
-            if record.change.undid is None and not record.change.undone:
-                return record.change.number
-        raise NotFoundError(f"{name} has no change left to undo. {listing}")
+def _newest_in_force(index: SqlIndex, records: Mapping[int, Record]) -> int:
+    for change, *_ in records.values():
+        if change.undid is None and not change.undone and not _is_set_up(index, change):
+            return change.number
+    raise NotFoundError(f"{quoted(index.name)} has no change left to undo. {_SEE_HISTORY}")
+
+
+def _is_set_up(index: SqlIndex, change: Change) -> bool:
+    """Whether it is the load of the built-in list that a first query made without being asked."""
+    return (
+        index.reader.backend.is_default
+        and change.number == 1
+        and [it.name for it in change.sources] == [f"built-in {index.name}"]
+    )
+
+
+def _undoable(index: SqlIndex, records: Mapping[int, Record], number: int) -> int:
     if number not in records:
         pruned = number <= history.last_number(index)
         why = "has been pruned from the history of" if pruned else "has not been made to"
-        raise NotFoundError(f"Change {number} {why} {name}. {listing}")
+        raise NotFoundError(f"Change {number} {why} {quoted(index.name)}. {_SEE_HISTORY}")
     if records[number].change.undone:
         undos = [it for it, record in records.items() if record.change.undid == number]
-        cure = f"To bring it back, undo change {undos[0]}." if undos else listing
+        cure = f"To bring it back, undo change {undos[0]}." if undos else _SEE_HISTORY
         raise InvalidInputError(f"Change {number} is already undone. {cure}")
     return number
 
 
 def _mark_undone(writer: Writer, records: Mapping[int, Record], number: int | None) -> None:
-    """Undoing an undo puts what that took back in force again, and so on down the line."""
+    """Mark a change as undone. If it was an undo, the change that it undid is in force again."""
     undone = True
     while number is not None and number in records:
         writer.journal.set_undone(number, undone)
@@ -70,6 +89,8 @@ def _mark_undone(writer: Writer, records: Mapping[int, Record], number: int | No
 
 
 class _Undoing:
+    """Takes back the change `target`. Afterwards `kept` has the words that it had to leave."""
+
     def __init__(self, writer: Writer, records: Mapping[int, Record], target: int) -> None:
         self.kept: list[str] = []
         self._writer = writer
@@ -123,6 +144,7 @@ class _Undoing:
         return self._records[number].change.undid if number in self._records else None
 
     def _settings(self) -> Settings:
+        """The settings that the dictionary is to have after the undo."""
         now, before = Settings.of(self._index), self._records[self._target].settings_before
         if before is None:
             return now
@@ -148,7 +170,8 @@ class _Undoing:
         )
 
     def _changed_letters(self, before: Settings) -> bool:
-        """The settings after the change are those that the next change of settings found."""
+        """Whether the change altered the letter settings, and not only the language."""
+        # What it left is not stored, but is what the next change of settings found.
         next_found = self._resettled and self._records[min(self._resettled)].settings_before
         return before.letters != (next_found or Settings.of(self._index)).letters
 
@@ -206,6 +229,7 @@ def _fits(letters: Letters, word: str, state: WordState) -> bool:
 
 
 def _restore(writer: Writer, length: int, wanted: Mapping[str, WordState]) -> None:
+    """Give words of one length these listings, hidden marks and tags."""
     now = history.word_states(writer.index(), length, wanted)
     listed = {word: state.listing for word, state in now.items() if state.listing}
     incremental.change_words(writer, length, listed, {w: it.listing for w, it in wanted.items()})

@@ -32,7 +32,7 @@ def exported(words):
     return text.getvalue()
 
 
-def changes_in(db):
+def changes_in(db, reached):
     class Changes(RuleBasedStateMachine):
         @initialize(fold=st.booleans())
         def start_afresh(self, fold):
@@ -99,13 +99,27 @@ def changes_in(db):
                 with pytest.raises(ladderdb.InvalidInputError, match="already undone"):
                     self.words.undo(number + self.offset)
             else:
-                self.undone(self.words.undo(number + self.offset), number, asked_for=True)
+                self.undo_number(number)
+
+        @precondition(lambda self: self.model.newest_in_force())
+        @rule(data=st.data())
+        def undo_redo_and_undo_again(self, data):
+            in_force = [number for number, it in self.model.changes.items() if not it.undone]
+            number = data.draw(st.sampled_from(in_force))
+            undo = self.undo_number(number)
+            if undo and self.undo_number(undo):
+                self.undo_number(number)
+                reached.add("undo, redo, undo")
+
+        def undo_number(self, number):
+            return self.undone(self.words.undo(number + self.offset), number, asked_for=True)
 
         def undone(self, report, number, asked_for):
             made, kept = self.model.undo(number, asked_for=asked_for)
             assert report.undid == number + self.offset
             assert set(map(self.model.key, report.kept)) == kept
             self.numbered(report, made)
+            return made
 
         @invariant()
         def words_agree(self):
@@ -176,4 +190,5 @@ def test_any_run_of_changes_agrees_with_a_plain_model(db):
         database=None,
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(changes_in(db), settings=quick)
+    run_state_machine_as_test(changes_in(db, reached := set()), settings=quick)
+    assert reached == {"undo, redo, undo"}

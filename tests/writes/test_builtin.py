@@ -52,6 +52,13 @@ def test_queries_and_edits_use_english_until_default_is_loaded(run, home):
     assert run("lookup blorp --dict english").code == 0
 
 
+def test_a_bare_undo_never_takes_back_the_built_in_list_that_nobody_asked_for(run, home):
+    assert "no change left to undo" in run("undo").err
+    run("remove cord")
+    assert [run("undo").code for _ in range(2)] == [0, 3]
+    assert run("solve cold warm").out == "cold cord card ward warm\n"
+
+
 def test_no_slur_is_offered(home):
     with ladderdb.Database() as db:
         english = db.dictionary()

@@ -80,8 +80,9 @@ def _paths(name: str, given: object) -> list[FilePath]:
     """The files that an option names: none, one or several."""
     if given is None:
         return []
-    paths = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    for path in paths:
+    paths: list[FilePath] = []
+    for path in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
         if not isinstance(path, str | os.PathLike):
             raise InvalidInputError(f"{option(name)} takes a file's path, not {quoted(path)}.")
+        paths.append(path)
     return paths

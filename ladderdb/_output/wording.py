@@ -183,7 +183,7 @@ def _check_entry(table: str, key: str, entry: object, english: Mapping[str, Entr
         raise InvalidInputError(f"[{table}] has no entry {quoted(key)}. {_nearest(key, english)}")
     name, model = f"{table}.{key}", english[key]
     is_counted = not isinstance(model, str)
-    forms = entry if is_counted and isinstance(entry, dict) else {"other": entry}
+    forms: dict[str, Any] = entry if is_counted and isinstance(entry, dict) else {"other": entry}
     if not all(isinstance(form, str) and form.strip() for form in forms.values()):
         raise InvalidInputError(f"{name} must be some text, in quotes.")
     if "other" not in forms or forms.keys() - _PLURAL_CATEGORIES:

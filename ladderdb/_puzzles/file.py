@@ -106,7 +106,7 @@ class PuzzleFile:
 
 
 Published = (
-    str | os.PathLike[str] | IO[bytes] | Document | Iterable[Puzzle] | Iterable[Entry] | PuzzleFile
+    str | os.PathLike[str] | IO[Any] | Document | Iterable[Puzzle] | Iterable[Entry] | PuzzleFile
 )
 
 

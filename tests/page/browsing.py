@@ -2,15 +2,18 @@
 
 import datetime
 import functools
+import gzip
 import http.server
+import json
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from support import ROOT, need
 
 MARKUP = '"><img src=x>/'
 NOON = datetime.datetime(2030, 3, 14, 12, tzinfo=datetime.UTC)
 TODAY = "2030-03-14"
+CHAIN = "cat cot dot dog dig big"
 PHONE = {"width": 390, "height": 720}
 # Each half of the word in turn takes two new letters, in either order, 60 times: 2**60 ladders.
 _PAIRS = [(chr(0x4E00 + at), chr(0x4E01 + at)) for at in range(30)]
@@ -58,16 +61,88 @@ def accessibility_faults(page):
     return [(fault["id"], [node["html"] for node in fault["nodes"]]) for fault in found]
 
 
+def wake(page):
+    """As when a phone is unlocked, or the player comes back to the tab."""
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
+def open_afresh(page, address):
+    """As from a bookmark. To go to the address that a tab already has would be a reload."""
+    page.goto("about:blank")
+    page.goto(address)
+
+
+def wait_for_copy(page, folder):
+    """Until the browser has all that it needs to play the export in `folder` offline."""
+    contents = json.loads(gzip.decompress((folder / "ladderdb" / "contents.bin").read_bytes()))
+    page.evaluate(
+        """async (export_) => {
+            const prefix = `ladderdb ${new URL(".", location).pathname} `;
+            const worker = new URL("ladderdb-worker.js", location).href;
+            const isKept = async () =>
+                String((await caches.keys()).filter((it) => it.startsWith(prefix))) === prefix + export_ &&
+                (await caches.match("ladderdb/contents.bin")) &&
+                (await navigator.serviceWorker.getRegistration())?.active?.scriptURL === worker;
+            for (let tries = 0; !(await isKept()); tries++) {
+                if (tries > 1000) throw new Error(`Not kept, but only: ${await caches.keys()}`);
+                await new Promise((done) => setTimeout(done, 30));
+            }
+        }""",  # noqa: E501
+        contents["export"],
+    )
+
+
+def statistics(page):
+    """Played, solved, on par, the current streak and the longest."""
+    page.locator(".progress details").evaluate("it => { it.open = true; }")
+    return page.locator(".progress dd")
+
+
+def dated(*ladders, first=TODAY, **keys):
+    """A file of puzzles, with each ladder as the solution of the next day. No `first`, no dates."""
+    puzzles = []
+    for at, words in enumerate(map(str.split, ladders)):
+        date = first and str(datetime.date.fromisoformat(first) + datetime.timedelta(days=at))
+        ends = {"start": words[0], "end": words[-1]}
+        puzzles.append({**ends, "steps": len(words) - 1, "solution": words, "date": date})
+    return {"puzzles": puzzles, **keys}
+
+
+def levels(*ladders, **keys):
+    return dated(*ladders, first=None, **keys)
+
+
 class _Files(http.server.SimpleHTTPRequestHandler):
+    """A host that lets browsers keep every file for a day, as many do."""
+
+    def handle(self):
+        if not self.server.is_down.is_set():
+            # A browser hangs up too, when it leaves a page.
+            with suppress(ConnectionError):
+                super().handle()
+
+    def send_head(self):
+        # Times of files are in whole seconds here, and a test exports twice within one.
+        del self.headers["If-Modified-Since"]
+        return super().send_head()
+
+    def end_headers(self):
+        self.send_header("Cache-Control", "max-age=86400")
+        super().end_headers()
+
     def log_message(self, *arguments):
         pass
 
 
 @contextmanager
-def static_host(folder):
-    """Python's own file server, on a free port. Gives its address."""
+def static_host(folder, is_down=None):
+    """Python's own file server, on a free port. Gives its address.
+
+    While the event `is_down` is set it hangs up, which a service worker meets as a page does.
+    """
     handler = functools.partial(_Files, directory=folder)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
+        host.is_down = is_down or threading.Event()
         threading.Thread(target=host.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{host.server_port}"

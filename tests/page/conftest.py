@@ -1,12 +1,13 @@
 import importlib.util
 import shutil
+import threading
 from urllib.parse import urlencode
 
 import pytest
 
 import ladderdb
 
-from page.browsing import DIAMONDS, MARKUP, NOON
+from page.browsing import DIAMONDS, MARKUP, NOON, static_host
 from support import need
 from web_server import WORDS, load, ranked, serving
 
@@ -107,3 +108,36 @@ def visit(page, server):
             page.goto(url)
 
     return visit
+
+
+@pytest.fixture
+def db(tmp_path):
+    """What a browser shows does not depend on the engine, so SQLite is enough."""
+    with ladderdb.Database(tmp_path / "words.db", create=True) as database:
+        yield database
+
+
+@pytest.fixture
+def is_down():
+    """Set it, and the host of `url` is out of reach."""
+    return threading.Event()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "public" / "word games" / "ladders"
+
+
+@pytest.fixture
+def url(tmp_path, is_down):
+    """The address of the site in `folder`."""
+    with static_host(tmp_path / "public", is_down) as host:
+        yield f"{host}/word%20games/ladders/"
+
+
+@pytest.fixture
+def publish(folder):
+    def publish(words, puzzles, to=folder, **options):
+        words.export_puzzles(puzzles, to, format="site", **options)
+
+    return publish

@@ -14,7 +14,9 @@ from page.browsing import (
     field,
     press,
     rungs,
+    wake,
 )
+from web_server import load
 
 
 @pytest.fixture
@@ -68,7 +70,7 @@ def test_a_game_is_kept_through_whatever_a_player_does(page, solution, expect):
         page.get_by_role("link", name=tab).click()
     expect(rungs(page)).to_have_text(so_far)
     days_later(page, 1)
-    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    wake(page)
     expect(page.get_by_role("heading", name="Yesterday’s puzzle")).to_be_visible()
     page.reload()
     expect(rungs(page)).to_have_text(so_far)
@@ -79,14 +81,22 @@ def test_a_game_is_kept_through_whatever_a_player_does(page, solution, expect):
     expect(page.locator(".score")).to_contain_text("0 steps")
 
 
-def test_a_win_outlasts_a_double_enter_a_reload_and_another_tab(page, solution, expect):
-    other = page.context.new_page()
+def test_tabs_follow_each_other_and_a_win_outlasts_a_late_hint(page, solution, expect):
+    other, held = page.context.new_page(), []
+    other.route("**/puzzle/hint?*", lambda route: held.append(route))
     other.goto(page.url)
-    field(other).wait_for()
-    enter(page, *solution[1:])
+    enter(other, *solution[1:3])
+    expect(rungs(page)).to_have_text([*solution[:3], solution[-1]])
+    press(page, "Undo")
+    expect(rungs(other)).to_have_text([*solution[:2], solution[-1]])
+    press(other, "Hint")
+    expect(other.get_by_role("status")).to_have_text("Looking for a hint…")
+    enter(page, *solution[2:])
     expect(page.get_by_role("status")).to_have_text("Solved on par!")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Today’s puzzle")).to_be_visible()
+    with other.expect_event("requestfinished"):
+        held.pop().continue_()
     expect(other.get_by_role("status")).to_have_text("Solved on par!")
     page.reload()
     expect(page.get_by_role("status")).to_have_text("Solved on par!")
@@ -94,7 +104,62 @@ def test_a_win_outlasts_a_double_enter_a_reload_and_another_tab(page, solution, 
     assert accessibility_faults(page) == []
 
 
-def test_a_copied_result_has_the_link_and_no_word(page, solution, expect):
+def test_a_late_hint_does_not_undo_a_win_after_a_change_of_size(page, solution, expect):
+    held = []
+    page.route("**/puzzle/hint?*", lambda route: held.append(route))
+    press(page, "Hint")
+    for size in ("3-4", "4-6"):
+        page.get_by_label("Size of puzzle").select_option(size)
+        field(page).click()
+    enter(page, *solution[1:])
+    expect(page.get_by_role("status")).to_have_text("Solved on par!")
+    with page.expect_event("requestfinished"):
+        held.pop().continue_()
+    page.reload()
+    expect(page.get_by_role("status")).to_have_text("Solved on par!")
+
+
+def test_undo_does_not_wait_for_a_request_that_hangs(page, solution, expect):
+    enter(page, solution[1])
+    expect(rungs(page)).to_have_count(3)
+    page.route("**/lookup?*", lambda route: None, times=1)
+    enter(page, solution[2])
+    expect(page.get_by_role("status")).to_have_text(f"Checking {solution[2]}…")
+    press(page, "Undo")
+    expect(rungs(page)).to_have_count(2)
+    field(page).fill("")
+    enter(page, *solution[1:])
+    expect(page.get_by_role("status")).to_have_text("Solved on par!")
+
+
+def test_the_size_menu_keeps_the_focus_and_the_choice_is_remembered(page, solution, expect):
+    size = page.get_by_label("Size of puzzle")
+    size.press("ArrowDown")
+    expect(page.get_by_text("no puzzle of that size")).to_be_visible()
+    expect(size).to_be_focused()
+    page.goto(page.url.partition("?")[0] + "?view=play")
+    expect(size).to_have_value("7-9")
+    expect(page.get_by_label("Dictionary")).to_have_value("chain")
+
+
+def test_a_hint_says_that_the_word_stood_on_or_the_goal_was_removed(page, path, visit, expect):
+    load(path, "shrinking", "cat cot dot dog")
+    puzzle = {"start": "cat", "end": "dog", "steps": 3, "solution": ["cat", "cot", "dot", "dog"]}
+    page.route("**/puzzle/new?*", lambda route: route.fulfill(json={"puzzles": [puzzle]}))
+    visit(view="play", dict="shrinking", seed="x")
+    enter(page, "cot")
+    expect(rungs(page)).to_have_count(3)
+    with ladderdb.Database(path) as db:
+        db.dictionary("shrinking").remove(["cot"])
+        press(page, "Hint")
+        expect(page.get_by_role("status")).to_have_text("cot has left the dictionary. Undo it.")
+        press(page, "Undo")
+        db.dictionary("shrinking").remove(["dog"])
+        press(page, "Hint")
+        expect(page.get_by_role("status")).to_contain_text("dog has left the dictionary, so this")
+
+
+def test_a_copied_or_shared_result_has_the_link_and_no_word(page, solution, expect):
     press(page, "Hint")
     enter(page, *solution[1:])
     press(page, "Copy result")
@@ -109,6 +174,11 @@ def test_a_copied_result_has_the_link_and_no_word(page, solution, expect):
     page.evaluate("delete Navigator.prototype.clipboard")
     press(page, "Copy result")
     expect(page.get_by_label("Your result")).to_have_value(result)
+    # As on a phone.
+    page.add_init_script("navigator.share = async (shared) => { window.shared = shared; }")
+    page.reload()
+    press(page, "Share result")
+    assert page.evaluate("shared") == {"text": result}
 
 
 def test_a_streak_counts_days_in_a_row_played_on_their_day(page, visit, daily, expect):

@@ -6,7 +6,7 @@ import pytest
 
 import ladderdb
 
-from page.browsing import rungs, static_host
+from page.browsing import enter, press, rungs, static_host, statistics
 from support import ROOT
 from web_server import load, serving
 
@@ -52,3 +52,20 @@ def test_a_sites_days_and_levels_show_as_they_did(page, words, tmp_path):
     with static_host(tmp_path) as host:
         restore(page, host, released["storage"])
         assert {it: shown(page, host + it) for it in released["shown"]} == released["shown"]
+
+
+def test_a_released_game_is_played_on_and_outlasts_a_change_of_levels(
+    page, words, tmp_path, expect
+):
+    puzzles = json.loads((RELEASED / "levels.json").read_text(encoding="utf-8"))
+    del puzzles["puzzles"][1]
+    words.export_puzzles(puzzles, tmp_path / "levels", format="site")
+    with static_host(tmp_path) as host:
+        restore(page, host, BROWSER["sites"]["storage"])
+        page.goto(f"{host}/levels/")
+        expect(rungs(page)).to_have_text(["rire", "pire", "paré", "pari"])
+        press(page, "Undo")
+        page.reload()
+        expect(rungs(page)).to_have_text(["rire", "pire", "pari"])
+        enter(page, "paré", "pari")
+        expect(statistics(page)).to_have_text(["4", "4", "4"])

@@ -12,10 +12,10 @@ const FORMAT = "ladderdb progress";
 // More than a browser's storage holds.
 const MOST_BYTES = 20_000_000;
 
-export function figures(games, t) {
+export function figures(statistics, t) {
   const figure = ([name, value]) =>
     value !== null && h("div", {}, h("dt", {}, t(`stat_${name}`)), h("dd", {}, t.number(value)));
-  return h("dl", { class: "figures" }, Object.entries(games.statistics()).map(figure));
+  return h("dl", { class: "figures" }, Object.entries(statistics).map(figure));
 }
 
 /** Copy `text` and say `done` in `element`. A page without HTTPS has no clipboard, and gets a box. */
@@ -100,7 +100,7 @@ export function progressPanel({ games, t, source, isOurs = () => false }) {
   const warning = h("p", { class: "warning" });
 
   function draw() {
-    show(numbers, details.open && figures(games, t));
+    show(numbers, details.open && figures(games.statistics(), t));
     show(warning, !games.isKept() && t("not_kept"));
   }
 

@@ -67,7 +67,10 @@ export function game({ puzzle, saved, games, dictionary, judge, t, shared, onwar
     state = fitted(games.save(state));
     const hasMoved = String(state.played) !== String(before.played);
     if (hasMoved) draw();
-    else drawScore();
+    else {
+      drawScore();
+      result?.count();
+    }
     return hasMoved;
   }
 
@@ -367,13 +370,24 @@ function ending({ state, puzzle, games, dictionary, t, shared, note, action }) {
   const sharing = [navigator.share && button(t("share"), once(share)), button(t("copy"), once(copyResult))].filter(Boolean);
   sharing[0].classList.add("primary");
 
+  const streak = h("p", { class: "streak" });
+  const offStreak = aside(t("streak_rule"));
+  const numbers = h("div");
+
+  /** Another tab, or a backup that is brought in, can change these. */
+  function count() {
+    const statistics = games.statistics();
+    show(streak, t("streak", { count: statistics.streak ?? 0 }));
+    offStreak.hidden = games.days().has(puzzle.date);
+    show(numbers, figures(statistics, t));
+  }
+
   const heading = h("div", { role: "status" }, h("h2", {}, verdict(state, t)));
   const top = h(
     "div",
     { class: "verdict" },
     heading,
-    puzzle.date && h("p", { class: "streak" }, t("streak", { count: games.statistics().streak ?? 0 })),
-    puzzle.date && !games.days().has(puzzle.date) && aside(t("streak_rule")),
+    puzzle.date && [streak, offStreak],
     note && h("p", {}, note),
     h("div", { class: "actions" }, sharing, action),
   );
@@ -383,7 +397,7 @@ function ending({ state, puzzle, games, dictionary, t, shared, note, action }) {
     { class: "ending", tabindex: -1, "aria-label": t("result") },
     top,
     copied,
-    figures(games, t),
+    numbers,
     hasSolution && [h("h3", {}, t(puzzle.authored ? "authors_ladder" : "best_ladder")), trail(puzzle.solution, dictionary)],
   );
 
@@ -394,5 +408,6 @@ function ending({ state, puzzle, games, dictionary, t, shared, note, action }) {
     for (const part of [top, heading]) part.scrollIntoView({ block: "nearest" });
   }
 
-  return { element, focus };
+  count();
+  return { element, focus, count };
 }

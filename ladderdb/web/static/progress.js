@@ -10,14 +10,19 @@ import { normalize, sameWord } from "./letters.js";
 
 // A browser may refuse storage, or have no room. Then games last as long as the page.
 const unsaved = new Map();
+// The `text` that each key last held, and its `value`. Years of games are read at every move.
+const parsed = new Map();
 const watchers = new Set();
 
 // Sites in different folders of one host share its storage.
 const keyOf = (...parts) => JSON.stringify(["ladderdb", new URL(".", location).pathname, ...parts]);
 
 function read(key) {
+  if (unsaved.has(key)) return unsaved.get(key);
   try {
-    return unsaved.get(key) ?? JSON.parse(localStorage.getItem(key));
+    const text = localStorage.getItem(key);
+    if (parsed.get(key)?.text !== text) parsed.set(key, { text, value: JSON.parse(text) });
+    return parsed.get(key).value;
   } catch {
     return null;
   }
@@ -38,6 +43,15 @@ function storedKeys() {
   } catch {
     return [...unsaved.keys()];
   }
+}
+
+/** `work`, done only once for each object that it is given. */
+function remembered(work) {
+  const results = new WeakMap();
+  return (object, ...more) => {
+    if (!results.has(object)) results.set(object, work(object, ...more));
+    return results.get(object);
+  };
 }
 
 function announce() {
@@ -70,7 +84,7 @@ export function isGame(game) {
 
 /** Release 1.1 kept a game's place in its key, with levels by position, and counted no changes. */
 function upgraded(game, key) {
-  if (!game?.played || game.place) return game;
+  if (!game.played || game.place) return game;
   const place = JSON.parse(key).at(-1).replace(/^level=.*/, "level");
   return { ...game, place, changes: game.played.length - 1 + game.hinted?.length };
 }
@@ -80,14 +94,15 @@ export function hasPar(puzzle) {
   return !puzzle.authored && !puzzle.clued;
 }
 
-/** The games of one site, or of the served dictionary with this `name`. */
+/** The games of one site, or of the served dictionary with this `name`. A game is never changed in place. */
 export function savedGames(name, dictionary) {
   const prefix = `${keyOf(name).slice(0, -1)},`;
   const daysKey = keyOf(name, "days solved");
 
   const endsOf = ({ start, end }) => JSON.stringify([normalize(start, dictionary), normalize(end, dictionary)]);
-  const idOf = ({ place, puzzle }) => `${place} ${endsOf(puzzle)}`;
-  const isSolved = ({ puzzle, played }) => sameWord(played.at(-1), puzzle.end, dictionary);
+  const idOf = remembered(({ place, puzzle }) => `${place} ${endsOf(puzzle)}`);
+  const isSolved = remembered(({ puzzle, played }) => sameWord(played.at(-1), puzzle.end, dictionary));
+  const asGame = remembered((value, key) => [upgraded(value, key)].find(isGame));
   const stateOf = (game) => JSON.stringify(game && [game.played, game.hinted, game.begun, game.changes]);
 
   /** Positive if `one` is further on: solved, then solved better, or else changed more often. */
@@ -114,8 +129,9 @@ export function savedGames(name, dictionary) {
   function all() {
     const games = new Map();
     for (const key of storedKeys().filter((each) => each.startsWith(prefix))) {
-      const game = upgraded(read(key), key);
-      if (isGame(game)) games.set(idOf(game), merged(game, games.get(idOf(game))));
+      const value = read(key);
+      const game = value instanceof Object && asGame(value, key);
+      if (game) games.set(idOf(game), merged(game, games.get(idOf(game))));
     }
     return games;
   }
@@ -136,11 +152,12 @@ export function savedGames(name, dictionary) {
 
   /** The days that count for a streak. They are listed too, as 1.1 kept some without their games. */
   function days(games = all()) {
-    return new Set([read(daysKey), [...games.values()].map(earnedDay)].flat().filter(isDate).sort());
+    const found = new Set([read(daysKey), [...games.values()].map(earnedDay)].flat());
+    return new Set([...found].filter(isDate).sort());
   }
 
   function addDaysSolved(more) {
-    const listed = new Set([read(daysKey)].flat().filter(isDate));
+    const listed = new Set([read(daysKey) ?? []].flat());
     if (more.every((day) => listed.has(day))) return;
     write(daysKey, [...new Set([...listed, ...more])]);
     announce();

@@ -11,11 +11,11 @@ export async function newest() {
 }
 
 document.querySelector(".unstarted").remove();
+let found, scripts;
 try {
-  const found = await newest();
-  const { run } = await import(`./${found.contents.scripts}/site/main.js`);
-  run(found, newest);
-} catch (error) {
+  found = await newest();
+  scripts = await import(`./${found.contents.scripts}/site/main.js`);
+} catch {
   document.querySelector(".unloaded").hidden = false;
-  throw error;
 }
+scripts?.run(found, newest);

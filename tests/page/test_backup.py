@@ -1,0 +1,110 @@
+"""A player's statistics, and moving their games to another device as a file or a code."""
+
+import json
+import textwrap
+
+import pytest
+
+from page.browsing import (
+    CHAIN,
+    accessibility_faults,
+    dated,
+    days_later,
+    enter,
+    field,
+    levels,
+    open_afresh,
+    press,
+    statistics,
+)
+
+DAYS = dated("cat cot dot", "cot dot dog", "dot dog dig", "dog dig big")
+
+
+@pytest.fixture
+def words(make):
+    return make(f"{CHAIN} cut")
+
+
+def play(page, expect, address, day, *typed):
+    days_later(page, day)
+    open_afresh(page, address)
+    field(page).wait_for()
+    enter(page, *typed)
+    expect(page.locator(".score")).to_contain_text(f"· {len(typed)} step")
+
+
+def said(page):
+    return page.locator(".progress .copied")
+
+
+def bring_in(page, code):
+    page.get_by_label("Paste a code").fill(code)
+    press(page, "Bring in")
+
+
+def test_games_are_counted_and_merge_into_those_elsewhere(
+    page, words, publish, folder, url, expect
+):
+    publish(words, DAYS)
+    # Another folder has storage of its own, as another phone has.
+    publish(words, DAYS, folder / "moved")
+    play(page, expect, url, 0, "cut", "cot", "dot")
+    play(page, expect, url, 1, "dot", "dog")
+    play(page, expect, url, 2, "dog")
+    play(page, expect, url, 3, "dig")
+    expect(statistics(page)).to_have_text(["4", "2", "1", "0", "2"])
+    assert accessibility_faults(page) == []
+    press(page, "Copy as a code")
+    expect(said(page)).to_have_text("Copied. Paste it on your other device.")
+    code = page.evaluate("navigator.clipboard.readText()")
+
+    play(page, expect, f"{url}moved/", 2, "dog", "dig")
+    expect(statistics(page)).to_have_text(["1", "1", "1", "1", "1"])
+    # A message may break the code into lines.
+    bring_in(page, "\n".join(textwrap.wrap(code, 72)))
+    expect(said(page)).to_have_text("Brought in 3 games.")
+    expect(page.locator(".streak")).to_have_text("Streak: 3 days")
+    expect(statistics(page)).to_have_text(["4", "3", "2", "3", "3"])
+    bring_in(page, code)
+    expect(said(page)).to_have_text("All of those games are here already.")
+    with page.expect_download() as download:
+        press(page, "Save as a file")
+
+    page.goto(f"{url}?date=2030-03-16")
+    page.locator("[type=file]").set_input_files(download.value.path())
+    expect(page.get_by_role("status")).to_have_text("Solved on par!")
+    expect(statistics(page)).to_have_text(["4", "3", "2", "3", "3"])
+
+
+def test_bad_input_changes_nothing(page, words, publish, url, expect):
+    publish(words, levels("cat cot dot"))
+    play(page, expect, url, 0, "cot")
+    expect(statistics(page)).to_have_text(["1", "0", "0"])
+    press(page, "Copy as a code")
+    expect(said(page)).to_contain_text("Copied.")
+    code = page.evaluate("navigator.clipboard.readText()")
+    with page.expect_download() as download:
+        press(page, "Save as a file")
+    backup = json.loads(download.value.path().read_text())
+    won = {**backup["games"][0], "played": ["cat", "cot", "dot"]}
+    faults = [None, {}, {**won, "played": []}, {**won, "begun": "soon"}, {**won, "hinted": [1]}]
+    bad = [json.dumps({**backup, "games": [won, fault]}) for fault in faults]
+    bad += [json.dumps({**backup, "games": [won], "days": ["2030-02-30"]}), "{}", "hello", ""]
+    bad += [code[:-8], code[:40] + code[40:44].swapcase()[::-1] + code[44:]]
+    elsewhere = {**backup, "source": "elsewhere", "games": [{**won, "place": "date=2030-03-14"}]}
+    before = page.evaluate("({...localStorage})")
+    for text in bad:
+        said(page).evaluate("it => it.replaceChildren()")
+        bring_in(page, text)
+        expect(said(page)).to_have_text(
+            "That is not a whole saved file or code. Nothing has changed."
+        )
+    bring_in(page, json.dumps(elsewhere))
+    expect(said(page)).to_have_text("That was saved from another game. Nothing has changed.")
+    assert page.evaluate("({...localStorage})") == before
+    # As an editor on Windows saves it.
+    content = json.dumps({**backup, "games": [won]}, indent=1).replace("\n", "\r\n")
+    file = {"name": "a.txt", "mimeType": "text/plain", "buffer": content.encode("utf-8-sig")}
+    page.locator("[type=file]").set_input_files(file)
+    expect(page.get_by_role("status")).to_have_text("Solved on par!")

@@ -1,0 +1,87 @@
+"""A site without a network, on the home screen, and across exports and releases."""
+
+import json
+import shutil
+
+from ladderdb._output import site
+
+from page.browsing import CHAIN, dated, enter, levels, rungs, wait_for_copy, wake
+
+
+def test_two_sites_play_offline_and_leave_each_other_alone(
+    page, make, publish, folder, url, is_down, expect
+):
+    words = make(CHAIN)
+    sites = {url: folder, f"{url}inner/": folder / "inner"}
+    for address, each in sites.items():
+        publish(words, dated("cat cot dot"), each, title=each.name)
+        page.goto(address)
+        wait_for_copy(page, each)
+    # A new export of one takes the place of its own copy only.
+    publish(words, dated("cat cot dot"), title="ladders", language="de")
+    page.goto(url)
+    wait_for_copy(page, folder)
+    assert len(page.evaluate("caches.keys()")) == 2
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    is_down.set()
+    page.goto(f"{url}inner/?date=2030-03-14")
+    enter(page, "cot", "dot")
+    expect(page.get_by_role("status")).to_have_text("Solved on par!")
+    page.goto(f"{url}index.html")
+    expect(page.locator(".score")).to_have_text("Vorgabe 2 · 0 Schritte")
+    page.locator("footer a").click()
+    expect(page.locator("body")).to_contain_text("SCOWL")
+
+
+def test_a_site_can_be_put_on_the_home_screen(page, make, publish, url):
+    publish(make(CHAIN), levels("cat cot dot"), title="Rungs & “more”")
+    page.goto(url)
+    rungs(page).first.wait_for()
+    found = page.context.new_cdp_session(page).send("Page.getAppManifest")
+    assert found["errors"] == []
+    assert (found["manifest"]["startUrl"], found["manifest"]["scope"]) == (url, url)
+    assert json.loads(found["data"])["name"] == "Rungs & “more”"
+    [icon] = found["manifest"]["icons"]
+    size = "async (src) => (await createImageBitmap(await (await fetch(src)).blob())).width"
+    assert icon["sizes"] == "{0}x{0}".format(page.evaluate(size, icon["url"]))
+
+
+def test_the_scripts_are_always_those_of_the_contents(
+    page, make, publish, folder, url, is_down, tmp_path, monkeypatch, expect
+):
+    words = make(CHAIN)
+    publish(words, levels("cat cot dot"))
+    page.goto(url)
+    wait_for_copy(page, folder)
+    # Another release, whose scripts show which they are.
+    shutil.copytree(site._STATIC, tmp_path / "static")
+    with open(tmp_path / "static" / "game.js", "a", encoding="utf-8") as script:
+        script.write("globalThis.isNewer = true;")
+    monkeypatch.setattr(site, "_STATIC", tmp_path / "static")
+    publish(words, levels("dog dig big"))
+    [scripts] = folder.glob("ladderdb/scripts-*")
+
+    # The upload is half done, and then the network goes.
+    (scripts / "game.js").rename(tmp_path / "game.js")
+    wake(page)
+    expect(page.get_by_role("alert")).to_contain_text("That did not work")
+    is_down.set()
+    page.get_by_role("link", name="Try again").click()
+    expect(rungs(page)).to_have_text(["cat", "dot"])
+    assert not page.evaluate("globalThis.isNewer")
+
+    (tmp_path / "game.js").rename(scripts / "game.js")
+    is_down.clear()
+    wake(page)
+    expect(rungs(page)).to_have_text(["dog", "big"])
+    assert page.evaluate("globalThis.isNewer")
+
+
+def test_an_export_over_one_of_release_1_1_leaves_none_of_its_scripts(make, publish, folder):
+    (folder / "ladderdb" / "site").mkdir(parents=True)
+    (folder / "index.html").write_text('<meta name="generator" content="ladderdb">')
+    for name in ("game.js", "saved.js", "site/main.js", "mine.js"):
+        (folder / "ladderdb" / name).touch()
+    publish(make(CHAIN), levels("cat cot dot"))
+    assert sorted(it.name for it in folder.glob("ladderdb/*.js")) == ["mine.js", "start.js"]
+    assert not (folder / "ladderdb" / "site").exists()

@@ -1,29 +1,38 @@
-"""What merges, undo and the history cost, as a Markdown table.
+"""What merges, edits, the history and backups cost, as a Markdown table.
 
-apt-get install wamerican-insane wpolish
+apt-get install wamerican-insane wpolish postgresql
 python benchmarks/writes.py [PART]...
 """
 
 import json
 import random
 import shutil
+import statistics
+import sys
 from pathlib import Path
 from unittest import mock
 
+sys.path.append(f"{Path(__file__).parent}/../tests")
+
 import ladderdb
+from ladderdb._store import bulk, incremental
 from ladderdb._store.writer import Journal
 
 import hard_lists
+import postgres_server
 from timing import (
     LADDERDB,
     LISTS,
     agree,
     at_most,
+    faster,
     in_turns,
     medians,
     megabytes,
     process,
+    row,
     run_parts,
+    span,
     timed,
 )
 
@@ -47,6 +56,43 @@ def merging(folder):
     agree(merged["added"], undone["removed"])
     at_most("Merging 50,000 new words into `wpolish`", merge, "loading it", load, 0.25)
     at_most("Undoing that merge", undo, "the merge", merge, 2)
+
+
+def single_edits(folder):
+    """What the word-by-word edit gains over `bulk.change`, which could do its work."""
+
+    def in_bulk(edit, new, gone):
+        bulk.change(edit._writer, edit._length, new, gone)
+
+    with ladderdb.Database(folder / "single.db", create=True) as db:
+        words = db.dictionary(create=True)
+        words.load(LISTS["insane"])
+        rng = random.Random(0)
+        some = [it for length in range(5, 11) for it in rng.sample(words.match("?" * length), 4)]
+
+        def edit(word):
+            return timed(lambda: (words.remove([word]), words.add([word])))[0] / 2
+
+        def edit_in_bulk(word):
+            with mock.patch.object(incremental.FewWords, "change", in_bulk):
+                return edit(word)
+
+        times = zip(*((edit(word), edit_in_bulk(word)) for word in some), strict=True)
+        ours, theirs = map(statistics.median, times)
+    faster("Adding or removing one word, median", ours, "in the way of a merge", theirs, 2)
+
+
+def moving(folder):
+    process(LADDERDB, "load", LISTS["wpolish"], "--db", folder / "all.db")
+    with postgres_server.Server(durable=True) as server:
+        there = "--db", server.url(server.new_database())
+        for work, command in (
+            ("`db restore` of `wpolish` to PostgreSQL", ["restore", "--yes", folder / "all.db"]),
+            ("`db backup` of it from PostgreSQL", ["backup", folder / "back.db"]),
+        ):
+            run = process(LADDERDB, "db", *command, *there)
+            took = f"{span(run.seconds)}, {run.peak_mb:.0f} MB at peak"
+            row(work, took, target="under 400 MB", met=run.peak_mb < 400)
 
 
 def crowded_edits(folder):
@@ -98,4 +144,4 @@ def history(folder):
 
 
 if __name__ == "__main__":
-    run_parts([merging, crowded_edits, history])
+    run_parts([merging, single_edits, crowded_edits, history, moving])

@@ -26,6 +26,8 @@ class Driver(Protocol):
 
 
 class Backend(ABC):
+    """How to reach one database, and all that its engine does in its own way."""
+
     name: str
     # The location as it may be shown: it never holds a password.
     label: str
@@ -51,7 +53,7 @@ class Backend(ABC):
     def connect(self, *, write: bool = False, create: bool = False) -> Driver: ...
 
     def connect_to_identify(self) -> Driver | None:
-        """A connection that changes no byte of someone else's data, if the usual one might."""
+        """A connection for finding out whose a file is, where the usual one might write to it."""
         return None
 
     def end_read(self, driver: Driver) -> None:
@@ -103,6 +105,7 @@ class Backend(ABC):
         return None
 
     def damaged(self, how: str) -> DamagedError:
+        """The error for a damaged database. It names the cure."""
         return DamagedError(
             f"{self.label} is damaged: {how.rstrip('.')}. Put a backup in its place with "
             "`ladderdb db restore`, or load the lists into a new database."
@@ -110,7 +113,7 @@ class Backend(ABC):
 
     @abstractmethod
     def try_lock(self, driver: Driver) -> bool:
-        """Begin as the only writer, waiting only briefly so that Ctrl-C is heard."""
+        """Begin a transaction as the only writer. Give `False` if another has the lock."""
 
     @abstractmethod
     def insert_many(
@@ -120,7 +123,10 @@ class Backend(ABC):
         same: Mapping[str, int | str],
         columns: Mapping[str, Iterable[Any]],
     ) -> None:
-        """Insert rows in the quickest way there is. They share `same`, and differ in `columns`."""
+        """Insert rows in the quickest way there is.
+
+        `same` has the values that all rows share, and `columns` a value for each row.
+        """
 
     @abstractmethod
     def stream(self, driver: Driver, sql: str) -> Generator[list[Any]]:
@@ -137,9 +143,10 @@ class Backend(ABC):
         """Finish a large write, before it commits."""
 
     def after_write(self, driver: Driver) -> None:  # noqa: B027
-        """Tidy up after a commit or a rollback, which stands whatever happens here."""
+        """Tidy up after a commit or a rollback. This must not raise."""
 
     def is_lost_connection(self, error: Exception) -> bool:
+        """Whether a new connection might succeed where this one failed."""
         return False
 
     @abstractmethod
@@ -152,7 +159,7 @@ class Backend(ABC):
 
     @abstractmethod
     def damage(self, driver: Driver) -> list[str]:
-        """What the engine's own check finds."""
+        """The problems that the engine's own integrity check finds."""
 
     @abstractmethod
     def vacuum(self, driver: Driver) -> bool:

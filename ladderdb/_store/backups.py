@@ -38,6 +38,8 @@ _PASS_THE_RESTORED_IDS = """
 
 
 class _Backup(SQLite):
+    """The file that is to be restored. Only its error for a foreign file differs."""
+
     def foreign(self) -> StorageError:
         return StorageError(
             f"{self.label} is not a ladderdb database, so nothing was restored. Name a file made "
@@ -176,7 +178,7 @@ def _restore_server(store: Store, source: SQLite, progress: Progress) -> None:
 
 
 def _prepare_empty_tables(store: Store, connection: sa.Connection) -> None:
-    """Keep whole tables, with their grants and the views on them. Make damaged ones anew."""
+    """Empty our tables, so that grants and views on them stay. Make damaged ones anew."""
     backend, driver = store.backend, driver_of(connection)
     try:
         revision = backend.revision(driver)
@@ -278,7 +280,7 @@ def _copy_and_check(source: SQLite, copy: SQLite, progress: Progress) -> None:
 
 
 def _require_replaceable(store: Store, backend: SQLite, target: Driver) -> None:
-    """A damaged database of ours may be replaced. Someone else's, or a newer one, may not."""
+    """Refuse to write over someone else's file, or a newer schema. A damaged one may go."""
     # Without this, SQLite refuses to touch a file that was cut short.
     target.execute("PRAGMA writable_schema = ON")
     if target.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID:
@@ -289,7 +291,7 @@ def _require_replaceable(store: Store, backend: SQLite, target: Driver) -> None:
 
 
 def _match_page_size(copy: Driver, target: Driver) -> None:
-    """A database in WAL mode takes only pages of its own size."""
+    """Give the copy the target's page size, which a database in WAL mode cannot change."""
     theirs, wanted = (it.execute("PRAGMA page_size").fetchone()[0] for it in (copy, target))
     if theirs != wanted:
         for statement in ("PRAGMA journal_mode = DELETE", f"PRAGMA page_size = {wanted}", "VACUUM"):
@@ -301,7 +303,7 @@ class _Busy(Exception):
 
 
 def _overwrite(target: sqlite3.Connection, source: sqlite3.Connection) -> bool:
-    """Copy in one transaction. Gives `False` where the driver would wait for ever."""
+    """Copy one database over another in one transaction. Give `False` if the target is busy."""
 
     def watch(status: int, remaining: int, total: int) -> None:
         if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):

@@ -1,4 +1,4 @@
-"""Proves that what is stored agrees with the words, and mends what belongs to no dictionary."""
+"""`db check` and `db reindex`: compare the index with the words, and build it anew."""
 
 from __future__ import annotations
 
@@ -32,6 +32,7 @@ _BAD_VALUE = (TypeError, ValueError, AttributeError, LookupError, OverflowError)
 
 
 def problems(store: Store, progress: Progress) -> list[str]:
+    """A sentence for each problem, with its cure. Nothing is changed."""
     try:
         store.open()
         with store.transaction() as reader:
@@ -132,13 +133,13 @@ def _dictionary_problems(reader: Reader, key: DictionaryKey, progress: Progress)
 
 
 def _has_newer_letters(words: Sequence[str]) -> bool:
-    """A Python with a later Unicode stored these, and only such a one can say how they split."""
+    """Whether some letter is newer than this Python's Unicode, which then cannot check it."""
     text = "".join(words)
     return not text.isalpha() and any(unicodedata.category(it) == "Cn" for it in set(text))
 
 
 def _misspelled(index: SqlIndex, words: Sequence[str]) -> str | None:
-    """A word that no query can name, such as one that was inserted by hand in capitals."""
+    """The first word that is not normalized, such as one inserted by hand in capitals."""
     joined = "".join(words)
     if joined.isalpha() and index.letters.normalize(joined) == joined:
         return None
@@ -152,6 +153,8 @@ def _misspelled(index: SqlIndex, words: Sequence[str]) -> str | None:
 
 
 def _disagreements(index: SqlIndex, length: int, column: WordsOfLength) -> Iterator[str]:
+    """Work out the index of one length from its words, and say where the stored one differs."""
+
     def stored(columns: str, table: str, order: str = "") -> Iterable[tuple[object, ...]]:
         sql = f"SELECT {columns} FROM ladderdb_{table} WHERE dictionary_id = :dictionary"
         sql += f" AND length = :length {order}"
@@ -208,6 +211,7 @@ _STATES = "SELECT state_before FROM ladderdb_changed_words WHERE dictionary_id =
 
 
 def record_problems(index: SqlIndex) -> Iterator[str]:
+    """Problems with the spellings, the marks and the history."""
     where = f"In {quoted(index.name)}"
     if word := _wrongly_spelled(index):
         yield (
@@ -233,6 +237,7 @@ def _is_known_here(text: str) -> bool:
 
 
 def _wrongly_spelled(index: SqlIndex) -> str | None:
+    """The first word whose stored spellings do not fold to it, or disagree on its frequency."""
     for word, frequency, packed in index.reader.each_row(_SPELLED, dictionary=index.key.id):
         listed = spellings.unpacked(word, frequency, packed)
         if (
@@ -245,6 +250,7 @@ def _wrongly_spelled(index: SqlIndex) -> str | None:
 
 
 def _misfiled_mark(index: SqlIndex) -> str | None:
+    """The first word whose hidden mark or tag is stored under the wrong length."""
     for length, word in index.rows(_MARKS):
         if len(index.letters.split(word)) != length and _is_known_here(word):
             return str(word)
@@ -252,7 +258,7 @@ def _misfiled_mark(index: SqlIndex) -> str | None:
 
 
 def _last_broken_change(index: SqlIndex) -> int | None:
-    """The numbers run without a gap up to the last, and each has a row for each word counted."""
+    """The number of the newest change that is missing, or lacks a row for a word it counted."""
     for (state,) in index.reader.each_row(_STATES, dictionary=index.key.id):
         WordState.unpacked(state)
     rows = dict(index.rows(_ROWS_OF_EACH_CHANGE))

@@ -1,4 +1,7 @@
-"""The idle connections of readers. SQLAlchemy's pool takes longer to import than a query takes."""
+"""Reading: a pool of connections, the `Reader` that runs statements, and their time limit.
+
+The pool is our own, since SQLAlchemy takes longer to import than a query takes to run.
+"""
 
 from __future__ import annotations
 
@@ -22,7 +25,7 @@ _pools: WeakSet[Pool] = WeakSet()
 
 
 def _before_fork() -> None:
-    """A child must start without connections: see sqlite.py. Both sides reconnect."""
+    """Close idle connections, which a child process must not share. Both sides reconnect."""
     for pool in list(_pools):
         pool.close_idle()
 
@@ -32,6 +35,8 @@ if hasattr(os, "register_at_fork"):
 
 
 class Pool:
+    """Keeps a few connections open between queries. Threads may share it."""
+
     def __init__(self, backend: Backend) -> None:
         self.closed = False
         self._backend = backend
@@ -98,7 +103,7 @@ _ROWS_PER_FETCH = 1000
 
 
 class DictionaryKey(NamedTuple):
-    """What names one state of one dictionary."""
+    """Identifies one state of one dictionary. Caches are keyed by it."""
 
     id: int
     name: str
@@ -113,6 +118,8 @@ class Found(NamedTuple):
 
 
 class Reader:
+    """Runs statements inside one transaction, and stops them at a deadline."""
+
     def __init__(self, backend: Backend, driver: Driver) -> None:
         self.backend = backend
         self.driver = driver
@@ -154,6 +161,7 @@ class Reader:
         return str(rows[0][0]) if rows else None
 
     def find(self, name: str) -> Found:
+        """Look a dictionary up by name, and read the schema's revision in the same statement."""
         for schema, number, revision in self.rows(statements.DICTIONARY, name=name):
             key = None if number is None else DictionaryKey(number, name, str(revision))
             return Found(schema, key)
@@ -163,13 +171,12 @@ class Reader:
         return [DictionaryKey(*row) for row in self.rows(statements.DICTIONARIES)]
 
 
-# `threading` takes a millisecond to import, and waits for each thread that it starts.
-
-
 _SECONDS_BETWEEN_LOOKS = 0.05
 
 
 class _Statement:
+    """A running statement that has a deadline."""
+
     def __init__(self, deadline: Deadline, interrupt: Callable[[], None]) -> None:
         self.deadline = deadline
         self.interrupt = interrupt
@@ -177,6 +184,11 @@ class _Statement:
 
 
 class _Watchdog:
+    """A thread that interrupts statements whose deadline has passed. It ends when none is running.
+
+    It uses `_thread`: `threading` is slower to import, and waits for each thread that it starts.
+    """
+
     def __init__(self) -> None:
         self.running: set[_Statement] = set()
         self._is_awake = False
@@ -222,7 +234,7 @@ def _watched(call: Callable[[], T], deadline: Deadline, interrupt: Callable[[], 
 
 
 def _after_fork() -> None:
-    """The thread stayed with the parent, and so did the statements."""
+    """Give a child process a watchdog of its own, since a fork does not copy the thread."""
     global _watchdog
     _watchdog = _Watchdog()
 

@@ -1,4 +1,9 @@
-"""All that a dictionary knows of a word and of itself: what history keeps and undo restores."""
+"""The history of a dictionary: how it is stored, and how it is read.
+
+Each change has a row in `ladderdb_changes`, and for each word that it altered a row in
+`ladderdb_changed_words` with that word's state before. A load into an empty dictionary is marked
+`from_empty` and needs no such rows: a word without one was unknown. `writer.Journal` writes them.
+"""
 
 from __future__ import annotations
 
@@ -25,7 +30,7 @@ class Listing(NamedTuple):
 
 
 class WordState(NamedTuple):
-    """`listing` is `None` for a word that is not listed. It may have marks all the same."""
+    """All that a dictionary knows of a word. An unlisted one has no `listing`, only marks."""
 
     listing: Listing | None = None
     hidden: bool = False
@@ -46,7 +51,7 @@ UNKNOWN = WordState()
 
 
 class Settings(NamedTuple):
-    """What a dictionary knows of itself."""
+    """A dictionary's letter settings, its language, and its sources' copyright notices."""
 
     letters: Letters = Letters()
     language: str | None = None
@@ -70,7 +75,7 @@ class Settings(NamedTuple):
 
 
 def listings(index: SqlIndex, length: int, words: Collection[str]) -> dict[str, Listing]:
-    """Those of `words` that are listed."""
+    """The frequency and spellings of those of `words` that are listed."""
     entries = index.entries(length, words)
     # Not only where the dictionary folds: in the middle of a write, it may just have ceased to.
     batch = index.reader.backend.batch(entries)
@@ -139,7 +144,7 @@ class Touch(NamedTuple):
 
 
 def records(index: SqlIndex) -> Iterator[Record]:
-    """Newest first."""
+    """A dictionary's changes, newest first."""
     for row in index.reader.each_row(CHANGES, dictionary=index.key.id):
         number, time, kind, user, message, sources, added, removed, updated, *rest = row
         undid, undone, from_empty, settings = rest
@@ -160,13 +165,17 @@ def records(index: SqlIndex) -> Iterator[Record]:
 
 
 def last_number(index: SqlIndex) -> int:
-    """It stays when changes are pruned, so that no number is given twice."""
+    """The number of the newest change, even if that has been pruned."""
     [(number,)] = index.rows(LAST_CHANGE)
     return int(number)
 
 
 def touches(now: WordState, stored: Mapping[int, str], from_empty: Iterable[int]) -> list[Touch]:
-    """Walk one word back from the present, newest first. `stored` has its rows by number."""
+    """What each change did to one word, newest first.
+
+    `now` is its present state, `stored` its packed state before each change that has a row for it,
+    and `from_empty` the numbers of the loads into an empty dictionary.
+    """
     found = []
     for number in sorted({*stored, *from_empty}, reverse=True):
         before = WordState.unpacked(stored.get(number, ""))
@@ -177,6 +186,7 @@ def touches(now: WordState, stored: Mapping[int, str], from_empty: Iterable[int]
 
 
 def history(index: SqlIndex, typed: str | None, limit: int | None) -> History:
+    """The changes to a dictionary, or only those that touched the word `typed`."""
     every = list(records(index))
     changes, older = [record.change for record in every], False
     if typed is not None:

@@ -1,4 +1,8 @@
-"""Adding, removing and updating words of one length, in whichever way is least work."""
+"""Adding, removing and updating words of one length, in whichever way is least work.
+
+`change_words` chooses: `FewWords` for a few, `bulk.change` for more, `bulk.rebuild` for a large
+share of the length.
+"""
 
 from __future__ import annotations
 
@@ -21,8 +25,8 @@ from ladderdb._store.writer import Listings, Writer
 
 # Up to this many words are always edited one by one, which needs no NumPy.
 _FEW = 8
-# What one word costs that way, and each string that it must try, counted in words of its length
-# passed over by `many_words`.
+# The cost of editing one word that way, and of each possible neighbour that it looks up. The unit
+# is what `bulk.change` spends on reading one stored word.
 _WORD_COST, _TRY_COST = 8000, 5
 # Once more than this share of a length comes or goes, nearly every row changes.
 _REBUILD_SHARE = 0.25
@@ -34,7 +38,10 @@ def change_words(
     listed: Mapping[str, Listing],
     wanted: Mapping[str, Listing | None],
 ) -> None:
-    """Make words as `wanted`, where `None` is unlisted. `listed` has those that are there now."""
+    """Give words the listings in `wanted`, where `None` removes one.
+
+    `listed` has the present listings of those among them that are stored.
+    """
     differing = {word: it for word, it in wanted.items() if it != listed.get(word)}
     writer.journal.touch(differing)
     gone = {word for word, it in differing.items() if it is None}
@@ -65,6 +72,12 @@ _KEYS_PER_STATEMENT = 10_000
 
 
 class FewWords:
+    """Edits the index word by word, looking up only what lies next to each.
+
+    `bulk.change` would do the same, but reads every word of the length first. This is kept because
+    it adds or removes a word of a large list over twice as fast: see `benchmarks/writes.py`.
+    """
+
     def __init__(self, writer: Writer, length: int) -> None:
         self._writer = writer
         self._length = length
@@ -95,7 +108,10 @@ class FewWords:
                 self._join_components(index, [word, *others])
 
     def _remove(self, words: Collection[str]) -> None:
-        """A component that falls apart keeps its one number: too wide misleads no search."""
+        """Remove words. A component that falls apart keeps its one number.
+
+        That is safe: a search concludes only that words with different numbers have no ladder.
+        """
         writer, length, gone = self._writer, self._length, set(words)
         self._recount(words=writer.index().size(length) - len(gone))
         writer.delete(schema.words, gone, length=length)
@@ -103,9 +119,11 @@ class FewWords:
         self._set_patterns({p: [w for w in was if w not in gone] for p, was in shared.items()}, ())
 
     def _recount(self, **columns: object) -> None:
+        """Update the length's row, and clear the figures that this edit outdates."""
         self._writer.update_length(self._length, **dict.fromkeys(FIGURES), **columns)
 
     def _members(self, patterns: Sequence[str]) -> dict[str, list[str]]:
+        """The stored members of those of the patterns that are shared."""
         table, found = schema.patterns, {}
         select = sa.select(table.c.pattern, table.c.members)
         select = select.where(self._writer.rows_of(table, length=self._length))
@@ -178,11 +196,12 @@ class _Within:
 
 
 def patterns_of(word: str, letters: Letters) -> list[str]:
+    """The word with a blank for each letter in turn."""
     return [before + schema.BLANK + after for before, after in around(letters.split(word))]
 
 
 class Links(NamedTuple):
-    """A word's columns of the same names."""
+    """A word's columns `neighbors` and `patterns`."""
 
     neighbors: str | None
     patterns: str | None

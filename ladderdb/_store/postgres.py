@@ -217,7 +217,7 @@ class PostgreSQL(Backend):
         return version.split()[0], int(size)
 
     def damage(self, driver: Driver) -> list[str]:
-        """The server checks each page as it is read, and our own check reads them all."""
+        """Nothing: the server checks each page as it is read, and `db check` reads them all."""
         return []
 
     def vacuum(self, driver: Any) -> bool:
@@ -372,7 +372,7 @@ def _for_writing(driver: Any) -> Any:
 
 
 def _is_pooled(driver: Any) -> bool:
-    """A pooler greets its client with a process id of its own making, not the server's."""
+    """Whether a pooler is in between: it greets a client with a process id of its own making."""
     [actual] = driver.execute("SELECT pg_backend_pid()").fetchone()
     return bool(actual != driver.info.backend_pid)
 
@@ -386,6 +386,7 @@ def _table_names(driver: Driver, condition: str = "true") -> str:
 
 @cache
 def _for_psycopg(sql: str) -> str:
+    """Turn each `:name` into `%(name)s`."""
     return re.sub(r"(?<!:):(\w+)", r"%(\1)s", sql)
 
 

@@ -132,7 +132,7 @@ class SqlIndex(Index):
     def _shared_links(
         self, length: int, rows: list[Any], groups: dict[str, Group]
     ) -> Iterator[tuple[str, Sequence[str]]]:
-        """Links that hold each word's text once, and each crowded pattern's members once."""
+        """Links that take little memory: equal words and crowded patterns share one object."""
         crowded = [word for word, neighbors in rows if neighbors is None]
         named = {
             word: json.loads(patterns or "[]")
@@ -181,6 +181,7 @@ class SqlIndex(Index):
         return sorted(unpack(self.packed_words(length)))
 
     def packed_words(self, length: int) -> str:
+        """The words of one length, in any order, joined by line feeds."""
         [(packed,)] = self.rows(statements.PACKED_WORDS, length=length)
         return packed or ""
 
@@ -231,7 +232,7 @@ class SqlIndex(Index):
         return self.reader.each_row(statements.EVERY_WORD, dictionary=self.key.id)
 
     def completions(self, typed: str, limit: int) -> list[str]:
-        """The shortest words that begin as `typed` does, but for hidden ones."""
+        """The shortest words that begin with `typed` and are not hidden."""
         prefix = self.letters.word(typed)
         # A capital sigma at the end is lowered to the final form, though the word goes on.
         prefixes = {prefix, prefix[:-1] + "σ"} if typed.endswith("Σ") else {prefix}
@@ -281,4 +282,5 @@ class SqlIndex(Index):
 
 
 def unpack(text: str) -> list[str]:
+    """Split a column that holds a list as lines."""
     return text.split("\n") if text else []

@@ -144,6 +144,7 @@ class SQLite(Backend):
         return _to_json(list(words))
 
     def foreign(self) -> StorageError:
+        """The error for a file that is not a ladderdb database."""
         what = "a folder" if os.path.isdir(self.path) else "not a ladderdb database"
         return StorageError(
             f"{self.label} is {what}, so it was left untouched. Give {option('location')} "
@@ -309,7 +310,7 @@ def _is_ours(name: object) -> bool:
 
 
 def _literal(value: int | str) -> str:
-    """Text goes as hexadecimal, in which nothing can be taken for a quote or a parameter."""
+    """A value as SQL. Text is written in hexadecimal, so that it needs no escaping."""
     return f"CAST(x'{value.encode().hex()}' AS TEXT)" if isinstance(value, str) else f"{value:d}"
 
 
@@ -325,7 +326,7 @@ def file_uri(path: str, separator: str = os.sep) -> str:
 
 
 class TrackedConnection(sqlite3.Connection):
-    """Knows its file and its cursors, which `sqlite3` does not tell."""
+    """A connection that remembers its file and its open cursors."""
 
     path: str
     # Not a WeakSet: Python discards a Ctrl-C that lands in its callback.
@@ -343,7 +344,7 @@ class TrackedConnection(sqlite3.Connection):
         return cursor
 
     def close_cursors(self) -> None:
-        """A half-read one keeps its snapshot past COMMIT, for as long as a traceback holds it."""
+        """Close every cursor. A half-read one would keep its snapshot even after COMMIT."""
         while self.cursors:
             if cursor := self.cursors.pop()():
                 cursor.close()
@@ -364,5 +365,5 @@ if hasattr(os, "register_at_fork"):
 
 
 def open_at_fork() -> list[str]:
-    """The files that this process must not connect to."""
+    """The files that were open when this process was forked. It cannot lock them safely."""
     return [connection.path for connection in _inherited]

@@ -44,6 +44,8 @@ _one_migration_at_a_time = allocate_lock()
 
 
 class Store:
+    """One database. `transaction` reads it, `write` changes it, and `open` checks its schema."""
+
     def __init__(
         self,
         backend: Backend,
@@ -97,17 +99,18 @@ class Store:
         return reports.Migration(was=was, now=target)
 
     def _upgrades_itself(self) -> bool:
-        """A server's schema is shared by many installations, so there its admin decides."""
+        """Whether to upgrade unasked. Never on a server, which older installations may share."""
         return not self.readonly and isinstance(self.backend, SQLite) and self.backend.is_writable()
 
     def empty(self) -> NotFoundError:
+        """The error for a location that has none of our tables."""
         return NotFoundError(
             f"{self.backend.label} holds no ladderdb database yet. Check {option('location')}, or "
             "load a word list with `ladderdb load`."
         )
 
     def revision(self) -> str | None:
-        """The schema's revision, found without changing what may prove not to be ours."""
+        """The schema's revision, or `None`. If the file is someone else's, it stays untouched."""
         self._require_open()
         with self.translated():
             if driver := self.backend.connect_to_identify():
@@ -118,6 +121,7 @@ class Store:
             return self.backend.revision(reader.driver)
 
     def require_known(self, revision: str | None) -> None:
+        """Refuse a schema that a newer release wrote."""
         if revision is not None and revision not in REVISIONS:
             raise SchemaError(
                 f"{self.backend.label} was written by a newer ladderdb (schema "
@@ -126,6 +130,7 @@ class Store:
             )
 
     def require_current(self, revision: str | None) -> None:
+        """Refuse any schema but this release's."""
         if revision is None:
             raise self.backend.damaged("its schema revision is missing")
         if revision != HEAD:
@@ -137,7 +142,7 @@ class Store:
 
     @contextmanager
     def translated(self) -> Iterator[None]:
-        """Let no error of SQLAlchemy's or a driver's escape."""
+        """Turn the errors of SQLAlchemy and of the drivers into ladderdb's."""
         try:
             yield
         except LadderDBError:
@@ -160,11 +165,13 @@ class Store:
             raise StorageError("This Database is closed. Open a new one.")
 
     def find(self, reader: Reader, name: str, *, cached: bool = True) -> SqlIndex | None:
+        """The dictionary of that name as `reader` sees it, or `None`."""
         schema, key = reader.find(name)
         self.require_current(schema)
         return key and SqlIndex(reader, key, self.cache if cached else None)
 
     def index(self, reader: Reader, name: str, *, cached: bool = True) -> SqlIndex:
+        """As `find`, but a missing dictionary is an error that lists the others."""
         found = self.find(reader, name, cached=cached)
         if found is None:
             raise unknown_dictionary(name, [key.name for key in reader.dictionaries()])
@@ -187,7 +194,7 @@ class Store:
 
     @contextmanager
     def locked(self, *, migrating: bool) -> Iterator[Connection]:
-        """The same, whatever state the schema is in."""
+        """As `write`, but with no check of the schema, so that a restore can mend it."""
         with self.connected() as connection:
             driver = driver_of(connection)
             if migrating:
@@ -216,7 +223,10 @@ class Store:
             self.wait_for(lambda: self.backend.vacuum(driver))
 
     def refuse_own_file(self, file: object) -> None:
-        """Opening it as anything but a database would drop its locks, or overwrite it."""
+        """Refuse the database's own file as an input or output.
+
+        Writing would destroy it, and even closing it after a read would drop SQLite's locks.
+        """
         handle = file if isinstance(file, str | os.PathLike) else None
         if hasattr(file, "fileno"):
             with suppress(OSError, ValueError):
@@ -267,6 +277,7 @@ class Store:
 
 
 def driver_of(connection: Connection) -> Driver:
+    """The `sqlite3` or `psycopg` connection inside one of SQLAlchemy's."""
     driver: Driver | None = connection.connection.driver_connection
     assert driver is not None
     return driver

@@ -1,4 +1,7 @@
-"""Writes to one dictionary, inside a transaction."""
+"""Writes to one dictionary, inside a transaction. Start with `writing`.
+
+`Writer` changes rows, and its `Journal` records the change in the history.
+"""
 
 from __future__ import annotations
 
@@ -30,7 +33,10 @@ _SPELLINGS_OF_LENGTH = """
 
 
 class Listings(NamedTuple):
-    """Words of one length, in order. A column that holds only `None` may be `None` itself."""
+    """Words of one length, in order, with their frequencies and packed spellings.
+
+    A column that would hold only `None` may be `None` itself.
+    """
 
     words: Sequence[str]
     frequencies: Sequence[float | None] | None = None
@@ -49,7 +55,7 @@ class Listings(NamedTuple):
         )
 
     def by_word(self) -> dict[str, tuple[float | None, str | None]]:
-        """Plain tuples, which equal a `Listing` and are far quicker to make by the million."""
+        """Each word's frequency and spellings, in a tuple: quicker to make than a `Listing`."""
         columns = self.frequencies or repeat(None), self.spellings or repeat(None)
         return dict(zip(self.words, zip(*columns, strict=False), strict=False))
 
@@ -93,6 +99,8 @@ def _columns(settings: Settings) -> dict[str, object]:
 
 
 class Writer:
+    """Changes the rows of one dictionary. Keeping its index true is up to the caller."""
+
     def __init__(
         self, connection: sa.Connection, before: SqlIndex, created: bool, dry_run: bool
     ) -> None:
@@ -109,25 +117,29 @@ class Writer:
         return SqlIndex(self.reader, self.key)
 
     def record(self, purpose: Purpose, undid: int | None = None) -> int | None:
-        """End the change, and give its number if it has one that will last."""
+        """Enter the change in the history. Give its number, or `None` if nothing is stored."""
         number = self.journal.record(self.index(), purpose, undid)
         return None if self._dry_run else number
 
     def rows_of(self, table: sa.Table, **where: int | str) -> sa.ColumnElement[bool]:
+        """A condition for this dictionary's rows that have the given values."""
         given = {"dictionary_id": self.key.id, **where}
         return sa.and_(*(table.c[name] == value for name, value in given.items()))
 
     def update(self, **columns: object) -> None:
+        """Set columns of the dictionary's own row."""
         table = schema.dictionaries
         self.connection.execute(table.update().where(table.c.id == self.key.id).values(columns))
 
     def insert(
         self, table: sa.Table, columns: Mapping[str, Iterable[Any]], **same: int | str
     ) -> None:
+        """Insert rows that share the values in `same`, and differ in `columns`."""
         shared = {"dictionary_id": self.key.id, **same}
         self.reader.backend.insert_many(self.connection, table, shared, dict(columns))
 
     def delete(self, table: sa.Table, keys: Collection[str], **where: int | str) -> None:
+        """Delete the rows whose last key column has one of `keys`."""
         self._for_each(table.delete().where(self._keyed(table, **where)), {"key": sorted(keys)})
 
     def update_words(self, length: int, words: Iterable[str], **columns: list[Any]) -> None:
@@ -136,7 +148,7 @@ class Writer:
         self._for_each(statement, {"key": list(words), **columns})
 
     def _for_each(self, statement: sa.Update | sa.Delete, columns: dict[str, list[Any]]) -> None:
-        """Compiled once, since SQLAlchemy takes longer over a row's parameters than SQLite does."""
+        """Run a statement for each row of `columns`, without SQLAlchemy's slow work on each."""
         if not columns["key"]:
             return
         compiled = statement.compile(self.connection, column_keys=list(columns))
@@ -173,7 +185,7 @@ class Writer:
         self.connection.execute(table.delete().where(table.c.id == self.key.id))
 
     def set_settings(self, settings: Settings) -> None:
-        """The caller must bring the words and marks into line."""
+        """Store new settings. If the letters change, the caller must refile words and marks."""
         self.update(**_columns(settings))
         self.letters = settings.letters
 
@@ -237,7 +249,7 @@ class Writer:
 
 
 class Purpose(NamedTuple):
-    """What a write says of itself. Each source is a file's name and its SHA-256."""
+    """What the history is to say of a write. Each source is a file's name and its SHA-256."""
 
     kind: str
     message: str | None = None
@@ -245,7 +257,11 @@ class Purpose(NamedTuple):
 
 
 class Journal:
-    """Whatever is about to change a word calls `touch`. What then differs is the change."""
+    """Records a change in the history.
+
+    Call `touch` with words before changing them, which notes their states. `record` then stores the
+    earlier state of each word that has come out different.
+    """
 
     def __init__(self, connection: sa.Connection, before: SqlIndex) -> None:
         self.counts = Counter[str]()
@@ -258,11 +274,12 @@ class Journal:
         self._from_empty = False
 
     def start_from_empty(self) -> None:
-        """For a first load. Only the words that have marks already will get a row."""
+        """Mark the change as a load into an empty dictionary, which needs no row for each word."""
         self.touch(marked_words(self._before))
         self._from_empty = True
 
     def touch(self, words: Iterable[str]) -> None:
+        """Note the states of words that may be about to change."""
         if self._from_empty:
             return
         for length, group in self._before.by_length(words).items():
@@ -271,7 +288,7 @@ class Journal:
                 known.update(word_states(self._before, length, new))
 
     def finish_length(self, now: SqlIndex, length: int) -> None:
-        """Nothing more of this length will change, so a large write need not hold on to it."""
+        """Store the rows of a length that will change no more, to free their memory."""
         # Under other sequences, a word may yet turn up at another length.
         if now.letters.sequences == self._before.letters.sequences:
             self._store(now, self._states.pop(length, {}))
@@ -296,7 +313,7 @@ class Journal:
             now.reader.backend.insert_many(self._connection, schema.changed_words, same, columns)
 
     def record(self, now: SqlIndex, purpose: Purpose, undid: int | None = None) -> int | None:
-        """Give the change's number, or `None` if nothing differs."""
+        """Store the change, and give its number. If nothing differs, store nothing."""
         while self._states:
             self._store(now, self._states.popitem()[1])
         if self._from_empty:

@@ -27,7 +27,7 @@ _MOST_NAMED = 40
 
 
 class Edit(NamedTuple):
-    """What every edit is told, besides its words."""
+    """An edit of one dictionary. Each method is one transaction, and one change in its history."""
 
     store: Store
     name: str
@@ -135,6 +135,7 @@ class Edit(NamedTuple):
 
 
 def _spelled(given: Mapping[str, float | None], letters: Letters) -> dict[str, float | None]:
+    """The words as they are to be spelled. A word with anything but letters is refused."""
     spelled: dict[str, float | None] = {}
     for text, frequency in given.items():
         word = letters.word(text)
@@ -154,7 +155,10 @@ def _spelled(given: Mapping[str, float | None], letters: Letters) -> dict[str, f
 def _mark(
     writer: Writer, tag: str | None, on: bool, typed: Iterable[str], more: Collection[str] = ()
 ) -> tuple[int, set[str]]:
-    """Give how many listed words changed, and those of the typed words that are not listed."""
+    """Set or lift a tag or, without one, the hidden mark, on the `typed` words and some `more`.
+
+    Give how many listed words changed, and those of the typed words that are not listed.
+    """
     named = set(map(writer.letters.word, typed))
     marks = named.union(more)
     listed = frequencies(writer.index(), marks).keys()

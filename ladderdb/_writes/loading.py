@@ -30,7 +30,10 @@ from ladderdb._writes.editing import builtin_marks
 
 @dataclass(kw_only=True)
 class Load:
-    """`letter_options` are the caller's arguments for `Letters.overridden`; `None` inherits."""
+    """One load: `read` the lists, and then `run` it on the words that they gave.
+
+    `letter_options` are the caller's arguments for `Letters.overridden`; `None` inherits.
+    """
 
     store: Store
     name: str
@@ -195,7 +198,10 @@ Marks = dict[str | None, set[str]]
 
 
 class Storing:
-    """Afterwards it has counted the list's words: `kept` in all, and `known` if stored already."""
+    """Writes a list that has been read, a length at a time.
+
+    Afterwards `kept` counts its words, and `known` those of them that were stored already.
+    """
 
     def __init__(
         self,
@@ -214,7 +220,7 @@ class Storing:
         self._progress = progress
 
     def _by_length(self, also: Iterable[int] = ()) -> Iterator[tuple[int, Listings]]:
-        """One length at a time, which bounds the memory."""
+        """The words of each length in turn, folded. Only one length is in memory as strings."""
         words = self._words
         for length in sorted({*words.lengths(), *also}):
             self._progress("Indexing", self.kept, words.entries)
@@ -230,7 +236,7 @@ class Storing:
             )
 
     def rehearse(self, index: Index | None) -> None:
-        """Only count."""
+        """Count the words for a dry run, and write nothing."""
         for length, listed in self._by_length():
             if index and index.size(length):
                 self.known += len(index.entries(length, listed.words))
@@ -296,6 +302,7 @@ class Storing:
         return {tag: words for tag, words in marks.items() if words}
 
     def _replace_length(self, writer: Writer, length: int, listed: Listings) -> None:
+        """Rebuild one length, and record only the words that differ."""
         stored = writer.listings(length).by_word()
         differing: Iterable[str] = listed.words
         if stored:
@@ -307,7 +314,10 @@ class Storing:
 
 
 def _marked_before(old: Index, marked: set[str], listed: Listings) -> Iterator[str]:
-    """What the old settings would have marked stays so: COT, once case is kept."""
+    """The new words whose spelling the old settings would have read as a marked word.
+
+    So if `cot` was hidden and the new settings keep case, `COT` is hidden too.
+    """
     for word, listing in listed.by_word().items():
         if not marked.isdisjoint(map(old.letters.normalize, spellings.unpacked(word, *listing))):
             yield word

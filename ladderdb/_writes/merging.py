@@ -16,7 +16,7 @@ from ladderdb._store.writer import Listings, Writer
 def folded(
     letters: Letters, spelled: Sequence[str], frequencies: Sequence[float | None] | None
 ) -> Listings:
-    """The words that some distinct spellings of one length, in order, fold to."""
+    """Turn distinct, sorted spellings of one length into words. Those that fold alike are one."""
     if not letters.fold or not spelled:
         return Listings(spelled, frequencies)
     words = letters.folded("\n".join(spelled)).split("\n")
@@ -48,7 +48,11 @@ class Merged(NamedTuple):
 def merge(
     writer: Writer, length: int, given: Listings, *, add: bool, overwrite: bool = True
 ) -> Merged:
-    """Without `add`, only set frequencies. Without `overwrite`, only where a word has none."""
+    """Merge words of one length into the dictionary.
+
+    Without `add`, words that are not stored yet are left out. Without `overwrite`, a word that has
+    a frequency keeps it.
+    """
     stored = history.listings(writer.index(), length, given.words)
     wanted: dict[str, Listing | None] = {}
     respelled = []
@@ -72,6 +76,7 @@ def merge(
 
 
 def _with_spellings(word: str, old: Listing, given: spellings.Spellings, *, add: bool) -> Listing:
+    """A stored word's listing, once these spellings and their frequencies are merged into it."""
     listed = spellings.unpacked(word, *old)
     if not add:
         # A list of counts may know the word only by a spelling that the dictionary lacks.

@@ -19,9 +19,9 @@ from ladderdb._store.history import UNKNOWN, Record, Settings, WordState
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import Store
 from ladderdb._store.writer import Purpose, Writer, writing
+from ladderdb._wordlists import notices
 
 _SEE_HISTORY = "`ladderdb history` lists the changes."
-from ladderdb._wordlists import notices
 
 
 def undo(

@@ -159,6 +159,8 @@ _LATEX = (
 _REWRITES = {
     "\r": [(re.compile(r"\r\n?"), "\n")],
     "\\": _LATEX,
+    '"word"': [(re.compile(r'\{[^{}]{0,99}"word": ?("[^"{}]*+")[^{}]{0,99}\}'), r"\1")],
+    ") ": [(re.compile(r"(?m)^( *+)\(?[A-Za-z]\) "), r"\1- ")],
     "```": [(re.compile(r"```(?:\w{1,12}(?=\n))?"), "\n")],
     "<": [
         (re.compile(r"</?(?:b|i|u|em|strong|code)>"), ""),

@@ -89,6 +89,8 @@ CORRECT = [
     "Start: LEAD\nStep 1: LOAD\nStep 2: GOAD\nEnd: GOLD",
     "1. Start with LEAD\n2. Change 'E' to 'O' to get LOAD\n3. Change L to G: GOAD\n4. A → L: GOLD",
     "<ol><li>lead</li><li>load</li><li>goad</li><li>gold</li></ol>",
+    "a) lead\nb) load\nc) goad\nd) gold",
+    json.dumps([{"step": at, "word": word} for at, word in enumerate(RIGHT)], indent=2),
     # Tables
     "| Step | Word | Change |\n|---|---|---|\n| 0 | LEAD | - |\n| 1 | LOAD | E → O |\n"
     "| 2 | GOAD | L → G |\n| 3 | GOLD | A → L |",

@@ -64,9 +64,17 @@ def judged(
     )
 
 
+_SHORT = 1000
+
+
 def ladder_in(reply: str, letters: Letters, start: str, end: str) -> list[str]:
     """The words of a reply's final answer, or none. `start` and `end` are normalized."""
     text, mark = _final_part(reply)
+    # Most answers are the ladder and nothing else, and so need no closer reading.
+    bare = [it.strip() for it in letters.spell(text[:_SHORT]).split("→" if "→" in text else ",")]
+    is_bare = len(text) < _SHORT and not letters.allow and all(map(str.isalpha, bare))
+    if is_bare and bare[0] == start and bare[-1] == end:
+        return bare
     reader = _Reader(letters, start, end)
     lines = reader.lines(text)
     words = reader.chosen(reader.lists(lines), after_label=mark == "label")
@@ -168,7 +176,7 @@ _REWRITES = {
         (re.compile(r"</\w{1,20}>|<(?:br|p|ol|ul|div|solution|ladder) ?/?>"), "\n"),
     ],
     ">": [(re.compile(r"[-=–—]{1,3}>"), "→")],
-    "2": [(re.compile(r"[,;]? (?=\d{1,3}[.)] \S)(?<![a-zA-Z]:.)(?<!tep )"), "\n")],
+    " 2": [(re.compile(r"[,;]? (?=\d{1,3}[.)] \S)(?<![a-zA-Z]:.)(?<!tep )"), "\n")],
     ", ": [(re.compile(r", (?:and then|and finally|and|then|finally) (?=[^\s,→-])"), ", ")],
     ",\n": [(re.compile(r",\n *"), ", ")],
     "→\n": [(re.compile(r"→\n *"), "→")],
@@ -238,6 +246,7 @@ class _Reader:
 
     def __init__(self, letters: Letters, start: str, end: str) -> None:
         self._letters, self._start, self._end = letters, start, end
+        self._start_length = self._length(start)
         # Each folded word as the reply last spelled it.
         self.spellings: dict[str, str] = {}
 
@@ -299,7 +308,7 @@ class _Reader:
                 if column and self._continues(column.words, above, line, words[0], gap):
                     column.words += words
                 else:
-                    is_unlabelled = self._parts(line)[0] == words
+                    is_unlabelled = line.text.isalpha() or self._parts(line)[0] == words
                     found.append(column := _List(words, is_unlabelled, opens_the_text=is_first))
                 above = line
             elif line.bullet == above.bullet or not above.bullet:
@@ -309,6 +318,8 @@ class _Reader:
 
     def _add_lists_along(self, line: _Line, found: list[_List], is_first: bool) -> bool:
         """Add the lists on one line to `found`, and say whether there were any."""
+        if line.text.isalpha():
+            return False
         added = False
         # Bars or full stops between single words join them, as in `lead | load | goad`.
         cells = [clause.strip(_NO_WORD) for clause in line.clauses]
@@ -383,7 +394,9 @@ class _Reader:
 
     def _item(self, line: _Line, above: _Line) -> list[str]:
         """The word that a line adds to a list down the page, without its label and its note."""
-        first, second, *_ = (*self._parts(line), [], [])
+        if line.text.isalpha():
+            return [line.text]
+        first, second = [*self._parts(line), [], []][:2]
         if second in ([self._start], [self._end]) and len(first) <= 2:
             # In a table of `from` and `to`, the last row has two words to add.
             is_step = second == [self._end] and self._parts(above)[1:2] == [first]
@@ -395,7 +408,7 @@ class _Reader:
         if line.bullet and first:
             # As in `2. Change e to o: load` and `3. Change l to g to get goad`.
             last = second if len(second) == 1 else first[-1:]
-            return last if self._length(last[0]) == self._length(self._start) else []
+            return last if self._length(last[0]) == self._start_length else []
         return []
 
     def _parts(self, line: _Line) -> list[list[str]]:
@@ -450,7 +463,7 @@ class _Reader:
 
     def _is_even(self, words: list[str]) -> bool:
         """Whether there are three or more words, all as long as the start."""
-        return len(words) > 2 and set(map(self._length, words)) == {self._length(self._start)}
+        return len(words) > 2 and set(map(self._length, words)) == {self._start_length}
 
     def _are_alike(self, words: list[str]) -> bool:
         """Whether each word is within a letter of the length of the next, as under any moves."""

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from operator import ne
 from typing import TYPE_CHECKING
 
 from ladderdb._model.letters import Letters
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 def move_between(a: Sequence[str], b: Sequence[str]) -> str | None:
     """Name the move from one word's letters to another's. No pair has two."""
     if len(a) == len(b):
-        differences = sum(x != y for x, y in zip(a, b, strict=True))
+        differences = sum(map(ne, a, b))
         if differences == 1:
             return "change"
         return "anagram" if differences and sorted(a) == sorted(b) else None

@@ -115,9 +115,12 @@ def split_rows(
             yield (padding.sub('"', line) if '" ' in line else line) + "\n"
         ended = True
 
-    mode = csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE
     reader = csv.reader(
-        texts(), delimiter=delimiter, quoting=mode, skipinitialspace=True, strict=True
+        texts(),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
     )
     try:
         for row in reader:
@@ -310,7 +313,7 @@ class _ArrivingTable:
     def pairs(self, lines: list[Line], *, ended: bool = False) -> Iterator[Row]:
         if lines and lines[0][0] == 1 and (declared := SEPARATOR_LINE.fullmatch(lines[0][1])):
             self._declared, lines = declared[1], lines[1:]
-        if self._header is None:
+        if (header := self._header) is None:
             top = [it for it in lines if it[0] <= LAST_HEADER_ROW and not _is_ladder(it[1])]
             header = self._header = _named_header(top, PAIR_HEADINGS, self._declared or DELIMITERS)
             if header is None:
@@ -320,9 +323,9 @@ class _ArrivingTable:
             # Whatever else stands above a header is a title.
             yield from self._each_alone(it for it in above if _two_words(it[1], header.delimiter))
             lines = lines[len(above) + 1 :]
-        rows = self._rows(self._waiting + lines, self._header.delimiter, ended)
-        for number, cells in _body(rows, self._header):
-            if pair := [cells[at] for at in self._header.columns if cells[at]]:
+        rows = self._rows(self._waiting + lines, header.delimiter, ended)
+        for number, cells in _body(rows, header):
+            if pair := [cells[at] for at in header.columns if cells[at]]:
                 yield number, pair
 
     def _each_alone(self, lines: Iterable[Line]) -> Iterator[Row]:

@@ -4,6 +4,7 @@ python benchmarks/puzzles.py [PART]...
 """
 
 import json
+from functools import partial
 
 import hard_lists
 from timing import (
@@ -40,6 +41,23 @@ def uniform(folder):
     at_most(work, ours.seconds, "`batch` on those pairs", batch.seconds, 4)
 
 
+def export(folder):
+    db = ["--db", folder / "english.db"]
+    process(LADDERDB, "load", "--builtin", "english", *db)
+    wishes = ["--uniform", "--steps", "3-7", "--count", 100_000, "--seed", 1, "--json"]
+    make = partial(process, LADDERDB, "puzzle", "new", *wishes, *db)
+    (folder / "set.json").write_text(make().output, encoding="utf-8")
+    formats = ("json", "jsonl", "csv", "site")
+    command = partial(process, LADDERDB, "puzzle", "export", folder / "set.json", *db)
+    exports = (partial(command, "--format", it, "-o", folder / it) for it in formats)
+    making, *runs = in_turns(3, make, *exports)
+    for name, run in zip(formats, runs, strict=True):
+        work = f"Exporting 100,000 puzzles as `{name}`"
+        at_most(work, run.seconds, "making them", making.seconds, 2)
+        memory = f"{run.peak_mb:.0f} MB"
+        row(f"{work}, peak memory", memory, "", "", f"under {MOST_MB} MB", run.peak_mb < MOST_MB)
+
+
 def dense_lists(folder):
     hard_lists.write(folder)
     for name, steps in (("chinese-letters", 1), ("chinese-pairs", 4), ("dna", "3-9")):
@@ -61,4 +79,4 @@ def dense_lists(folder):
 
 
 if __name__ == "__main__":
-    run_parts([uniform, dense_lists])
+    run_parts([uniform, export, dense_lists])

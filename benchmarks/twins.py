@@ -9,14 +9,22 @@ Each part does one such job with it, and with it switched off.
 
 import random
 import sys
+from collections import defaultdict
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from unittest import mock
+
+import numpy as np
 
 import ladderdb
 from ladderdb._memory import fast
 from ladderdb._memory import index as in_memory
+from ladderdb._memory.graph import PatternGraph
+from ladderdb._puzzles import graph, solutions
 
-from timing import LADDERDB, LISTS, agree, faster, in_turns, medians, process, run_parts
+from timing import LADDERDB, LISTS, agree, faster, in_turns, medians, process, run_parts, timed
 
 LENGTHS = range(4, 9)
 OFF = "without it"
@@ -89,5 +97,45 @@ def adjacency(bench):
         faster(f"`Adjacency`: `solve` on a snapshot {kind} `fast`, median", ours, OFF, theirs, 2)
 
 
+def _puzzles_beside(bench, name, *switches_off):
+    """Draw a data set in memory, where the simpler way is at its best."""
+    database = ladderdb.Database(bench.folder / "english.db", create=True)
+    words = database.dictionary("english", create=True)
+    words.load(builtin="english")
+    wishes = {"steps": "3-7", "count": 100_000, "uniform": True, "seed": 1}
+    ours, puzzles = timed(partial(words.snapshot().puzzles, **wishes))
+    with ExitStack() as patches:
+        for switch_off in switches_off:
+            patches.enter_context(mock.patch.object(*switch_off))
+        theirs, same = timed(partial(words.snapshot().puzzles, **wishes))
+    agree(puzzles, same)
+    faster(f"`{name}`: 100,000 `--uniform` puzzles", ours, OFF, theirs, 2)
+
+
+def best_ladder(bench):
+    def each_alone(solver, graph, vocabulary, pairs):
+        return ((pair, solutions._shortest_of(solver, pair)) for pair in pairs)
+
+    _puzzles_beside(bench, "_walked_back", (solutions, "in_bulk", each_alone))
+
+
+def move_graph(bench):
+    def one_source_at_a_time(links, sources):
+        words, places = links.cliques.starts[1:], links.members.starts[1:]
+        same = SimpleNamespace(
+            words=words, places=places, patterns=links.cliques, members=links.members
+        )
+        levels = defaultdict(lambda: np.zeros(len(words), dtype=np.uint64))
+        for source, bit in zip(sources, graph.BIT, strict=False):
+            distances = PatternGraph.distances(same, np.array([source]))
+            for steps in range(distances.max() + 1):
+                levels[steps][distances == steps] |= bit
+        # Only a search for unique solutions reads a wave's cliques.
+        return (graph.Wave(level, None) for level in levels.values())
+
+    switches_off = ((module, "waves", one_source_at_a_time) for module in (graph, solutions))
+    _puzzles_beside(bench, "MoveGraph", *switches_off)
+
+
 if __name__ == "__main__":
-    run_parts([hashed_words, batches, adjacency], Bench)
+    run_parts([hashed_words, batches, adjacency, best_ladder, move_graph], Bench)

@@ -83,7 +83,7 @@ class NoLadderError(LadderDBError):
         self.reason = reason
         self.blocked_by = list(blocked_by)
         self.leg = list(leg)
-        if self.code == "no_ladder" and reason == "rules":
+        if blocked_by or (self.code == "no_ladder" and reason == "rules"):
             self.details["blocked_by"] = self.blocked_by
         if leg:
             self.details["leg"] = self.leg

@@ -6,7 +6,7 @@ which costs the same for 64 sources as for one.
 
 `_memory.graph.PatternGraph` is a graph in arrays too, and the two share the code that finds
 patterns. This one stays because it spans several lengths and all three moves, and because its
-search is more than twice as fast as that one's: see `twins` in `benchmarks/puzzles.py`.
+search draws a large data set more than twice as fast (`benchmarks/twins.py`).
 """
 
 from __future__ import annotations

@@ -7,6 +7,7 @@
 from __future__ import annotations
 
 import datetime
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -35,7 +36,7 @@ from ladderdb._puzzles.candidates import (
 )
 from ladderdb._puzzles.graph import SOURCES, Numbers
 from ladderdb._puzzles.play import par
-from ladderdb._puzzles.request import Pair, Request, either_way
+from ladderdb._puzzles.request import Pair, Request, Span, either_way
 from ladderdb._puzzles.solutions import Shortest, in_bulk, puzzles_of, solved
 from ladderdb._search.solver import Solver
 
@@ -78,7 +79,11 @@ def no_puzzle(solver: Solver, request: Request, said: str, found: int = 0) -> No
                 f"Their par is {steps}. Ask for {option('steps', steps)}, with fewer rules and "
                 f"without {option('unique')}"
             )
-    if blockers := _in_the_way(solver, request, found):
+    return _blamed(_in_the_way(solver, request, found), said, advice)
+
+
+def _blamed(blockers: dict[str, object], said: str, advice: str) -> NoLadderError:
+    if blockers:
         names = " or ".join(option(name, value) for name, value in blockers.items())
         said += f" because of {names}"
     return NoLadderError(f"{said}. {advice}.", code="no_puzzle", blocked_by=list(blockers))
@@ -403,7 +408,9 @@ def _uniform_pairs(solver: Solver, request: Request, count: int, progress: Progr
     for steps, draw in draws.items():
         pairs = [it for it in draw.winners(parts) if either_way(it) not in request.excluded]
         if len(pairs) < draw.wanted:
-            raise _too_few_of_par(steps, len(pairs), draw.wanted)
+            of_par = request._replace(steps=Span(steps, steps))
+            blockers = _in_the_way(solver, of_par, len(pairs))
+            raise _too_few_of_par(steps, len(pairs), draw.wanted, blockers)
         columns.append(pairs[: draw.wanted])
     return [pair for row in zip_longest(*columns) for pair in row if pair]
 
@@ -412,18 +419,21 @@ def _shares(solver: Solver, request: Request, count: int) -> dict[int, int]:
     """How many puzzles of each par. The seed picks the pars that get the remainder."""
     pars = range(request.steps.least, request.steps.most + 1)
     if not pars or pars[-1] >= solver.index.total():
-        raise _too_few_of_par(max(request.steps), 0, 1)
+        raise _too_few_of_par(max(request.steps), 0, 1, {})
     share, rest = divmod(count, len(pars))
     lucky = set(sorted(pars, key=lambda par: hashed(request.seed, par))[:rest])
     return {par: share + 1 if par in lucky else share for par in pars if share or par in lucky}
 
 
-def _too_few_of_par(par: int, found: int, wanted: int) -> NoLadderError:
+def _too_few_of_par(
+    par: int, found: int, wanted: int, blockers: dict[str, object]
+) -> NoLadderError:
     said = f"Only {found:,} of the {wanted:,} puzzles" if found else "No puzzles"
-    return NoLadderError(
-        f"{said} of par {par} exist, and {option('uniform')} gives each par an equal share. "
-        f"Try other {option('steps')}, a smaller {option('count')}, or fewer rules.",
-        code="no_puzzle",
+    return _blamed(
+        blockers,
+        f"{said} of par {par} exist",
+        f"{option('uniform')} gives each par an equal share. Try other {option('steps')}, a "
+        f"smaller {option('count')}, or fewer rules",
     )
 
 
@@ -471,17 +481,17 @@ def featured_puzzles(solver: Solver, request: Request, count: int, progress: Pro
     """Puzzles that end on the words of `request.featuring`, and begin with one where they can.
 
     The words are used in rounds, each once in a round. Those with the fewest partners among the
-    others go first, so that as many as can be are paired.
+    others go first, so that as many as can be are paired, and those with none go last.
     """
     typed = request.featuring
     words, request = featured_words(solver, typed), resolved(solver, request)
     groups = length_groups(solver, request) if words else []
     if not groups:
-        raise _none_featured(typed)
+        raise _none_featured(solver, request, typed)
     eligible = EligiblePairs(solver, request, groups[0], "familiar")
     choices = _featured_pairs(eligible, request, _FEATURED_KEPT + count)
     if not choices:
-        raise _none_featured(typed)
+        raise _none_featured(solver, request, typed)
     unused = [text for text in typed if words.get(text) not in choices]
     found: list[Shortest] = []
     for shortest in islice(_in_rounds(solver, eligible, choices), count):
@@ -498,12 +508,12 @@ def featured_puzzles(solver: Solver, request: Request, count: int, progress: Pro
     return Puzzles(puzzles_of(solver, found), unused)
 
 
-def _none_featured(typed: Sequence[str]) -> NoLadderError:
-    return NoLadderError(
-        f"No puzzle fits any of those words, such as {quoted(typed[0])}. Each is unlisted or "
-        f"hidden, or no familiar word is so many steps from it. Try other {option('steps')} or "
-        "shorter words.",
-        code="no_puzzle",
+def _none_featured(solver: Solver, request: Request, typed: Sequence[str]) -> NoLadderError:
+    return _blamed(
+        _in_the_way(solver, request, 0) if request.featuring else {},
+        f"No puzzle fits {quoted(typed[0])}" + (" or the other words" if typed[1:] else ""),
+        "A word to feature must be listed, not hidden, and so many steps from a familiar word. "
+        f"Try other {option('steps')} or shorter words",
     )
 
 
@@ -527,12 +537,19 @@ def _in_rounds(
 ) -> Iterator[Shortest]:
     """Solve the pairs of `choices`, each once, using every featured word before any again."""
     taken: set[Pair] = set()
+    featured = frozenset(choices)
     # The featured words count as shown from the start, so that they are kept for the ends.
-    shown = set(choices)
+    shown = set(featured)
     # The featured words that have not had their turn in this round.
     due: dict[str, list[Pair]] = {}
+
+    def partners_due(word: str) -> int:
+        # Its pairs with other featured words stand first.
+        pairs = due[word][: len(featured)]
+        return sum(pair[0] in due and either_way(pair) not in taken for pair in pairs)
+
     while due := due or dict(choices):
-        word = min(due, key=lambda it: sum(start in due for start, _ in due[it][: len(choices)]))
+        word = min(due, key=lambda it: partners_due(it) or math.inf)
         left = [pair for pair in due.pop(word) if either_way(pair) not in taken]
         if not left:
             del choices[word]
@@ -558,4 +575,7 @@ def _with_fewest_repeats(
     commonness = np.where(graph.among(shown), -np.inf, np.nan_to_num(words.commonness))
     found = dict(in_bulk(solver, graph, words._replace(commonness=commonness), pairs))
     pair = min(pairs, key=lambda it: len(shown.intersection(found[it].best or ())))
+    # A featured word that the rules bar, as for want of a clue, is given and not asked for.
+    if solver.word_filter.allowed(solver.index, pair) == [pair[0]]:
+        return pair, found[pair]._replace(best=(found[pair].best or ())[::-1])
     return pair, found[pair]

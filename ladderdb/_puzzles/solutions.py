@@ -5,8 +5,8 @@ In a dictionary that folds, a ladder in which every step shows as one move in pr
 unless it needs a word that is not well known, and of a rarer tier than any in the other.
 
 There are two ways to the same result. A few pairs get a search each, with `ShortestDag`. Many
-pairs share their searches, in `_walked_back`, which stays because it makes a year's schedule and
-a large export more than twice as fast: see `twins` in `benchmarks/puzzles.py`.
+pairs share their searches, in `_walked_back`, which stays because it draws a large data set
+more than twice as fast (`benchmarks/twins.py`).
 """
 
 from __future__ import annotations

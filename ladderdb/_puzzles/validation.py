@@ -254,7 +254,8 @@ class _Judge:
             difficulty = 0.0
         made = self._maker.puzzle(solution, count, difficulty, puzzle.date)
         if not (puzzle.pinned or puzzle.authored):
-            return made
+            # A large file has no memory to spare for a copy of each puzzle.
+            return puzzle if made == puzzle else made
         marked = replace(made, pinned=puzzle.pinned, authored=puzzle.authored)
         return as_typed(self._solver.index, marked, (puzzle.start, puzzle.end, *puzzle.solution))
 

@@ -79,3 +79,12 @@ def test_a_date_is_the_same_in_the_shell_and_in_python(load, run):
     ):
         refused = run(f"puzzle new --steps 4 --date {wrong}")
         assert (refused.code, "--date" in refused.err) == (2, True)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_rule_of_zero_has_a_puzzle_of_its_own(load, order):
+    listed = {"cat": 5, "cot": None, "cog": 5, "hen": 1, "pen": 1, "pin": 1}
+    rules = [ladderdb.Rules(), ladderdb.Rules(min_frequency=0)][::order]
+    words = load(listed)
+    found = [words.puzzles(steps=2, date="2027-01-02", rules=it)[0] for it in rules][::order]
+    assert pairs(found) == [{"cat", "cog"}, {"hen", "pin"}]

@@ -189,6 +189,47 @@ def test_puzzles_are_shown_as_a_folded_dictionary_spells_them(make):
     no_puzzle(words, steps=2, exclude=[puzzle])
 
 
+def test_a_solution_changes_one_printed_letter_a_step_where_it_can(load):
+    words = load({"vote": 5, "côté": 9, "cape": 1, "cope": 1, "vope": 1}, fold="accents")
+    file = [{"start": "vote", "end": "cope"}]
+    [chosen] = words.puzzles(start="vote", end="cope", rules=Rules(top=9))
+    assert chosen.solution == words.repair(file)[0].solution == ("vote", "vope", "cope")
+    assert chosen.count == 2
+    words.hide(["vope"])
+    assert words.puzzles(start="vote", end="cope")[0].solution == ("vote", "côté", "cope")
+
+
+def test_pairs_whose_steps_all_show_in_print_come_first(load):
+    words = load("vote côté cope mare mire mise ab ac bc", fold="accents")
+    for seed in range(5):
+        found = words.puzzles(steps=2, count=2, length=4, seed=seed)
+        assert ["côté" in it.solution for it in found] == [False, True]
+
+
+def test_every_ladder_of_familiar_words_comes_before_any_with_rarer_ones(load, ranked):
+    words, graph = load(ranked), oracle.graph(ranked)
+    commonest = sorted(filter(graph.degree, ranked), key=ranked.get, reverse=True)
+    found = words.puzzles(steps=4, count=500, seed=1)
+    tiers = [max(map(commonest.index, it.solution)) // (len(commonest) // 4) for it in found]
+    assert tiers == sorted(tiers)
+    assert len(set(tiers)) > 2
+
+
+def test_both_ends_decide_the_par(load, run):
+    load(GAME)
+    assert run("puzzle new --start bat --end dog").lines == ["bat bag bog dog"]
+    assert "--steps" in run("puzzle new --start bat").err
+    assert "Their par is 3" in run("puzzle new --start bat --end dog --steps 4").err
+
+
+@pytest.mark.parametrize("wish", ["", "--uniform", "--featuring cat", "--date 2027-01-01"])
+def test_no_puzzle_names_the_rule_in_the_way(load, run, wish):
+    load(GAME).tag("kids", ["cat", "dog", "bag"])
+    refused = run(f"puzzle new --steps 3 --within kids --max-steps 5 --json {wish}").json["error"]
+    assert refused["blocked_by"] == ["within"]
+    assert "because of --within kids" in refused["message"]
+
+
 def test_the_search_for_pairs_stops_when_its_time_is_up(make, ranked):
     words = make(ranked)
     for wish in ({}, {"uniform": True}, {"date": "2027-01-01"}):

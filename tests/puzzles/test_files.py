@@ -1,0 +1,181 @@
+"""The forms that a file of puzzles may have, and authored ladders."""
+
+import datetime
+import io
+import json
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+import ladderdb
+from ladderdb import Rules
+
+from compatibility.client import RELEASED
+
+TWO_DAYS = [("2027-04-03", "lead", "gold", 3), ("2027-04-13", "load", "gold", 2)]
+
+
+@pytest.fixture
+def words(load):
+    return load("lead load goad gold rain pain main mail sail tail rail rains true")
+
+
+def exported(words, source):
+    words.export_puzzles(source, file := io.StringIO())
+    return json.loads(file.getvalue())["puzzles"]
+
+
+def days(words, source):
+    return [(it["date"], it["start"], it["end"], it["steps"]) for it in exported(words, source)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"puzzles": [{"start": "lead", "end": "gold"}]}',
+        '\ufeff[{"start": "LEAD", "end": "gold", "steps": null}]',
+        '{"start": "lead", "end": "gold"}',
+        '{"from": "lead", "to": "gold"}\n',
+        "start,end\nlead,gold\n",
+        "Our puzzles\n\nStart word;Goal word;Start;Goal;Par\r\n;;Lead;Gold;3,0\r\n;;;;\r\n",
+        "source\ttarget\tsolution\nlead\tgold\tlead → load → goad → gold\n",
+        "start,end,solution,,,\nlead,gold,lead,load,goad,gold\n",
+    ],
+)
+def test_a_puzzle_needs_only_its_ends(words, text):
+    [entry] = exported(words, io.BytesIO(text.encode()))
+    assert (entry["steps"], entry["solution"]) == (3, ["lead", "load", "goad", "gold"])
+
+
+def test_an_editors_own_difficulty_and_columns_are_kept(words):
+    [entry] = exported(words, io.StringIO("start,end,Difficulty,Set by\nlead,gold,Medium,Ann\n"))
+    assert (entry["difficulty"], entry["Set by"], entry["count"]) == ("Medium", "Ann", 1)
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        "2027-04-03|2027-04-13 00:00:00",
+        "03/04/2027|13/04/2027",
+        "4/3/2027|4/13/2027",
+        "3.4.2027|13.4.2027",
+        "3-Apr-2027|2027/04/13",
+        '"Saturday, April 3, 2027"|13 April 2027',
+    ],
+)
+def test_dates_are_read_as_spreadsheets_write_them(words, dates):
+    text = "date,start,end\n{},lead,gold\n{},load,gold\n2027-04-14,,\n".format(*dates.split("|"))
+    assert days(words, io.StringIO(text)) == TWO_DAYS
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("date,start,end\n03/04/2027,lead,gold\n", "could be 2027-03-04 or 2027-04-03"),
+        ("date,start,end\n13/04/2027,lead,gold\n04/14/2027,load,gold\n5/4/2027,a,b", "ambiguous"),
+        ("date,start,end\n46480,lead,gold\n", "'46480' is not a date"),
+        ("start,end\nlead,gold\nload,\n", "line 3: the puzzle has no end"),
+        ("start,end,steps\nlead,gold,three\n", "line 2: steps must be a whole number"),
+        ("start,end,steps,par\nlead,gold,3,3\n", "two columns for steps"),
+        ("start,end,pinned\nlead,gold,perhaps\n", "true or false"),
+        ("lead,gold\n", "names its columns"),
+        ("start,end\n", "holds none"),
+        ("ladder\nrain\n", "has one word"),
+        ('{"puzzles": []}\n{"puzzles": []}', "two files had been joined"),
+        ('{"puzzles": [{"start": "lead", "end": "gold"},]}', "line 1 column"),
+        ('{"puzzles": [{"start": "lead"}]}', "the key 'end' is missing"),
+        (
+            '{"published_before": 6, "puzzles": [{"from": "a", "to": "b", "date": "2027-01-01"}]}',
+            "'published_before' must be a real day",
+        ),
+    ],
+)
+def test_a_file_that_cannot_be_read_for_certain_is_refused(words, text, said):
+    with pytest.raises(ladderdb.InvalidInputError, match=said):
+        exported(words, io.StringIO(text))
+
+
+def test_a_workbook_is_read_with_its_own_dates(words, run):
+    book = openpyxl.Workbook()
+    book.active.append(["Date", "Start", "End", "Steps"])
+    for date, *cells in TWO_DAYS:
+        book.active.append([datetime.date.fromisoformat(date), *cells])
+    book.create_sheet("Ideas").append(["rain", "tail"])
+    book.save("year.xlsx")
+    assert days(words, "year.xlsx") == TWO_DAYS
+    assert run("puzzle audit year.xlsx").err.count("Ideas") == 1
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.json"])
+def test_our_own_exports_are_read_back_whole(load, name):
+    words = load(["-ed", "-er", "-or", "-ors", "a b", "a c", "-id"], allow="- ")
+    rules = Rules(moves=["change", "resize"], avoid=["-id"])
+    file = {
+        "rules": vars(rules),
+        "puzzles": [
+            {"start": "-ed", "end": "-ors", "date": "2027-01-01"},
+            {"start": "a b", "end": "a c", "pinned": True},
+            {"solution": ["-ed", "-er", "-or"], "authored": True},
+        ],
+    }
+    words.export_puzzles(file, name)
+    kept = ("start", "end", "steps", "solution", "count", "difficulty", "date")
+    for old, new in zip(exported(words, file), exported(words, name), strict=True):
+        assert [old[key] for key in kept] == [new[key] for key in kept]
+        assert [
+            mark for mark in ("pinned", "authored") if old.get(mark) != (new.get(mark) or None)
+        ] == []
+    with pytest.raises(ladderdb.NoLadderError):
+        words.puzzles(steps=2, start="-ed", end="-or", exclude=name)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ladder\nrain pain main mail sail tail\n",
+        'Week,Ladder\n1,"RAIN, PAIN, MAIN, MAIL, SAIL, TAIL"\n',
+        "ladder\nrain,pain,main,mail,sail,tail\n",
+        '[{"solution": ["rain", "pain", "main", "mail", "sail", "tail"], "authored": true}]',
+    ],
+)
+def test_an_authored_ladder_need_not_be_shortest(words, text):
+    Path("a.txt").write_text(text)
+    [entry] = exported(words, "a.txt")
+    assert (entry["steps"], entry["authored"]) == (5, True)
+    assert entry["solution"] == ["rain", "pain", "main", "mail", "sail", "tail"]
+    assert (words.audit("a.txt"), words.repair("a.txt").changed) == ([], ())
+
+
+@pytest.mark.parametrize(
+    ("ladder", "said"),
+    [
+        ("rain pain rain main", "'rain' comes twice"),
+        ("rain mail", "'mail' is not one change from 'rain'"),
+        ("rain rein main", "'rein' is not in the dictionary"),
+        ("pain rain rains", "add resize to the file's moves"),
+    ],
+)
+def test_an_authored_ladder_must_be_legal_and_is_never_replaced(words, run, ladder, said):
+    Path("a.csv").write_text(f"ladder\n{ladder}\n")
+    for command, code in [("export", 2), ("repair", 1)]:
+        refused = run(f"puzzle {command} a.csv -o b.json")
+        assert (refused.code, said in refused.err, Path("b.json").exists()) == (code, True, False)
+    assert said in run("puzzle audit a.csv").out
+
+
+def test_a_table_names_its_moves_in_a_column(words):
+    [entry] = exported(words, io.StringIO("ladder,moves\npain rain rains,change resize\n"))
+    assert entry["steps"] == 2
+
+
+def test_what_release_1_1_wrote_can_be_edited(run):
+    old = RELEASED / "1.1"
+    Path("words.db").write_bytes((old / "words.db").read_bytes())
+    before = json.loads((old / "schedule.json").read_text(encoding="utf-8"))
+    where = f"--db words.db --dict {before['dictionary']}"
+    for name in ("schedule.json", "schedule.jsonl", "schedule.csv"):
+        after = run(f"puzzle schedule --days 1 --steps 2 {where} --extend", old / name).json
+        assert len(after["puzzles"]) == len(before["puzzles"]) + 1
+        for was, now in zip(before["puzzles"], after["puzzles"], strict=False):
+            assert all(was[key] == now[key] for key in ("start", "end", "solution", "date"))

@@ -74,7 +74,10 @@ class _FormMaker:
     _prolific: list[Entry] = field(default_factory=list)
 
     def refuse_if_clearly_too_many(self) -> None:
-        if self._exceeds(self.entries, self.max_length, self.max_forms * _MARGIN):
+        """Spare a large dictionary the wait. Of a small one, the sample would be the whole."""
+        if len(self.entries) >= 2 * _SAMPLE_SIZE and self._exceeds(
+            self.entries, self.max_length, self.max_forms * _MARGIN
+        ):
             self._refuse()
 
     def add_forms(self, entry: Entry, lines: dict[str, int]) -> None:

@@ -260,10 +260,10 @@ def _notices(index: Index, own: Sequence[str], note: Notify) -> list[str]:
     """The texts of a site's notices: the publisher's `own`, then those of the words' sources."""
     known = for_site(index.name, index.language, index.notices())
     if not own and (lacking := [name for name, text in known.items() if not text]):
-        named = " or ".join(printable(name[:1].lower() + name[1:]) for name in lacking)
+        named = " and ".join(printable(name[:1].lower() + name[1:]) for name in lacking)
         note(
-            f"ladderdb has no copyright notice or licence for {named}, which {quoted(index.name)} "
-            "was made from, so the site lacks it. Unless the words are your own, add it with "
+            f"{quoted(index.name)} has words from {named} whose copyright notice and licence "
+            "ladderdb does not have. Unless the words are your own, give them to the site with "
             f"{option('notice')}."
         )
     return [*own, *as_texts(known)]

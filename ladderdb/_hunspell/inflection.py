@@ -86,12 +86,13 @@ class _FormMaker:
         for form in self.derivation.forms(entry, self.max_length):
             lines.setdefault(form, entry.line)
             if len(lines) > self.max_forms:
-                self._prolific.append(entry)
-                # Finding the length to advise takes as much memory again.
-                lines.clear()
-                self._refuse()
+                break
         if len(lines) - before > max(_BATCH, self.max_forms / _SAMPLE_STRIDE):
             self._prolific.append(entry)
+        if len(lines) > self.max_forms:
+            # Finding the length to advise takes as much memory again.
+            lines.clear()
+            self._refuse()
 
     def _exceeds(self, entries: Sequence[Entry], max_length: int, limit: float) -> bool:
         """Estimate from a sample of the stems whether they have over `limit` forms."""

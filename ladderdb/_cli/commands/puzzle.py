@@ -84,7 +84,10 @@ def new(
         )
     context.answer(answer, _show_puzzles)
     if unused := answer.get("unused"):
-        note(f"Not used, being unlisted or in no puzzle that fits: {printable(', '.join(unused))}.")
+        note(
+            f"Not used, being unlisted, hidden or in no puzzle that fits: {', '.join(unused)}. "
+            "More may fit with other --steps, or with --move change,resize."
+        )
 
 
 def _show_puzzles(answer: Answer) -> Iterator[str]:

@@ -50,8 +50,6 @@ class Load:
     _letters: Letters | None = field(default=None, init=False)
     # What a language that is new to the dictionary supplies, in place of the stored settings.
     _letters_of_language: Letters | None = field(default=None, init=False)
-    # Whether it reads the built-in list or a system's dictionary, and not the caller's lists.
-    _is_standard: bool = field(default=False, init=False)
 
     def read(
         self, sources: Sequence[Source], builtin: str | None, options: ReadOptions
@@ -68,7 +66,6 @@ class Load:
                 f"{option('builtin', 'english')} alone."
             )
         self._look_at_the_dictionary()
-        self._is_standard = not sources
         if builtin is not None:
             return self._read_builtin(builtin, options)
         if not self.language:
@@ -124,14 +121,15 @@ class Load:
         self._letters = wanted
         return wanted
 
-    def _notices(self, words: WordList, old: Index, language: str | None) -> dict[str, str]:
-        """The notices to store: none, if they would say no more than is assumed without any."""
-        kept: notices.Notices = {}
-        if old.total() and not self.replace:
-            # Loading a standard list again is how a dictionary from release 1.1 gets its notices.
-            kept = old.notices() or ({} if self._is_standard else notices.assumed(old.language))
-        both = notices.combined(kept, words.notices)
-        return {} if both == notices.assumed(language) else both
+    def _notices(self, words: WordList, old: Settings, had: int, known: int) -> dict[str, str]:
+        """The notices of the list, and of the `had` old words, of which the list has `known`."""
+        if self.replace or not had:
+            return words.notices
+        kept = dict(old.notices) or notices.assumed(old.language)
+        # Loading the same list again is how a dictionary from release 1.1 gets its notices.
+        if not old.notices and not self.frequencies_only and known >= 0.9 * had:
+            del kept[notices.UNKNOWN]
+        return notices.combined(kept, words.notices)
 
     def run(self, words: WordList, message: str | None, *, dry_run: bool) -> LoadReport:
         storing = Storing(words, self.replace, self.frequencies_only, self.tags, self.progress)
@@ -139,14 +137,16 @@ class Load:
         if not dry_run:
             with writing(self.store, self.name, create=self.create) as writer:
                 created, had = writer.created, writer.index().total()
-                if self.language and words.language == writer.index().language:
+                old = Settings.of(writer.index())
+                if self.language and words.language == old.language:
                     # The language's list was applied before. What has been unhidden stays so.
                     words.hidden -= frequencies(writer.index(), words.hidden).keys()
                 # An empty language clears the stored one, and none at all inherits it.
-                inherited = writer.index().language if self.language is None else None
-                language = words.language or inherited
-                credits = self._notices(words, writer.index(), language)
-                storing.write(writer, Settings(words.letters, language, credits))
+                language = words.language or (old.language if self.language is None else None)
+                storing.write(writer, Settings(words.letters, language))
+                credits = self._notices(words, old, had, storing.known)
+                if credits != notices.assumed(language):
+                    writer.set_settings(Settings(words.letters, language, credits))
                 change = writer.record(Purpose("load", message, words.origins))
                 self.progress("Saving", 0, None)
         elif created:

@@ -166,6 +166,14 @@ def test_a_dictionary_from_before_notices_is_assumed_to_use_wordfreq(licensed, r
     assert "© The authors of xx" in text
 
 
+def test_a_licensed_list_does_not_vouch_for_the_words_that_were_there(licensed, run, site):
+    run("load -", stdin=b"cat\nhen\n")
+    run("load", licensed("xx"))
+    text, asks = site()
+    assert asks
+    assert "© The authors of xx" in text
+
+
 @pytest.mark.parametrize("bad", [["text"], {"a": 1}, {"a": "\ud800"}])
 def test_an_export_with_damaged_notices_is_refused(bad):
     export = {"ladderdb_export": 1, "settings": {}, "notices": bad, "words": []}

@@ -21,6 +21,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ladderdb._languages.catalog import Profile, language
 from ladderdb._memory import analysis
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import can_be_stored
@@ -129,6 +130,23 @@ def vocabulary(
     return Vocabulary(allowed, familiar, ends, inflected, how_common, tier)
 
 
+class PoorWords(NamedTuple):
+    """The normalized words that a language's file keeps out of the puzzles that we choose."""
+
+    unfit: frozenset[str]
+    function_words: frozenset[str]
+
+
+def poor_words(solver: Solver) -> PoorWords:
+    """They are read at each use, so a dictionary that an earlier release loaded gains them too."""
+    index = solver.index
+    # The built-in list has no language, and is known by its name.
+    code = index.language or ("en" if index.name == "english" else None)
+    profile = language(code).profile if code else Profile(name="")
+    lists = "" if solver.rules.include_hidden else profile.unfit, profile.function_words
+    return PoorWords(*(frozenset(map(index.letters.normalize, it.split())) for it in lists))
+
+
 def _cuts(listed: WordsOfLength) -> list[float]:
     """The least frequency in each tier but the last. About a quarter of the words are familiar."""
     rows = zip(listed.frequencies, listed.components, strict=True)
@@ -213,9 +231,22 @@ def graph_and_vocabulary(
             judged = vocabulary(index, word_filter, length, listed, request.ends)
             parts.append([column[kept] for column in judged])
         joined = Vocabulary(*map(np.concatenate, zip(*parts, strict=True)))
-        return MoveGraph(solver, by_length), joined
+        graph = MoveGraph(solver, by_length)
+        if is_our_choice:
+            unfit, function_words = map(graph.among, poor_words(solver))
+            joined = joined._replace(
+                allowed=joined.allowed & ~unfit,
+                familiar=joined.familiar & ~unfit,
+                ends=joined.ends if request.ends else joined.ends & ~(unfit | function_words),
+            )
+        return graph, joined
 
-    key = "puzzle graph", tuple(needed), tuple(moves), spanning, word_filter, request.ends
+    # A data set is to be fair, and a pair that was asked for is to be solved with any words.
+    is_our_choice = not (
+        request.uniform or request.steps == ANY_STEPS or (request.start and request.end)
+    )
+    asked = tuple(moves), spanning, word_filter, request.ends, is_our_choice
+    key = "puzzle graph", tuple(needed), asked
     graph, words = index.remember(key, _BYTES_PER_WORD * sum(map(index.size, needed)), build)
     if request.featuring:
         # The featured words need not be familiar, but every other word must.

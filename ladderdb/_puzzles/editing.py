@@ -17,6 +17,7 @@ from ladderdb._model.messages import counted, option, quoted
 from ladderdb._model.progress import Notify, Progress
 from ladderdb._model.puzzles import DayChange, Puzzle, PuzzleChange, Schedule
 from ladderdb._model.rules import Rules, changed
+from ladderdb._puzzles.candidates import poor_words
 from ladderdb._puzzles.clues import following_words
 from ladderdb._puzzles.file import (
     MARKS,
@@ -123,7 +124,7 @@ class Editor:
                 "pair or an authored ladder. Edit the file, or pin or reject a pinned day.",
                 code="no_puzzle",
             )
-        return kept
+        return {at: it for at, it in kept.items() if self._solutions(it)}
 
     def reject(self, days: Iterable[datetime.date]) -> Schedule:
         """Give each day another pair, and record the old one so that it never comes back."""
@@ -303,17 +304,24 @@ class Editor:
         )
         return Span(like.steps, like.steps) if like else None
 
+    def _solutions(self, puzzle: Puzzle) -> list[Words]:
+        """Those that may be shown, best first. A pinned pair takes any that it must."""
+        start, end = map(self._index.letters.normalize, (puzzle.start, puzzle.end))
+        unfit = poor_words(self._solver).unfit
+        offered = list(solutions_of(self._solver, (start, end)))
+        fit = [it for it in offered if unfit.isdisjoint(it[1:-1])]
+        if fit or not puzzle.pinned:
+            return fit
+        return offered or list(solutions_of(for_own_choices(self._solver), (start, end)))
+
     def _with_spaced_solution(self, puzzle: Puzzle) -> Puzzle:
         """The puzzle with the first of its solutions that shares fewest steps with nearby days."""
-        start, end = map(self._index.letters.normalize, (puzzle.start, puzzle.end))
-        solutions = list(solutions_of(self._solver, (start, end)))
-        solutions = solutions or list(solutions_of(for_own_choices(self._solver), (start, end)))
 
         def harm_of(solution: Words) -> tuple[int, ...]:
             runs = self._calendar.traits(replace(puzzle, solution=solution), "shared_steps")
             return self._calendar.harm(runs, ordinal(puzzle))
 
-        best = min(solutions, key=harm_of)
+        best = min(self._solutions(puzzle), key=harm_of)
         label = puzzle.difficulty if isinstance(puzzle.difficulty, str) else 0.0
         made = PuzzleMaker(self._solver, best).puzzle(best, puzzle.count, label, puzzle.date)
         if puzzle.pinned:

@@ -237,9 +237,13 @@ def sources(exclude: object) -> list[Any]:
     """Each file or set of puzzles that the option `exclude` names."""
     if exclude is None:
         return []
-    if _is_file(exclude) or isinstance(exclude, Mapping) or not isinstance(exclude, Iterable):
+    if _is_file(exclude) or isinstance(exclude, Mapping | Schedule):
         return [exclude]
-    return [[it] if isinstance(it, Puzzle) else it for it in exclude]
+    given = list(exclude) if isinstance(exclude, Iterable) else [exclude]
+    if given and all(isinstance(it, Mapping) and "puzzles" not in it for it in given):
+        return [given]
+    puzzles = [it for it in given if isinstance(it, Puzzle)]
+    return [puzzles, *(it for it in given if not isinstance(it, Puzzle))]
 
 
 def _is_file(source: object) -> bool:

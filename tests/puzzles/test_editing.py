@@ -72,14 +72,17 @@ def test_a_rejected_pair_never_comes_back(words, run):
 
 def test_a_rejection_holds_in_either_direction_and_until_no_pair_is_left(load):
     words = load("cat cot cog dog")
-    words.reject(file_of("cat cot cog", rejected=[["DOG", "dot"]]), "2027-01-01", output="a.json")
+    edited = words.reject(file_of("cat cot cog"), "2027-01-01", output="a.json")
     assert pair(entries("a.json")[0]) == {"cot", "dog"}
     text = Path("a.json").read_text()
     with pytest.raises(ladderdb.NoLadderError, match=r"2027-01-01.*par 2 fits. Pin a pair"):
         words.reject("a.json", datetime.date(2027, 1, 1), output="a.json")
     assert Path("a.json").read_text() == text
+    for used in ("a.json", edited, [{"start": "COG", "end": "cat"}, *entries("a.json")]):
+        with pytest.raises(ladderdb.NoLadderError):
+            words.puzzles(steps=2, exclude=used)
     with pytest.raises(ladderdb.NoLadderError):
-        words.puzzles(steps=2, exclude="a.json")
+        words.reject(file_of("cat cot cog", rejected=[["DOG", "cot"]]), "2027-01-01")
 
 
 @pytest.mark.parametrize("records_steps", [True, False])

@@ -215,6 +215,21 @@ def test_every_ladder_of_familiar_words_comes_before_any_with_rarer_ones(load, r
     assert len(set(tiers)) > 2
 
 
+def test_function_words_are_no_ends_and_unfit_words_no_rungs(db):
+    """The lists hold for a dictionary whose words were tagged and ranked without them."""
+    words = db.dictionary("english", create=True)
+    words.add(["she", "shy", "sky", "bug", "bum", "hum", "hug"])
+    assert [it.solution[1] for it in words.puzzles(steps=2, start="bug")] == ["hug"]
+    assert "Only 1 of" in no_puzzle(words, steps=2, count=2)
+    published = words.puzzles(steps=2)
+    words.hide(["hug"])
+    with pytest.raises(ladderdb.NoLadderError):
+        words.repair(published)
+    assert words.puzzles(start="bug", end="hum")[0].solution[1] == "bum"
+    assert words.puzzles(steps=2, start="she")[0].end == "sky"
+    assert len(words.puzzles(steps=2, count=2, uniform=True)) == 2
+
+
 def test_both_ends_decide_the_par(load, run):
     load(GAME)
     assert run("puzzle new --start bat --end dog").lines == ["bat bag bog dog"]

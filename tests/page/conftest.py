@@ -79,10 +79,13 @@ def expect(playwright):
 
 
 @pytest.fixture
-def page(context):
+def page(context, request):
     """Fails the test if a script throws, breaks the policy, or fetches from elsewhere."""
     page, faults = context.new_page(), []
     page.clock.set_fixed_time(NOON)
+    # Keeping a site for playing offline doubles the cost of opening it.
+    if not getattr(request.module, "PLAYS_OFFLINE", False):
+        page.add_init_script("delete Navigator.prototype.serviceWorker")
     page.on("pageerror", faults.append)
     page.on("console", lambda it: "Content Security Policy" in it.text and faults.append(it.text))
     page.on("request", lambda it: it.url.startswith("http://127.0.0.1:") or faults.append(it.url))

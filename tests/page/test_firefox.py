@@ -6,9 +6,10 @@ import pytest
 
 import ladderdb
 
-from page.browsing import static_host
+from page.browsing import CHAIN, levels, static_host
 from page.marionette import firefox
 from support import need
+from web_server import until
 
 
 @pytest.fixture(scope="module")
@@ -52,3 +53,16 @@ def test_a_game_is_judged_hinted_kept_and_shared(browser, solution):
     browser.wait_for("Solved on par!")
     browser.press("Copy result")
     browser.wait_for("Copied.")
+
+
+def test_a_site_plays_offline(browser, make, publish, url, is_down):
+    publish(make(CHAIN), levels("cat cot dot"))
+    browser.send("Navigate", url=url)
+    is_kept = "navigator.serviceWorker.ready.then(() => caches.match('ladderdb/contents.bin'))"
+    until(lambda: browser.evaluate(f"{is_kept}.then(Boolean)"))
+    is_down.set()
+    browser.send("Navigate", url=f"{url}?level=1")
+    browser.wait_for("From cat, towards")
+    for word in ("cot", "dot"):
+        browser.enter(word)
+    browser.wait_for("Solved on par!")

@@ -7,6 +7,8 @@ from ladderdb._output import site
 
 from page.browsing import CHAIN, dated, enter, levels, rungs, wait_for_copy, wake
 
+PLAYS_OFFLINE = True
+
 
 def test_two_sites_play_offline_and_leave_each_other_alone(
     page, make, publish, folder, url, is_down, expect

@@ -250,14 +250,17 @@ def test_a_clued_ladder_is_played_rung_by_rung(page, make, publish, url, expect)
     expect(page.get_by_role("status")).to_have_text("Solved!")
 
 
-def test_an_authored_ladder_has_no_par_to_beat(page, make, publish, url, expect):
+def test_an_authored_ladder_has_no_par_and_a_game_of_its_own(page, make, publish, url, expect):
     ladder = {"solution": ["cat", "cut", "cot", "dot"], "authored": True}
-    publish(make(f"{CHAIN} cut"), {"puzzles": [ladder]})
+    other = {"solution": ["cat", "cot", "dot"], "authored": True}
+    publish(make(f"{CHAIN} cut"), {"puzzles": [ladder, other]})
     page.goto(url)
     enter(page, "cot", "dot")
     expect(page.get_by_role("status")).to_have_text("Solved!")
     expect(page.locator(".score")).to_have_text("The author took 3 steps · 2 steps")
     expect(page.locator(".trail li")).to_have_text(ladder["solution"])
+    page.get_by_role("link", name="Next level").click()
+    expect(page.locator(".score")).to_have_text("The author took 2 steps · 0 steps")
 
 
 JUDGE = """async ({ ladders, hints }) => {

@@ -77,15 +77,20 @@ def test_no_english_is_left_on_a_site(page, make, publish, folder, url, expect):
     assert (page.locator("html").get_attribute("lang"), first > last) == ("he", True)
 
 
-def test_the_served_play_view_has_the_dictionarys_language(page, path, visit, expect):
-    load(path, "russian", RUSSIAN, language="ru")
+def test_the_served_play_view_has_the_dictionarys_language(page, path, server, visit, expect):
+    load(path, "russian", RUSSIAN)
+    # To load the words as Russian would take seconds, for wordfreq's frequencies.
+    listed = server.get("/api/v1/dictionaries").json()
+    for dictionary in listed["dictionaries"]:
+        dictionary["language"] = dictionary["language"] or "ru_RU"
+    page.route("**/dictionaries", lambda route: route.fulfill(json=listed))
     with ladderdb.Database(path) as db:
         [puzzle] = db.dictionary("russian").puzzles(steps="4-6", date="2030-03-14")
     page.add_init_script(WATCH.replace("ROOT", "'.play'"))
     page.route("**/puzzle/new?*", lambda route: route.abort(), times=1)
     visit(view="play", dict="russian")
     page.locator(".notice button").click()
-    expect(page.locator(".play[lang=ru] time")).to_have_text(re.compile(r"14 марта 2030\sг\."))
+    expect(page.locator(".play[lang=ru-RU] time")).to_have_text(re.compile(r"14 марта 2030\sг\."))
     page.route("**/lookup?*", lambda route: route.abort(), times=1)
     type_in(page, "ююю")
     expect(page.locator(".message[data-tone=failed]")).to_be_visible()

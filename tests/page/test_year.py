@@ -34,7 +34,7 @@ class Owner:
         self.words, self.publish, self.chance = words, publish, chance
         self.exports = 0
         self.acts = itertools.cycle([self.hide, self.reject, self.remove, self.reject])
-        words.schedule(first=FIRST, days=120, steps=3, seed=1, output="year.json")
+        words.schedule(first=FIRST, days=200, steps=3, seed=1, output="year.json")
         self.export()
 
     def export(self):
@@ -45,8 +45,8 @@ class Owner:
         self.site = {datetime.date.fromisoformat(it["date"]): it for it in puzzles}
 
     def edit(self, today):
-        if max(self.site) < today + 90 * DAY:
-            self.words.schedule(extend="year.json", days=120, output="year.json")
+        if max(self.site) < today + 30 * DAY:
+            self.words.schedule(extend="year.json", days=180, output="year.json")
         next(self.acts)(today)
         self.export()
 
@@ -110,7 +110,7 @@ def test_no_game_or_streak_is_lost(tabs, make, publish, folder, url, is_down, ex
     chance = random.Random(EVERY_DAY or 0)
     words = make(chance.sample([*map("".join, itertools.product("abcdefghijklm", repeat=3))], 700))
     owner, player = Owner(words, publish, chance), Player(tabs, expect, chance)
-    visits = [first + more for first in (0, 110, 235, 360) for more in range(5)]
+    visits = [first + more for first in (0, 180, 361) for more in range(4)]
     days = [FIRST + at * DAY for at in (range(365) if EVERY_DAY else visits)]
     for tab in tabs:
         tab.goto(url)

@@ -31,7 +31,12 @@ function singles(text) {
 
 /** The letters that lengths and moves go by, for a word in any spelling. */
 export function split(word, dictionary) {
-  const single = singles(normalize(word, dictionary));
+  return splitNormalized(normalize(word, dictionary), dictionary);
+}
+
+export function splitNormalized(word, dictionary) {
+  const single = singles(word);
+  if (!dictionary.letters.length) return single;
   const longest = Math.max(1, ...dictionary.letters.map((sequence) => sequence.length));
   const letters = [];
   for (let at = 0; at < single.length; ) {

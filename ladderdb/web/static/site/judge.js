@@ -1,7 +1,7 @@
 // The judges that need no server: one for a classic puzzle, and one for a clued puzzle. game.js says
 // what a judge is, and ladderdb/_output/site.py packs the contents that they judge by.
 
-import { normalize, split, splitAsSpelled, typedSpelling } from "../letters.js";
+import { normalize, split, splitAsSpelled, splitNormalized, typedSpelling } from "../letters.js";
 import { difference } from "../tiles.js";
 
 /** Gives a function from one of the site's puzzles to its judge. */
@@ -10,7 +10,7 @@ export function judges({ words: packed, clues: cluePairs, dictionary, rules }) {
   const clues = new Map(cluePairs.map(([word, clue]) => [normalize(word, dictionary), clue]));
   const normal = (word) => normalize(word, dictionary);
   const isMove = (one, other) => rules.moves.includes(moveBetween(one, other));
-  const search = hinter(words, dictionary, isMove);
+  const search = hinter(words, dictionary, rules.moves, isMove);
   const placeIn = (solution, word) => solution.findIndex((each) => normal(each) === normal(word));
 
   /** The word after `here` in the solution, if `here` is in it. */
@@ -122,10 +122,12 @@ function moveBetween(one, other) {
 
 // Hints: a breadth-first search from the end, for the ladder that ladderdb would choose.
 
-/** Two words that are one move apart share one of these. */
-function keysOf(letters) {
-  const shorter = letters.map((_, at) => letters.toSpliced(at, 1));
-  return [letters, letters.toSorted(), ...shorter].map((key) => key.join("\n"));
+/** Two words that are one of the `moves` apart share one of these keys. Some others do too. */
+function keysOf(letters, moves) {
+  const keys = letters.map((_, at) => letters.toSpliced(at, 1).join(""));
+  if (moves.includes("resize")) keys.push(letters.join(""));
+  if (moves.includes("anagram")) keys.push(letters.toSorted().join(""));
+  return keys;
 }
 
 /**
@@ -141,27 +143,35 @@ function isBetter(one, other) {
  * Gives a function from two normalized words to the `next` word between them and the `steps_left`.
  * It goes by the words with a rank above 0, and by the `extra` words that it is given.
  */
-function hinter(words, dictionary, isMove) {
-  let byKey;
+function hinter(words, dictionary, moves, isMove) {
+  const byKey = new Map();
+  const indexedLengths = new Set();
 
-  function indexed() {
-    const found = new Map();
+  /** Only when a search first needs them: a language may have 100,000 words of one length. */
+  function indexWordsOf(length) {
+    if (indexedLengths.has(length)) return;
+    indexedLengths.add(length);
     for (const [word, { place, rank }] of words) {
-      if (!rank) continue;
-      const letters = split(word, dictionary);
-      for (const key of new Set(keysOf(letters))) {
-        if (!found.has(key)) found.set(key, []);
-        found.get(key).push({ word, letters, place, rank });
+      const letters = rank && word.length >= length ? splitNormalized(word, dictionary) : [];
+      if (letters.length !== length) continue;
+      const indexed = { word, letters, place, rank };
+      for (const key of keysOf(letters, moves)) {
+        if (!byKey.has(key)) byKey.set(key, []);
+        byKey.get(key).push(indexed);
       }
     }
-    return found;
+  }
+
+  function candidatesNear(letters) {
+    for (const more of moves.includes("resize") ? [-1, 0, 1] : [0]) indexWordsOf(Math.max(1, letters.length + more));
+    return keysOf(letters, moves).flatMap((key) => byKey.get(key) ?? []);
   }
 
   /** The words one step further from the end than `level`, each with its best way on. */
   function nextLevel(level, seen, extra) {
     const bestAfter = new Map();
     for (const way of level) {
-      for (const near of [...keysOf(way.letters).flatMap((key) => byKey.get(key) ?? []), ...extra]) {
+      for (const near of [...candidatesNear(way.letters), ...extra]) {
         if (seen.has(near.word) || !isMove(near.letters, way.letters)) continue;
         const best = bestAfter.get(near.word)?.after;
         if (!best || isBetter(way, best)) bestAfter.set(near.word, { ...near, after: way });
@@ -174,7 +184,6 @@ function hinter(words, dictionary, isMove) {
   }
 
   return (here, end, extraWords) => {
-    byKey ??= indexed();
     const extra = extraWords.map((word) => ({ word, letters: split(word, dictionary), place: words.size, rank: 0 }));
     const letters = split(here, dictionary);
     const seen = new Set([here, end]);

@@ -47,7 +47,11 @@ function site(contents, onNavigation) {
   const days = contents.puzzles.filter(({ date }) => date).sort((one, other) => one.date.localeCompare(other.date));
   const levels = contents.puzzles.filter(({ date }) => !date);
   for (const day of days) Object.assign(day, { place: `date=${day.date}`, address: `date=${day.date}` });
-  for (const [at, level] of levels.entries()) Object.assign(level, { place: "level", level: at + 1, address: `level=${at + 1}` });
+  for (const [at, level] of levels.entries()) {
+    // An author may write two ladders between the same ends.
+    const place = level.authored ? `level ${level.solution.join(" ")}` : "level";
+    Object.assign(level, { place, level: at + 1, address: `level=${at + 1}` });
+  }
   const idOf = (puzzle) => games.idOf({ place: puzzle.place, puzzle });
   const byId = new Map(contents.puzzles.map((puzzle) => [idOf(puzzle), puzzle]));
 

@@ -150,10 +150,12 @@ def poor_words(solver: Solver) -> PoorWords:
 def _cuts(listed: WordsOfLength) -> list[float]:
     """The least frequency in each tier but the last. About a quarter of the words are familiar."""
     rows = zip(listed.frequencies, listed.components, strict=True)
-    known = sorted((it for it, part in rows if it is not None and part != ALONE), reverse=True)
+    linked = [frequency for frequency, component in rows if component != ALONE]
+    known = sorted((it for it in linked if it is not None), reverse=True)
     if not known:
         return []
-    share = max(len(known) // 4, min(_FEW_WORDS, math.ceil(len(known) / 2)))
+    # Words without a frequency count too, or a list of counts that stops early would leave few.
+    share = max(len(linked) // 4, min(_FEW_WORDS, math.ceil(len(known) / 2)))
     size = min(share, _MOST_FAMILIAR)
     return [known[min(size * times, len(known)) - 1] for times in _TIER_REACH]
 

@@ -230,6 +230,13 @@ def test_function_words_are_no_ends_and_unfit_words_no_rungs(db):
     assert len(words.puzzles(steps=2, count=2, uniform=True)) == 2
 
 
+def test_words_without_a_frequency_count_towards_the_familiar_quarter(make):
+    words = list(map("".join, itertools.product("abcdefgh", repeat=3)))
+    counted = {word: 1000 - rank for rank, word in enumerate(words[:200])}
+    found = make(dict.fromkeys(words) | counted).puzzles(steps=3, count=200, seed=1)
+    assert set(itertools.chain(*pairs(found))) == set(words[: len(words) // 4])
+
+
 def test_both_ends_decide_the_par(load, run):
     load(GAME)
     assert run("puzzle new --start bat --end dog").lines == ["bat bag bog dog"]

@@ -6,8 +6,11 @@ from collections import Counter
 
 import pytest
 
+import ladderdb
 from ladderdb._languages import catalog
 from ladderdb._wordlists import builtin
+
+from hunspell.spelling import installed
 
 PUBLISHED = ["de", "el", "en", "es", "fr", "he", "it", "nl", "pl", "pt", "ru", "sv", "tr", "uk"]
 LISTS = ["misread", "unfit", "inflected", "function_words", "hidden", "hidden_forms", "harmless"]
@@ -16,7 +19,7 @@ LISTS = ["misread", "unfit", "inflected", "function_words", "hidden", "hidden_fo
 @pytest.mark.parametrize("code", PUBLISHED)
 def test_each_list_is_spelled_as_a_dictionary_spells_and_repeats_nothing(code):
     profile = catalog.profile(code)
-    assert profile.has_hidden_words and profile.unfit and profile.function_words
+    assert all((profile.has_hidden_words, profile.unfit, profile.function_words))
     for key in LISTS:
         words = getattr(profile, key).split()
         assert [it for it in words if it != unicodedata.normalize("NFC", it.lower())] == []
@@ -37,3 +40,26 @@ def test_the_built_in_english_was_built_from_the_present_lists():
     lines = gzip.decompress(builtin.word_list("english").read_bytes()).decode().splitlines()
     frequency = dict(map(str.split, lines))
     assert [word for word in profile.unfit.split() if float(frequency.get(word, 0)) > 75] == []
+
+
+# A dictionary, the words that release 1.1 put in its puzzles, and everyday words that look alike.
+REAL = {
+    "it_IT": ("anali cacca cazzo figa figo merda porno", "anni fico fichi tetto tetti"),
+    "nl": ("geil gelul hoer homo kloot nazi neger porno slet", "hoera kloof neer piste reu"),
+    "sv_SE": ("fitta hora jävel jävla luder penis piss porr skita", "hen höra klamp podd tapp"),
+}
+
+
+@pytest.mark.parametrize("dictionary", REAL)
+def test_a_year_of_puzzles_has_no_obscenity_and_no_function_word_for_an_end(dictionary, tmp_path):
+    offensive, everyday = (set(it.split()) for it in REAL[dictionary])
+    language = catalog.language(dictionary)
+    with ladderdb.Database(tmp_path / "words.db", create=True) as db:
+        words = db.dictionary("real", create=True)
+        words.load(installed(dictionary), language=language.code, max_length=5)
+        year = words.schedule(first="2027-01-01", days=365, steps="4-6", seed=1).puzzles
+        assert {it for it in offensive | everyday if words.lookup(it).hidden} == offensive
+    shown = {word for puzzle in year for word in puzzle.solution}
+    assert not shown & {*offensive, *language.profile.hidden.split(), *language.profile.rare_words}
+    ends = {word for puzzle in year for word in (puzzle.start, puzzle.end)}
+    assert not ends & set(language.profile.function_words.split())

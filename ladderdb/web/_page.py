@@ -9,7 +9,8 @@ from pathlib import PurePath
 
 from fastapi import FastAPI, Request, Response
 
-from ladderdb._output.wording import chosen_wording
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._output.wording import chosen_wording, translation
 from ladderdb._wordlists import builtin
 from ladderdb.web._responses import HEADERS, WORKSHEET_HEADERS, respond
 
@@ -38,7 +39,10 @@ def add_page(app: FastAPI, dictionary: str) -> None:
 
 def _send_wording(request: Request) -> Response:
     """The Play view's texts in a dictionary's language, or in English if we do not have those."""
-    wording, _ = chosen_wording(request.query_params.get("language"))
+    try:
+        wording, _ = chosen_wording(request.query_params.get("language"))
+    except InvalidInputError:
+        wording = translation("en")
     return respond(wording.for_game())
 
 

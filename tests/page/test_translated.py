@@ -100,6 +100,13 @@ def test_the_served_play_view_has_the_dictionarys_language(page, path, server, v
     expect(page.get_by_label("First word")).to_be_visible()
 
 
+@pytest.mark.parametrize(("asked", "given"), [("de_DE_frami", "de-DE"), ("fi", "en"), ("?", "en")])
+def test_a_language_without_a_translation_is_served_in_english(server, asked, given):
+    assert (
+        server.get("/static/wording.json", params={"language": asked}).json()["language"] == given
+    )
+
+
 def test_the_games_scripts_hold_no_sentence_and_ask_for_no_missing_entry():
     # The Play view uses nothing of these two that has words in it.
     names = {*site._SCRIPTS, "play.js", "site/start.js"} - {"dom.js", "panel.js"}

@@ -51,7 +51,7 @@ class Derivation:
         return filter(str.islower, forms) if entry.is_name else forms
 
     def _forms(self, stem: str, flags: Flags, room: int) -> Iterator[str]:
-        """`room` is the number of letters by which the stem may grow."""
+        """The stem alone and with its affixes. `room` is the number of letters that it may grow."""
         if room >= 0 and self._affixes.need_affix not in flags:
             yield stem
         for prefix, form in self._prefixed(stem, flags, room):

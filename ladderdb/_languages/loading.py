@@ -30,7 +30,11 @@ def read(
     settle: Callable[[Letters | None], Letters],
     progress: Progress = silent,
 ) -> WordList:
-    """As `_wordlists.read`. Without sources, it reads the system's Hunspell dictionary."""
+    """Read word lists, or without any the system's Hunspell dictionary, with a language's defaults.
+
+    The arguments are those of `_wordlists.read`. The words come back with frequencies, hidden
+    marks and the tag `base`.
+    """
     corpus.require()
     profile = language.profile
     keep_names = options.skip_capitalized is False
@@ -204,6 +208,7 @@ def _without_names(words: WordList, chunks: dict[int, Chunk], names: set[str]) -
 
 
 def _add_frequencies(words: WordList, chunks: dict[int, Chunk], language: Language) -> None:
+    """Give each word wordfreq's figure, but a low one if the language lists it as rare."""
     if not corpus.has_frequencies(language.wordfreq_code):
         words.notes += (
             f"There are no frequencies for {language.name}, so puzzles may use rare words. "

@@ -348,7 +348,7 @@ def _stored_rules(rules: str, spell: Callable[[str], str]) -> str:
 
 
 def _require_settling(fold: Folding) -> None:
-    """A folded word must fold to itself, or it could not be looked up."""
+    """Refuse rules under which a folded word would fold again, as it could not be looked up."""
     for left, reading in fold.pairs.items():
         if (again := unicodedata.normalize("NFC", fold.once(reading))) != reading:
             raise InvalidInputError(

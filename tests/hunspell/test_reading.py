@@ -28,6 +28,7 @@ def forms(aff, dic, **options):
         ("FORBIDDENWORD X\n", "4\nfoo/X\nfoo\nbar\nbar/X\n", {"bar"}),
         (b"SET UTF-8\nNEEDAFFIX \xe9\n", b"2\nfoo/\xe9\ncaf\xc3\xa9/\xe8\n", {"café"}),
         ("NEEDAFFIX N\nSFX A Y 1\nSFX A 0 0 o\n", "3\nfoo/NA\nbar/NA\nboo/N\n", {"foo"}),
+        ("NEEDAFFIX N\nPFX A Y 1\nPFX A 0 0 f\n", "2\nfoo/NA\nbar/NA\n", {"foo"}),
         ("FLAG long\nONLYINCOMPOUND ab\n", "2\nfoo/xaby\nbar/xyab\n", {"foo"}),
     ],
 )
@@ -137,6 +138,20 @@ def test_one_stem_with_countless_forms_is_refused_wherever_it_stands(mark):
     with pytest.raises(InvalidInputError, match=r"over 5,000 forms .* Give max_length=4"):
         forms(aff, dic, max_forms=5000)
     assert len(forms(aff, dic, max_length=4, max_forms=5000)) == (1 if mark else 802)
+
+
+def test_a_shorter_length_is_advised_even_where_the_sample_sees_no_trouble():
+    distinct = map("".join, itertools.product("abcde", repeat=4))
+    dic = "1250\n" + "".join(f"z\n{word}\n" for word in distinct)
+    with pytest.raises(InvalidInputError, match="Give max_length=3"):
+        forms(SUFFIX, dic, max_length=4, max_forms=400)
+
+
+@pytest.mark.parametrize("typed", ["a", "z"])
+def test_a_form_that_cannot_be_typed_is_no_word(typed, tmp_path):
+    (tmp_path / "x.aff").write_text(aff := f"ICONV 1\nICONV m {typed}\n")
+    (tmp_path / "x.dic").write_text(dic := "2\nmoo\nboo\n")
+    assert forms(aff, dic).keys() == accepted(tmp_path / "x.dic", ["moo", "boo"]) == {"boo"}
 
 
 def test_a_circumfix_needs_both_its_halves(tmp_path):

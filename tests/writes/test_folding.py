@@ -26,6 +26,8 @@ from ladderdb._model.letters import Letters
         ("accents,ñ=ñ", "Ñandú", "ñandu"),
         ("accents, Œ=OE", "cœur", "coeur"),
         ("accents,ê=ê", "tiếng", "tiêng"),
+        ("accents,i=y", "Ýí", "yy"),
+        ("accents,u=v", "lǘ", "lv"),
         ("accents,ς=σ", "ΝΌΜΟΣ", "νομοσ"),
         ("-=", "co-op", "coop"),
         ("$=s", "ca$h$", "cashs"),

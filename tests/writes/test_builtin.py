@@ -59,6 +59,11 @@ def test_a_bare_undo_never_takes_back_the_built_in_list_that_nobody_asked_for(ru
     assert run("solve cold warm").out == "cold cord card ward warm\n"
 
 
+def test_a_bare_undo_takes_back_a_first_load_that_was_asked_for(run):
+    run("load -", stdin=b"cat")
+    assert run("undo --json").json["removed"] == 1
+
+
 def test_no_slur_is_offered(home):
     with ladderdb.Database() as db:
         english = db.dictionary()

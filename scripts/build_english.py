@@ -47,7 +47,9 @@ MISREAD_DIVISOR = 100
 
 # What `--language en` keeps out of puzzles, or away from their ends, is kept out here too.
 PROFILE = tomllib.loads((DATA / "languages" / "en.toml").read_text("utf-8"))
-UNFIT, FUNCTION_WORDS = PROFILE["unfit"].split(), PROFILE["function_words"].split()
+HIDDEN = (DATA / PROFILE["hidden_file"]).read_text("utf-8").split()
+UNFIT = set(PROFILE["unfit"].split()).difference(HIDDEN)
+FUNCTION_WORDS = PROFILE["function_words"].split()
 # Below the words that puzzles draw on. It is applied after ranking, so no other word moves.
 UNFIT_FREQUENCY = 75
 

@@ -34,12 +34,23 @@ def test_english_hides_what_a_newspaper_would_not_print(word):
     assert word in builtin.hidden_words()
 
 
+def test_an_english_stored_without_those_marks_keeps_them_out_of_its_puzzles(tmp_path):
+    with ladderdb.Database(tmp_path / "words.db", create=True) as db:
+        words = db.dictionary("english", create=True)
+        words.add("nude rude ride hide thong thing think thank fanny funny runny runty".split())
+        found = words.puzzles(steps=2, count=3)
+        with pytest.raises(ladderdb.NoLadderError, match="Only 3 "):
+            words.puzzles(steps=2, count=4)
+    assert {it.solution[1] for it in found} == {"ride", "think", "runny"}
+
+
 def test_the_built_in_english_was_built_from_the_present_lists():
     profile = catalog.profile("en")
-    assert builtin.base_words() & {*profile.unfit.split(), *profile.function_words.split()} == set()
+    unfit = set(profile.unfit.split()).difference(builtin.hidden_words())
+    assert builtin.base_words() & {*unfit, *profile.function_words.split()} == set()
     lines = gzip.decompress(builtin.word_list("english").read_bytes()).decode().splitlines()
     frequency = dict(map(str.split, lines))
-    assert [word for word in profile.unfit.split() if float(frequency.get(word, 0)) > 75] == []
+    assert [word for word in unfit if float(frequency.get(word, 0)) > 75] == []
 
 
 # A dictionary, the words that release 1.1 put in its puzzles, and everyday words that look alike.

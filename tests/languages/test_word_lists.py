@@ -37,7 +37,8 @@ def test_english_hides_what_a_newspaper_would_not_print(word):
 def test_an_english_stored_without_those_marks_keeps_them_out_of_its_puzzles(tmp_path):
     with ladderdb.Database(tmp_path / "words.db", create=True) as db:
         words = db.dictionary("english", create=True)
-        words.add("nude rude ride hide thong thing think thank fanny funny runny runty".split())
+        for ladder in ("nude rude ride hide", "thong thing think thank", "fanny funny runny runty"):
+            words.add(ladder.split())
         found = words.puzzles(steps=2, count=3)
         with pytest.raises(ladderdb.NoLadderError, match="Only 3 "):
             words.puzzles(steps=2, count=4)

@@ -76,7 +76,8 @@ class Settings(NamedTuple):
 
 def listings(index: SqlIndex, length: int, words: Collection[str]) -> dict[str, Listing]:
     """The frequency and spellings of those of `words` that are listed."""
-    entries = index.entries(length, words)
+    # In order, one word after another is found on the same page of the index.
+    entries = index.entries(length, sorted(words))
     # Not only where the dictionary folds: in the middle of a write, it may just have ceased to.
     batch = index.reader.backend.batch(entries)
     spellings = dict(index.rows(statements.SPELLINGS, words=batch, length=length))

@@ -142,3 +142,21 @@ def test_the_notices_of_a_later_load_outlast_an_undo(db):
     words.undo(mistake)
     words.undo(first)
     assert {"first", "later"} <= exported(words)["notices"].keys()
+
+
+def test_a_change_of_settings_alone_counts_as_undone(db):
+    words = db.dictionary(create=True)
+    load(words, "cat")
+    french = load(words, "cat", language="fr").change
+    words.undo(french)
+    assert (words.info().language, undone(words)) == (None, {french})
+
+
+def test_the_undo_of_a_pruned_change_keeps_the_words_that_it_touched(db, make):
+    words = make("cat")
+    added = words.add(["cot"]).change
+    words.hide(["cot"])
+    unhidden = words.undo().change
+    words.undo(added)
+    db.prune(keep=2)
+    assert words.undo(unhidden).kept == ("cot",)

@@ -146,7 +146,8 @@ def _json(value: object) -> bytes:
 
 def _page(title: str, wording: Wording, scripts: str, *, is_dated: bool) -> bytes:
     source = (_STATIC / "site" / _PAGE).read_text(encoding="utf-8")
-    template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined)
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    template = environment.from_string(source)
     page = template.render(wording.for_game(), title=title, scripts=scripts, is_dated=is_dated)
     return page.encode(errors="replace")
 

@@ -6,6 +6,8 @@ python benchmarks/puzzles.py [PART]...
 import json
 from functools import partial
 
+import ladderdb
+
 import hard_lists
 from timing import (
     LADDERDB,
@@ -16,6 +18,7 @@ from timing import (
     row,
     run_parts,
     span,
+    timed,
 )
 
 MOST_MB = 250
@@ -58,6 +61,18 @@ def export(folder):
         row(f"{work}, peak memory", memory, "", "", f"under {MOST_MB} MB", run.peak_mb < MOST_MB)
 
 
+def few_words(folder):
+    """Once every pair has been used, a day must not cost more for having many days before it."""
+    words = ladderdb.Database(folder / "few.db", create=True).dictionary(create=True)
+    words.add(f"{first}{vowel}t" for first in "bchp" for vowel in "aio")
+
+    def plan(days):
+        schedule = partial(words.schedule, first="2027-01-01", days=days, steps=2, seed=1)
+        return min(timed(schedule)[0] for _ in range(5))
+
+    at_most("A schedule of 3,650 days from twelve words", plan(3650), "365 days", plan(365), 12)
+
+
 def dense_lists(folder):
     hard_lists.write(folder)
     for name, steps in (("chinese-letters", 1), ("chinese-pairs", 4), ("dna", "3-9")):
@@ -79,4 +94,4 @@ def dense_lists(folder):
 
 
 if __name__ == "__main__":
-    run_parts([uniform, export, dense_lists])
+    run_parts([uniform, export, few_words, dense_lists])

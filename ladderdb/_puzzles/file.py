@@ -361,6 +361,9 @@ def _checked_puzzle(entry: Entry, rules: Rules) -> Puzzle:
     steps, date = entry.get("steps"), entry.get("date")
     if isinstance(steps, str):
         raise InvalidInputError("its steps must be a number, without quotes.")
+    # pandas writes 3.0 in a column that has blanks.
+    if isinstance(steps, float) and steps.is_integer():
+        steps = int(steps)
     steps = 0 if steps is None else whole_number("steps", steps, 0, "steps")
     solution = strings("solution", entry.get("solution") or ())
     pinned, authored = entry.get("pinned") or False, entry.get("authored") or False
@@ -397,6 +400,7 @@ def _table_rows(text: Text) -> list[dict[str, Any]]:
         raise InvalidInputError(
             f"{text.name} is not a file of puzzles. Give the JSON of `ladderdb puzzle new --json`, "
             "or a table with a first row that names its columns: start and end, or ladder."
+            + "".join(f" {note}" for note in text.notes)
         )
     names, entries = _column_names(header, text.name), []
     for line, cells in rows:
@@ -450,7 +454,8 @@ def _row_entry(names: Sequence[str], cells: Sequence[str]) -> dict[str, Any]:
     if len(missing) == 2 and entry.keys() <= {"date", "steps"}:
         return {}
     if missing:
-        raise InvalidInputError(f"the puzzle has no {missing[0]}. Fill it in, or delete the row.")
+        lacking = "ladder" if "ladder" in names else missing[0]
+        raise InvalidInputError(f"the puzzle has no {lacking}. Fill it in, or delete the row.")
     return entry
 
 

@@ -220,7 +220,11 @@ class _Judge:
     def _check_solution(self, puzzle: Puzzle, pair: Pair, words: Words) -> None:
         """Raise unless the solution is a legal ladder between the ends, and fit to show."""
         if (words[0], words[-1]) != pair:
-            raise _Fault("solution_broken", "its solution does not run from its start to its end.")
+            raise _Fault(
+                "solution_broken",
+                "its solution does not run from its start to its end, but from "
+                f"{quoted(puzzle.solution[0])} to {quoted(puzzle.solution[-1])}.",
+            )
         if wrong := self._wrong_word(puzzle, words):
             raise _Fault("solution_broken", f"in its solution, {wrong}")
 

@@ -106,6 +106,14 @@ def test_missing_days_are_mentioned_and_can_be_filled(words, run, records_steps)
     assert all(it["steps"] == WEEK[day(it).weekday()] for it in after[:-1])
 
 
+def test_a_missing_day_gets_the_par_of_the_nearest_like_weekday(load):
+    file = [
+        {"start": "cat", "end": end, "date": f"2027-01-{day:02}"}
+        for day, end in [(1, "cot"), (15, "cog"), (21, "dog")]
+    ]
+    assert load("cat cot cog dog").reject(file, "2027-01-22")[-1].steps == 2
+
+
 def test_extending_gives_what_planning_all_at_once_would_have(words, run):
     done = run("puzzle schedule --extend a.json --days 25 -o a.json")
     assert done.lines == ["Added 25 days: 2027-02-10 to 2027-03-06. Wrote a.json."]
@@ -123,8 +131,9 @@ def test_extending_keeps_the_settings_and_goes_round_a_pin(load, run):
     assert [it.date for it in longer] == [f"2027-01-0{n}" for n in range(1, 10)]
     assert [it.pinned for it in longer] == [n == 5 for n in range(1, 10)]
     assert {(it.steps, it.count, it.rules) for it in longer} == {(3, 1, rules)}
-    later = words.schedule(extend="a.json", days=1, first="2027-02-01", steps=2)
+    later = words.schedule(extend="a.json", days=1, first="2027-02-01", steps=2, seed="new")
     assert (later[-1].date, later[-1].steps) == ("2027-02-01", 2)
+    assert words.schedule(extend="a.json", days=6, unique=True, rules=rules) == longer
     assert "--move" in run("puzzle schedule --extend a.json --days 1 --move resize").err
 
 
@@ -165,6 +174,8 @@ def test_a_pin_gets_a_new_solution_or_par_but_never_another_pair(load, run):
         [entry] = entries("a.json")
         assert (entry["solution"], entry["pinned"]) == (solution.split(), True)
         assert entry["steps"] == len(entry["solution"]) - 1
+        afresh = words.puzzles(start="cat", end="dog")[0]
+        assert (entry["count"], entry["difficulty"]) == (afresh.count, afresh.difficulty)
     words.hide(["dog"])
     refused = run("puzzle repair a.json --first 2027-01-01 -o a.json")
     assert (refused.code, "'dog' is hidden" in refused.err) == (1, True)
@@ -179,6 +190,7 @@ def test_a_pin_gets_a_new_solution_or_par_but_never_another_pair(load, run):
     ("keys", "pinned", "warning"),
     [
         ({}, "bat cog", None),
+        ({"start": "bat", "end": "cot", "length": 3, "unique": True}, "bat cot", None),
         ({}, "dig cat", "has the same pair as 2027-01-01"),
         ({}, "cat bag", "shares an end word with 2027-01-01"),
         ({}, "cot pig", "shares three steps in a row with 2027-01-01"),
@@ -188,7 +200,7 @@ def test_a_pin_gets_a_new_solution_or_par_but_never_another_pair(load, run):
         ({"start": "cat"}, "bat cog", "does not start with 'cat'"),
         ({"end": "dig"}, "bat cog", "does not end with 'dig'"),
         ({"length": "4"}, "bat cog", "other ends than of 4 letters"),
-        ({"rules": {"within": "easy"}}, "bat cog", "lacks the tag"),
+        ({"rules": {"within": "easy"}}, "bat cot", "lacks the tag"),
     ],
 )
 def test_a_pin_that_breaks_a_rule_is_kept_with_a_warning(load, run, keys, pinned, warning):
@@ -258,6 +270,7 @@ def test_a_played_day_stays_and_never_fails_an_export(load, run):
     earlier = run("puzzle repair a.json --first 2027-01-02 -o a.json")
     assert "Players lose their games" in earlier.err
     assert "changes 1 such day" in earlier.err
+    assert run("puzzle repair a.json --first 2027-01-02 -o a.json").err == ""
     assert document()["published_before"] == "2027-01-02"
 
 
@@ -310,6 +323,14 @@ def test_clues_follow_their_words_through_a_repair(load):
     words.hide(["cot"])
     words.repair("a.json", first="2027-01-01", output="a.json")
     assert entries("a.json")[0]["clues"] == ["Pet", None, "Tooth"]
+
+
+def test_puzzles_without_dates_may_share_words(load):
+    words = load("cat cot cog cob")
+    file = [{"start": "cat", "end": "cog", "steps": 2}, {"start": "ab", "end": "bc", "steps": 2}]
+    mended = words.repair(file)
+    assert mended[0].solution == ("cat", "cot", "cog")
+    assert (ends(mended[1]), mended[1].date, mended.relaxed) == ({"cat", "cob"}, None, ())
 
 
 def test_a_repair_of_a_unique_file_sets_only_puzzles_with_one_solution(load):

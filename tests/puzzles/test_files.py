@@ -35,7 +35,7 @@ def days(words, source):
     [
         '{"puzzles": [{"start": "lead", "end": "gold"}]}',
         '\ufeff[{"start": "LEAD", "end": "gold", "steps": null}]',
-        '{"start": "lead", "end": "gold"}',
+        '{"start": "lead", "end": "gold", "steps": 3.0}',
         '{"from": "lead", "to": "gold"}\n',
         "start,end\nlead,gold\n",
         "Our puzzles\n\nStart word;Goal word;Start;Goal;Par\r\n;;Lead;Gold;3,0\r\n;;;;\r\n",
@@ -105,6 +105,9 @@ def test_a_workbook_is_read_with_its_own_dates(words, run):
     book.save("year.xlsx")
     assert days(words, "year.xlsx") == TWO_DAYS
     assert run("puzzle audit year.xlsx").err.count("Ideas") == 1
+    book.move_sheet("Ideas", -1)
+    book.save("year.xlsx")
+    assert "Ideas" in run("puzzle audit year.xlsx").err
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.json"])

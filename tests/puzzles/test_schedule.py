@@ -10,6 +10,7 @@ import networkx as nx
 import pytest
 
 import ladderdb
+from ladderdb._puzzles import schedule
 
 import oracle
 
@@ -190,3 +191,47 @@ def test_bad_arguments_are_named(load, run, wrong, named):
     load("cat cot cog")
     refused = run(f"puzzle schedule --first 2027-01-01 --days 2 --steps 2 {wrong}")
     assert (refused.code, named in refused.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("pinned", "apart", "relaxed"),
+    [
+        ("cat bat", 30, ("end_words",)),
+        ("cat bat", 31, ()),
+        ("cot pig", 90, ("shared_steps",)),
+        ("cot pig", 91, ()),
+    ],
+)
+def test_a_repeat_is_allowed_from_the_31st_or_the_91st_day(load, pinned, apart, relaxed):
+    words = load("bat cat cot cog dog dig pig")
+    file = [{"start": "cat", "end": "dig", "date": "2027-06-01"}]
+    for days in (apart, -apart):
+        date = datetime.date(2027, 6, 1) + datetime.timedelta(days)
+        assert words.pin(file, date, *pinned.split()).relaxed == relaxed
+
+
+def test_pairs_that_must_repeat_are_put_as_far_apart_as_can_be(load):
+    planned = load("cat cot cog dog dig").schedule(first="2027-01-01", days=12, steps=2, seed=1)
+    pairs = [frozenset((it.start, it.end)) for it in planned]
+    assert pairs == pairs[:3] * 4
+    assert len(set(pairs)) == 3
+
+
+def test_rarer_words_are_used_before_a_rule_gives_way(load, monkeypatch):
+    monkeypatch.setattr(schedule, "_MOST_TRIED", 20)
+    words = load({word: rank for rank, word in enumerate(random.Random(0).sample(LISTED, 300))})
+    wishes = {"first": "2027-01-01", "days": 20, "steps": 4, "seed": 1}
+    assert words.schedule(**wishes).relaxed == ()
+    monkeypatch.setattr(schedule, "LAST_TIER", 0)
+    assert words.schedule(**wishes).relaxed != ()
+
+
+def test_a_schedule_may_end_on_the_last_day_that_there_is(load):
+    assert load("cat cot cog").schedule(first="9999-12-29", days=3, steps=2)[2].date == "9999-12-31"
+
+
+def test_no_day_is_made_to_begin_with_a_hidden_word(load):
+    words = load("cat cot cog")
+    words.hide(["cat"])
+    with pytest.raises(ladderdb.InvalidInputError, match=r"'cat'.* is hidden"):
+        words.schedule(first="2027-01-01", days=1, steps=2, start="cat")

@@ -31,10 +31,17 @@ class PatternGraph:
     Chinese words would make fifty million of them. This grows in step with the list.
     """
 
-    def __init__(self, words: Sequence[str], length: int, letters: Letters) -> None:
+    def __init__(
+        self,
+        words: Sequence[str],
+        length: int,
+        letters: Letters,
+        coded: tuple[NDArray[np.uint32], list[str]] | None = None,
+    ) -> None:
+        """`coded` is what `letter_codes` gives for these words, if the caller has it already."""
         self.words = words
         self._split = letters.split
-        codes, self.alphabet = letter_codes(words, length, letters)
+        codes, self.alphabet = coded or letter_codes(words, length, letters)
         self.members, self.places = shared_patterns(codes)
         self.patterns = self._patterns_of_words()
 

@@ -40,17 +40,23 @@ class WordTable:
     Copying rows and decoding them together is much faster than joining Python's strings.
     """
 
-    def __init__(self, lines: str, count: int, length: int, letters: Letters) -> None:
-        """`lines` are `count` words, each followed by a line feed."""
+    def __init__(self, codes: Codes, alphabet: Sequence[str] = ()) -> None:
+        """Takes what `letter_codes` gives."""
+        self.rows = np.full((len(codes), codes.shape[1] + 1), ord("\n"), "<u4")
+        self.rows[:, :-1] = codes
         self._letter_of_code: dict[int, str] = {}
-        if len(lines) == count * (length + 1):
-            self.rows = np.frombuffer(lines.encode("utf-32-le"), "<u4").reshape(count, length + 1)
-        else:
-            # Some letters are several characters, so one character stands in for each.
-            numbers, alphabet = letter_codes(lines.split("\n")[:-1], length, letters)
-            self.rows = np.full((count, length + 1), ord("\n"), "<u4")
-            self.rows[:, :-1] = numbers + _FIRST_STAND_IN
+        if any(len(letter) > 1 for letter in alphabet):
+            # The codes are then places in the alphabet, and a character stands in for each.
+            self.rows[:, :-1] += _FIRST_STAND_IN
             self._letter_of_code = dict(enumerate(alphabet, _FIRST_STAND_IN))
+
+    @classmethod
+    def of_lines(cls, lines: str, count: int, length: int, letters: Letters) -> WordTable:
+        """From `count` words, each followed by a line feed."""
+        if len(lines) != count * (length + 1):
+            return cls(*letter_codes(lines.split("\n")[:-1], length, letters))
+        # Each letter is one character, so the text need not be split into words.
+        return cls(np.frombuffer(lines.encode("utf-32-le"), "<u4").reshape(count, -1)[:, :-1])
 
     def words(self, which: Numbers) -> list[str]:
         return self.spelled(self.rows.take(which, axis=0))
@@ -79,8 +85,9 @@ class LengthRows:
     """Works out the rows of the index for words of one length, which must be given in order."""
 
     def __init__(self, words: Sequence[str], length: int, letters: Letters) -> None:
-        self.graph = graph = PatternGraph(words, length, letters)
-        self._table = WordTable("\n".join([*words, ""]), len(words), length, letters)
+        coded = letter_codes(words, length, letters)
+        self.graph = graph = PatternGraph(words, length, letters, coded)
+        self._table = WordTable(*coded)
         self._sizes = graph.members.sizes()
         self.crowded = np.zeros(len(words), dtype=bool)
         self.crowded[graph.members.gather(np.flatnonzero(self._sizes > schema.CROWD))] = True
@@ -234,7 +241,8 @@ def change(writer: Writer, length: int, new: Listings, gone: AbstractSet[str]) -
     old_components = np.fromstring(numbers, dtype=np.int64, sep=" ")
     stored = np.concatenate((old_components, np.full(len(new.words), ALONE)))
     # A word's number is its row in this table: first the stored words, and then the new.
-    table = WordTable("\n".join([text, *new.words, ""]), len(stored), length, writer.letters)
+    lines = "\n".join([text, *new.words, ""])
+    table = WordTable.of_lines(lines, len(stored), length, writer.letters)
     everything = np.arange(len(stored))
     is_new, is_gone = everything >= len(old_components), np.zeros(len(stored), dtype=bool)
     if gone:

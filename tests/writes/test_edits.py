@@ -153,3 +153,22 @@ def test_a_merge_writes_only_the_rows_that_change(tmp_path):
             changed = {row[2] for row in set(spy.execute("SELECT * FROM ladderdb_words")) - before}
             assert {word for (word,) in spy.execute("SELECT word FROM written")} == changed
             assert 25 < len(changed) < 300
+
+
+@pytest.mark.parametrize("letters", ["", "ab,ch"])
+def test_the_size_of_a_loads_batches_changes_no_row(tmp_path, monkeypatch, letters):
+    rng = random.Random(7)
+    counted = oracle.random_frequencies(rng, oracle.random_words(rng, 300, "abché", (3, 4)))
+
+    def rows(name):
+        with ladderdb.Database(tmp_path / name, create=True) as db:
+            words = db.dictionary(create=True)
+            words.load(counted, list(counted), fold="accents", letters=letters)
+        with closing(sqlite3.connect(tmp_path / name)) as file:
+            tables = ("ladderdb_words", "ladderdb_patterns")
+            return [file.execute(f"SELECT * FROM {it}").fetchall() for it in tables]
+
+    whole = rows("whole.db")
+    monkeypatch.setattr(bulk, "_ROWS_PER_BATCH", 7)
+    monkeypatch.setattr("ladderdb._wordlists.wordlist._WORDS_BEFORE_SORTING", 7)
+    assert rows("batched.db") == whole

@@ -180,12 +180,15 @@ def _inflected(index: Index, length: int, listed: WordsOfLength) -> set[str]:
     return {word for word in longer if word[-1] in endings}
 
 
+# A solution with a rare word or a folded step is as bad as both of the other flaws.
+HARD_SOLUTION = 2
+
+
 def flaws(
     graph: MoveGraph, words: Vocabulary, anchor: int, partners: Numbers, steps: Numbers, easy: Mask
 ) -> Numbers:
     """How poor a puzzle each of `partners` makes with `anchor`. 0 is best."""
-    # A solution with a rare word or a folded step is as bad as both of the other flaws.
-    found = np.where(easy, 0, 2)
+    found = np.where(easy, 0, HARD_SOLUTION)
     found += words.inflected[partners] | words.inflected[anchor]
     found += _look_alike(graph, anchor, partners, steps)
     return found
@@ -425,7 +428,7 @@ class EligiblePairs:
             request.seed, map(self.graph.words.__getitem__, in_play.tolist())
         )
         self._too_near = np.zeros(len(anchors), dtype=bool)
-        self._in_print = False
+        self._in_print = self._is_narrowed = False
 
     def by_solution(self, first_tier: int = 0) -> Iterator[EligiblePairs]:
         """Ever wider parts of these pairs, by how good a solution each has. The last is all.
@@ -444,6 +447,7 @@ class EligiblePairs:
                     part = copy(self)
                     part.vocabulary = words._replace(allowed=fit, familiar=fit)
                     part._in_print = in_print
+                    part._is_narrowed = in_print or not np.array_equal(fit, words.allowed)
                     yield part
 
     def pair(self, anchor: int, partner: int) -> Pair:
@@ -477,14 +481,19 @@ class EligiblePairs:
         while some := list(islice(waiting, SOURCES)):
             if batch := self._search(np.array(some, dtype=np.intp)):
                 yield batch
+            elif self._is_narrowed:
+                # Its few pairs are not worth a search from every anchor. A wider part has them.
+                return
 
     def _search(self, anchors: Numbers) -> Batch | None:
         wanted, words = self._request.steps, self.vocabulary
         reaches = []
         near: list[tuple[Numbers, Bits]] = []
         farthest = np.zeros(SOURCES, dtype=np.intp)
+        # Where only easy ladders count, it saves a third of the work not to trace the others.
+        allowed = np.ones_like(words.allowed) if self._in_print else words.allowed
         for level in distance_levels(
-            self.graph, anchors, words.allowed, words.familiar, unique=self._request.unique
+            self.graph, anchors, allowed, words.familiar, unique=self._request.unique
         ):
             self._deadline.check()
             ends = np.flatnonzero((level.reached != 0) & self._ends)

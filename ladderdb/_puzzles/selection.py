@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import datetime
 import math
+from bisect import insort
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -22,6 +23,7 @@ from ladderdb._model.progress import Progress
 from ladderdb._model.puzzles import Puzzle, Puzzles
 from ladderdb._model.rules import CLASSIC, RULES, changed
 from ladderdb._puzzles.candidates import (
+    HARD_SOLUTION,
     LAST_TIER,
     Batch,
     EligiblePairs,
@@ -207,6 +209,8 @@ CYCLE = 1024
 _PLENTY = 16 * CYCLE
 # After this many anchors without a flawless pair of the day's par, the best so far will do.
 _DAILY_PATIENCE = 640
+# How many of a day's pairs are solved and compared, if none has a familiar solution.
+_DAILY_COMPARED = 128
 
 
 class _Choice(NamedTuple):
@@ -237,9 +241,9 @@ def _daily_pair(solver: Solver, request: Request, day: datetime.date) -> Pair | 
     asked = request, solver.word_filter, tuple(solver.rules.moves)
     remember = solver.index.remember
     if remember(("plenty of pairs", asked), 500, lambda: _has_plenty(solver, request)):
-        for eligible in chain.from_iterable(it.by_solution() for it in _groups(solver, request)):
-            if pair := _from_class(eligible, request, day):
-                return pair
+        for eligible in _groups(solver, request):
+            if choices := _from_class(eligible, request, day):
+                return _most_familiar(solver, eligible, choices)
     pairs = remember(("daily pairs", asked), 200 * CYCLE, lambda: _taking_turns(solver, request))
     return pairs[day.toordinal() % len(pairs)] if pairs else None
 
@@ -285,15 +289,15 @@ def _taking_turns(solver: Solver, request: Request) -> list[Pair]:
     return sorted(pairs, key=lambda pair: hashed(request.seed, *pair))
 
 
-def _from_class(eligible: EligiblePairs, request: Request, day: datetime.date) -> Pair | None:
-    """The best pair of the day's class, trying the anchors in an order that the day decides."""
+def _from_class(eligible: EligiblePairs, request: Request, day: datetime.date) -> list[_Choice]:
+    """Pairs of the day's class, best first. Anchors are tried in an order that the day decides."""
     anchors, hashes = eligible.anchors, eligible.hashes
     shuffled = mixed(hashes[anchors] + np.uint64(hashed(request.seed, day)))
     anchors = anchors[np.lexsort((shuffled, eligible.vocabulary.inflected[anchors]))]
     # The par is drawn first, or the longest would win nearly always.
     pars = request.steps.most - request.steps.least + 1
     drawn = request.steps.least + hashed(request.seed, day, "steps") % pars
-    best: _Choice | None = None
+    choices: list[_Choice] = []
     every = chain.from_iterable(map(eligible.partners, eligible.batches(anchors)))
     for tried, partners in enumerate(every):
         classes = mixed(hashes[partners.words] + hashes[partners.anchor]) % np.uint64(CYCLE)
@@ -306,17 +310,23 @@ def _from_class(eligible: EligiblePairs, request: Request, day: datetime.date) -
                 strict=True,
             ):
                 pair = eligible.pair(todays.anchor, word)
-                choice = _Choice(flaws, abs(steps - drawn), pair)
-                if either_way(pair) not in request.excluded and _is_better(choice, best):
-                    best = choice
-        if best and (best.flaws == best.steps_off == 0 or tried >= _DAILY_PATIENCE):
+                if either_way(pair) not in request.excluded:
+                    # The words are not compared, or those that begin with `a` would often win.
+                    choice = _Choice(flaws, abs(steps - drawn), pair)
+                    insort(choices, choice, key=lambda it: (it.flaws, it.steps_off))
+        if choices and (choices[0].flaws == choices[0].steps_off == 0 or tried >= _DAILY_PATIENCE):
             break
-    return best.pair if best else None
+    return choices[:_DAILY_COMPARED]
 
 
-def _is_better(choice: _Choice, best: _Choice | None) -> bool:
-    """Fewer flaws win, then the nearer par. The words are not compared, or `a` would often win."""
-    return not best or (choice.flaws, choice.steps_off) < (best.flaws, best.steps_off)
+def _most_familiar(solver: Solver, eligible: EligiblePairs, choices: Sequence[_Choice]) -> Pair:
+    """The first choice or, if its solution may have a rare word, the one with the least rare."""
+    if choices[0].flaws < HARD_SOLUTION:
+        return choices[0].pair
+    graph, words, pairs = eligible.graph, eligible.vocabulary, [it.pair for it in choices]
+    found = dict(in_bulk(solver, graph, words, pairs))
+    tiers = dict(zip(graph.words, words.tier.tolist(), strict=True))
+    return min(pairs, key=lambda it: max(tiers[word] for word in found[it].best or it))
 
 
 _FIRST_ANCHORS = 512

@@ -8,6 +8,7 @@ import networkx as nx
 import pytest
 
 import ladderdb
+from ladderdb._puzzles import selection
 
 import oracle
 
@@ -88,3 +89,17 @@ def test_a_rule_of_zero_has_a_puzzle_of_its_own(load, order):
     words = load(listed)
     found = [words.puzzles(steps=2, date="2027-01-02", rules=it)[0] for it in rules][::order]
     assert pairs(found) == [{"cat", "cog"}, {"hen", "pin"}]
+
+
+def test_a_day_without_a_familiar_solution_gets_the_least_rare(load, monkeypatch):
+    monkeypatch.setattr(selection, "_PLENTY", 1)
+    monkeypatch.setattr(selection, "CYCLE", 64)
+    ranked = random.Random(0).sample(MANY, len(MANY))
+    words = load({word: len(ranked) - at for at, word in enumerate(ranked)}).snapshot()
+
+    def rarest_ranks():
+        return [max(map(ranked.index, it.solution)) for it in series(words, 10, steps="7-9")]
+
+    compared = rarest_ranks()
+    monkeypatch.setattr(selection, "_DAILY_COMPARED", 1)
+    assert sum(compared) < sum(rarest_ranks())

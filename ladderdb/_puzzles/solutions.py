@@ -160,7 +160,8 @@ def _shortest_of(solver: Solver, pair: Pair) -> Shortest | None:
     every_way, offered = _ladders(solver, pair)
     if every_way is None:
         return None
-    return Shortest(every_way.steps, every_way.count(), offered and solver.best_of(offered, None))
+    best = solver.best_of(offered, None) if offered else None
+    return Shortest(every_way.steps, every_way.count(), best)
 
 
 def _ladders(solver: Solver, pair: Pair) -> tuple[ShortestDag | None, ShortestDag | None]:

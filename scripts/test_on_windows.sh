@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Run tests on Windows's Python, under Wine. It needs `wine`, `micromamba` and Python 3.11 or later.
+# Run tests on Windows's Python, under Wine. It needs `micromamba`, Python 3.11 or later, and
+# Debian's packages wine, wine64 and gcc-mingw-w64-x86-64-win32.
 #
 #     scripts/test_on_windows.sh                     # every test that needs no server or browser
 #     scripts/test_on_windows.sh tests/cli -k pipe   # arguments for pytest
@@ -22,6 +23,14 @@ if [ ! -d "$home/python" ]; then
     rm -rf "$home/python/lib"
 fi
 
+# Extensions in Rust, such as pydantic and calamine, get random bytes from a library that Wine 8 lacks.
+[ -f "$home/python/bcryptprimitives.dll" ] ||
+    x86_64-w64-mingw32-gcc -shared -x c - -o "$home/python/bcryptprimitives.dll" <<'END'
+#include <windows.h>
+#include <ntsecapi.h>
+__declspec(dllexport) BOOL ProcessPrng(BYTE *to, SIZE_T size) { return RtlGenRandom(to, size); }
+END
+
 # pip judges markers by this system, so colorama and tzdata, which only Windows needs, are named.
 wanted=$(python3 - <<'END'
 import tomllib
@@ -31,8 +40,7 @@ with open("pyproject.toml", "rb") as file:
 extras = project["optional-dependencies"]
 for_tests = "httpx hypothesis networkx openpyxl pandas pytest colorama tzdata".split()
 for_ladderdb = [*project["dependencies"], *extras["fast"], *extras["languages"], *extras["server"]]
-# Newer releases of pydantic call a library that Wine 8 lacks.
-print(*for_ladderdb, *for_tests, "pydantic==2.5.3", sep="\n")
+print(*for_ladderdb, *for_tests, sep="\n")
 END
 )
 if [ "$wanted" != "$(cat "$home/installed.txt" 2>/dev/null)" ]; then

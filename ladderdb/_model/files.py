@@ -21,9 +21,9 @@ def opened(path: str | os.PathLike[str]) -> BufferedReader:
     except (FileNotFoundError, NotADirectoryError):
         cure = "Download it first." if "://" in name else "Check the path."
         raise NotFoundError(f"There is no file {name}. {cure}") from None
-    except IsADirectoryError:
-        raise InvalidInputError(f"{name} is a folder. Name the files in it.") from None
     except (OSError, ValueError) as error:
+        if os.path.isdir(path):  # which Windows reports as a lack of permission
+            raise InvalidInputError(f"{name} is a folder. Name the files in it.") from None
         raise unreadable(name, error, "Check its permissions.") from None
 
 
@@ -97,7 +97,7 @@ def _is_stream(path: str) -> bool:
     """A pipe or a device has nothing to replace, and /dev/stdout may be a log being added to."""
     if path in ("/dev/stdout", "/dev/stderr") or path.startswith("/dev/fd/"):
         return True
-    return os.path.exists(path) and not os.path.isfile(path)
+    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
 
 
 def _write(path: str | os.PathLike[str], lines: Iterable[str]) -> None:
@@ -115,8 +115,6 @@ def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
         said = f"Cannot write {printable(str(path))}"
         if error.errno in (errno.ENOENT, errno.ENOTDIR):
             raise NotFoundError(f"{said}: its folder does not exist. Create it first.") from None
-        if error.errno == errno.EISDIR:
-            raise InvalidInputError(f"{said}: it is a folder. Name a file to write.") from None
         raise StorageError(
             f"{said}: {error.strerror}. Check the folder's permissions and free space."
         ) from None

@@ -67,6 +67,8 @@ def redacted(text: str) -> str:
         text = re.sub(r"(:/+[^\s:/]*:)(?!\d+/[^\s@]*\?\w+=)\S*@", r"\1***@", text)
         # One with spaces runs on to the line's last @, so a port must not be taken for its start.
         text = re.sub(r"(:/+[^\s:/\[]*:)(?!\*{3}@|\d+[/?,]).*@", r"\1***@", text)
+        # Where Windows has taken the URL for a path, its slashes are backslashes.
+        text = re.sub(r"(\w\w:\\+[^\s:\\]*:).*@", r"\1***@", text)
     if "=" in text:
         text = re.sub(r"(?i)(password ?= ?)(?:'[^']*'|(?:[^\s&]|&(?!\w+=))+)", r"\1***", text)
     return text

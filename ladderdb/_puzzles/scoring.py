@@ -11,7 +11,7 @@ import json
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import fields
 from itertools import chain
 from typing import IO, Any, NamedTuple, cast
@@ -54,12 +54,19 @@ def score(
 ) -> Score:
     """`reading` opens the dictionary, for about so many searches."""
     write = _writer(output)
-    with _rows(replies, progress) as (name, notes, rows):
+    with ExitStack() as source:
+        name, notes, rows = source.enter_context(_rows(replies, progress))
         windows = _windows(rows, answer)
         first = next(windows)
         with reading(len(first)) as index:
             scorer = _Scorer(Solver(index, rules), name, answer)
-            write(scorer.judge_all(chain([first], windows)))
+
+            def judged_rows() -> Judged:
+                yield from scorer.judge_all(chain([first], windows))
+                # The output may replace the source, and Windows replaces no file that is open.
+                source.close()
+
+            write(judged_rows())
     return scorer.score(notes)
 
 

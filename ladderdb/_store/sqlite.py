@@ -75,7 +75,8 @@ class SQLite(Backend):
             with suppress(OSError, ValueError):
                 if not isinstance(path, int) and os.path.realpath(path) == own:
                     return True
-                if os.path.samestat(os.stat(path), os.stat(own)):
+                # Windows gives the number 0 to a pipe, and to a file that it cannot identify.
+                if (status := os.stat(path)).st_ino and os.path.samestat(status, os.stat(own)):
                     return True
         return False
 

@@ -345,7 +345,7 @@ class Content:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (LadderDBError, MemoryError):
+        except (LadderDBError, MemoryError, ImportError):
             raise
         # Between them the unpackers raise a dozen unrelated types for damaged input.
         except Exception as error:

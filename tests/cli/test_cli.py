@@ -8,7 +8,7 @@ import pytest
 
 import ladderdb
 
-from support import LADDERDB, spawn
+from support import LADDERDB, spawn, unix_only
 
 WORDS = "hot dot dog lot log cog emu hit żółw"
 
@@ -145,5 +145,6 @@ def test_the_shells_rules_also_hold_for_match(run, words):
 @pytest.mark.parametrize(
     ("line", "code"), [("load - <&-", 2), ("solve hit cog >&-", 0), ("solve hit cgo 2>&-", 3)]
 )
+@unix_only
 def test_a_closed_stream_does_not_change_the_answer(words, line, code):
     assert subprocess.run(["sh", "-c", f'"$@" {line}', "sh", *LADDERDB]).returncode == code

@@ -1,5 +1,6 @@
 """What `load --language` supplies, and that each option overrules it."""
 
+import os
 import sys
 
 import pytest
@@ -102,7 +103,8 @@ def test_the_first_folder_wins_and_then_the_usual_region(install, tmp_path, monk
     for code in ("pt_BR", "pt_PT", "sv_FI", "it_IT"):
         install(code, "0\n", tmp_path / "second")
     install("it_CH", "0\n", tmp_path / "first")
-    monkeypatch.setenv("DICPATH", f"{tmp_path}/missing:{tmp_path}/first:{tmp_path}/second")
+    folders = (str(tmp_path / name) for name in ("missing", "first", "second"))
+    monkeypatch.setenv("DICPATH", os.pathsep.join(folders))
     chosen = [_languages.language(code).dictionary().stem for code in ("pt", "PT-br", "sv", "it")]
     assert chosen == ["pt_PT", "pt_BR", "sv_FI", "it_CH"]
 

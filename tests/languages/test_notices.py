@@ -10,7 +10,7 @@ import ladderdb
 from ladderdb._wordlists import notices
 
 from hunspell.spelling import installed
-from support import need
+from support import need, unix_only
 
 DIC = "3\ncat\ncot\ncog\n"
 PUZZLES = {
@@ -60,6 +60,7 @@ def test_debians_russian_has_its_own_notice_and_no_other_dictionarys():
     assert "sk-spell" not in text
 
 
+@unix_only
 def test_a_package_is_found_through_links_and_its_licences_come_in_full(tmp_path, monkeypatch):
     monkeypatch.setattr(notices, "_SYSTEM", tmp_path.resolve())
     files = {

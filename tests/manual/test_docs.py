@@ -13,7 +13,7 @@ import pytest
 
 import ladderdb
 
-from support import ROOT, commands
+from support import ROOT, commands, unix_only
 
 CONTRIBUTING = ROOT / "CONTRIBUTING.md"
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -50,6 +50,7 @@ def run_console(block):
 
 
 @pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
+@unix_only
 def test_examples(page):
     names = {}
     for kind, block in examples(page):

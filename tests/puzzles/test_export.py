@@ -110,7 +110,7 @@ def test_a_site_carries_the_notices_of_the_built_in_list(words, run):
 
 def test_a_site_carries_the_notices_that_it_is_given(words, run):
     Path("a.json").write_text(json.dumps({"puzzles": [CAT]}))
-    Path("one.txt").write_text("© Žofie\r\nAll yours.", encoding="utf-16")
+    Path("one.txt").write_text("© Žofie\r\nAll yours.", encoding="utf-16", newline="")
     Path("two.txt").write_text("Thanks.")
     export = "puzzle export a.json --format site -o public --notice one.txt --notice"
     assert run(export, "two.txt").code == 0

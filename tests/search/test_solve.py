@@ -109,9 +109,9 @@ def test_the_graph_holds_only_words_and_moves_on_a_shortest_ladder(make):
     [
         ("cat", "warm", Rules(), "different_lengths", "3 and 4 letters"),
         ("cat", "emu", Rules(), "disconnected", "one change from 'emu'"),
-        ("cat", "pie", Rules(), "disconnected", "no chain"),
+        ("cat", "pie", Rules(), "disconnected", "changes alone"),
         ("cta", "dog", Rules(), "disconnected", "Did you mean 'cat'"),
-        ("cat", "pie", Rules(avoid=["cot"]), "disconnected", "no chain"),
+        ("cat", "pie", Rules(avoid=["cot"]), "disconnected", "changes alone"),
         ("cat", "dog", Rules(avoid=["cot"]), "rules", "without avoid"),
         ("cat", "dog", Rules(max_steps=2), "rules", "one of 3 steps"),
         ("cat", "dug", Rules(), "rules", "include_hidden=True"),

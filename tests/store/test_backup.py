@@ -61,7 +61,8 @@ def test_a_backup_never_replaces_a_database_in_use(cli, backed_up):
     with ladderdb.Database("other.db", create=True) as other:
         other.dictionary(create=True).add(["emu"])
         assert cli("db backup other.db --force").code == 2
-        assert cli("db backup link.db --force").code == 2
+        if Path("link.db").is_symlink():  # Wine makes none
+            assert cli("db backup link.db --force").code == 2
     assert words_in(cli, "other.db") == ["emu"]
 
 
@@ -72,6 +73,7 @@ def test_a_backup_needs_a_files_name_in_a_folder_that_exists(cli, backed_up, pat
     assert sorted(os.listdir()) == before
 
 
+@unix_only
 def test_a_backup_may_lie_in_a_folder_with_any_name(db, make):
     words, folder = make("cat"), Path(os.fsdecode(b"50% ?#'\xff"))
     folder.mkdir()

@@ -87,9 +87,10 @@ def test_readers_answer_from_the_old_list_until_a_replace_commits(make, location
 
 
 READER = """
-import select, sys, ladderdb
+import sys, threading, ladderdb
+(until_closed := threading.Thread(target=sys.stdin.read)).start()
 last, held = None, ladderdb.Database(sys.argv[1]).dictionary()
-while not select.select([sys.stdin], [], [], 0)[0]:
+while until_closed.is_alive():
     with ladderdb.Database(sys.argv[1]) as db:
         for words in (held, db.dictionary()):
             ladder = " ".join(words.solve("aaaa", "zzzz").words)

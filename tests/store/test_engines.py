@@ -160,7 +160,7 @@ def test_a_url_may_hold_any_sign_and_its_password_is_never_shown(postgres):
 @pytest.mark.parametrize(
     ("url", "file"),
     [
-        (sa.URL.create("sqlite", database="50% a?b.db"), "50% a?b.db"),
+        (sa.URL.create("sqlite", database="50% a#b.db"), "50% a#b.db"),
         (sa.make_url("sqlite:///file:words.db?uri=true"), "words.db"),
     ],
 )
@@ -174,7 +174,10 @@ def test_a_sqlite_engine_stands_for_its_file(url, file):
     [
         lambda: sa.create_engine("sqlite://"),
         lambda: sa.create_engine("sqlite:///file:it?mode=memory&uri=true", poolclass=sa.NullPool),
-        lambda: sa.create_engine("postgresql+psycopg_async://me:secret@/words"),
+        pytest.param(
+            lambda: sa.create_engine("postgresql+psycopg_async://me:secret@/words"),
+            id="postgresql for asyncio",
+        ),
         lambda: sa.make_url("mysql://me:secret@/words"),
         lambda: sa.create_mock_engine("postgresql://me:secret@/words", print),
     ],

@@ -10,6 +10,8 @@ import pytest
 import ladderdb
 from ladderdb._search.deadline import Deadline
 
+from support import unix_only
+
 COUNTING = "WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < {})"
 # Each takes a minute or more, and needs little memory.
 LONG = """
@@ -75,6 +77,7 @@ def test_a_deadline_that_passes_as_a_statement_ends_spoils_no_later_one(reader, 
         assert reader.rows(brief) == [(3000,)]
 
 
+@unix_only
 def test_ctrl_c_is_not_taken_for_a_timeout(reader):
     # A suite that runs in the background inherits an ignored SIGINT.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)

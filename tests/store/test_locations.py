@@ -13,7 +13,7 @@ import ladderdb
 from ladderdb._store.sqlite import file_uri
 
 from postgres_server import GUARDED
-from support import LADDERDB, ROOT
+from support import LADDERDB, ROOT, unix_only
 
 # Each holds the mark on both sides of its odd characters, so half a leak shows too.
 MARK = "s3cr3t"
@@ -24,13 +24,17 @@ def files():
     return sorted(name for name in os.listdir() if name != ".stdin")
 
 
-@pytest.mark.parametrize("name", ["a?b.db", "a#b.db", "100%25.db", "a b:c.db", "żółw.db", "file:a"])
+NAMES_ON_UNIX = [pytest.param(it, marks=unix_only) for it in ("a?b.db", "a b:c.db", "file:a")]
+
+
+@pytest.mark.parametrize("name", ["a#b.db", "100%25.db", "żółw.db", *NAMES_ON_UNIX])
 def test_a_path_means_the_file_of_exactly_that_name(run, name):
     assert run("add cat --db", name).code == 0
     assert files() == [name]
     assert run("export --db", name).out == "cat\n"
 
 
+@unix_only
 def test_a_path_is_followed_as_the_system_follows_it(run):
     Path("far/away").mkdir(parents=True)
     os.symlink("far/away", "link")
@@ -75,6 +79,7 @@ def test_what_cannot_be_a_database_is_refused(run, location, code):
     assert files() == []
 
 
+@unix_only
 def test_a_named_pipe_is_no_database(run):
     os.mkfifo("pipe")
     assert "not a ladderdb database" in run("add cat --db pipe").err
@@ -92,7 +97,8 @@ def test_the_database_is_refused_as_its_own_input_or_output(run, monkeypatch, li
     run("add cat cot")
     os.symlink("words.db", "link")
     os.link("words.db", "twin")
-    for path in ("words.db", "link", "twin", "words.db-wal"):
+    # Wine makes no symbolic links.
+    for path in ("words.db", "twin", "words.db-wal", *filter(os.path.islink, ["link"])):
         result = run(line, path)
         assert (result.code, "database itself" in result.err) == (2, True), path
     assert run("export").lines == ["cat", "cot"]
@@ -108,6 +114,7 @@ def test_the_database_is_refused_as_redirected_output(run):
     assert Path("words.db").read_bytes() == before
 
 
+@unix_only
 def test_output_named_as_standard_output_is_added_to_its_log(run):
     run("add cat --db words.db")
     Path("log").write_text("earlier\n")

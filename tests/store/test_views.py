@@ -14,7 +14,7 @@ from alembic.migration import MigrationContext
 from ladderdb._store.schema import CROWD, VIEWS
 from ladderdb._store.store import backend_for
 
-from support import ROOT
+from support import ROOT, unix_only
 
 PAGE = (ROOT / "docs" / "sql.md").read_text(encoding="utf-8")
 
@@ -124,6 +124,7 @@ def test_check_notices_a_missing_view_or_index_and_reindex_makes_it_again(cli, m
     assert [sql(f"SELECT * FROM {view} ORDER BY word") for view in VIEWS] == before
 
 
+@unix_only
 def test_the_manuals_sql_gives_what_it_shows(cli, sql):
     subprocess.run(re.search(r"\$ (printf .*)", PAGE)[1], shell=True, check=True)
     for line in re.findall(r"\$ ladderdb (.*) --db words.db", PAGE):

@@ -56,7 +56,7 @@ def test_the_check_of_translations_finds_each_kind_of_fault():
 
 
 def own(tmp_path, text, encoding="utf-8"):
-    (tmp_path / "own.toml").write_text(text, encoding=encoding)
+    (tmp_path / "own.toml").write_text(text, encoding=encoding, newline="")
     return read_wording(tmp_path / "own.toml")
 
 

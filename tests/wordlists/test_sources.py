@@ -183,7 +183,7 @@ def test_an_error_from_settle_passes_through():
 
 
 def test_progress_reaches_the_size_of_the_file(tmp_path):
-    (tmp_path / "list").write_text("cat\n" * 100_000)
+    (tmp_path / "list").write_bytes(b"cat\n" * 100_000)
     seen = []
     read([tmp_path / "list"], ReadOptions(), lambda own: Letters(), lambda *step: seen.append(step))
     assert seen[0][1] < seen[-1][1] == seen[-1][2] == 400_000

@@ -224,8 +224,8 @@ def test_an_export_keeps_every_spelling(db, make):
     words = make({"côté": 9, "cote": 2, "côte": None, "mère": None}, fold="accents")
     for name in ("words.json", "words.txt", "words.csv"):
         words.export(name)
-    assert Path("words.txt").read_text() == "côté\nmère\n"
-    assert Path("words.csv").read_text().splitlines()[1] == "côté,9,false"
+    assert Path("words.txt").read_text("utf-8") == "côté\nmère\n"
+    assert Path("words.csv").read_text("utf-8").splitlines()[1] == "côté,9,false"
     copy = make(Path("words.json"))
     copy.export("copy.json")
     both = [json.loads(Path(it).read_bytes()) for it in ("words.json", "copy.json")]

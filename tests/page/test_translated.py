@@ -25,9 +25,10 @@ WATCH = """globalThis.seen = new Set();
 
 
 def latin(page):
-    """The words in Latin letters that the page has shown, but for names and a command."""
-    text = " ".join(page.evaluate("[...seen]")).replace("python3 -m http.server", "")
-    return set(re.findall("[A-Za-z]+", text)) - {"JavaScript"}
+    """The words in Latin letters that the page has shown, but for names and commands."""
+    text = " ".join(page.evaluate("[...seen]"))
+    text = re.sub('python3 -m http.server|python -c "[^"]*"', "", text)
+    return set(re.findall("[A-Za-z]+", text)) - {"JavaScript", "Windows"}
 
 
 def type_in(page, *words):

@@ -228,13 +228,14 @@ def _checked_sequences(sequences: object, casing: Letters) -> tuple[str, ...]:
 # The folds that have a name.
 FOLD_KINDS = ("accents", "harakat", "jamo", "kana")
 
+# These patterns are not compiled here, since that would slow the start of every command.
 # Combining accents, which NFC leaves where a letter has no form with the accent built in.
-_LOOSE_ACCENTS = re.compile("(.)([\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]+)")
+_LOOSE_ACCENTS = "(.)([\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]+)"
 # The tatweel and the Arabic vowel marks. Madda and hamza (0653 to 0655) are parts of letters.
-_HARAKAT = re.compile("[\u0640\u064b-\u0652\u0656-\u065e\u0670\u06e1\u08f0-\u08f2]")
-_KATAKANA = re.compile("[\u30a1-\u30fa\u30fd\u30fe\uff66-\uff9f]")
+_HARAKAT = "[\u0640\u064b-\u0652\u0656-\u065e\u0670\u06e1\u08f0-\u08f2]"
+_KATAKANA = "[\u30a1-\u30fa\u30fd\u30fe\uff66-\uff9f]"
 _TO_HIRAGANA = {code: code - 0x60 for code in (*range(0x30A1, 0x30F7), 0x30FD, 0x30FE)}
-_HANGUL = re.compile("[\u1100-\u11ff\uac00-\ud7a3]")
+_HANGUL = "[\u1100-\u11ff\uac00-\ud7a3]"
 # From the parts of a syllable to the letters on a keyboard, which NFC does not join again.
 _TO_JAMO = {
     **dict(enumerate("ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ", 0x1100)),
@@ -280,7 +281,7 @@ class Folding(dict[int, str]):
         pieces[1::2] = [self.pairs[run] for run in pieces[1::2]]
         text = "".join(pieces)
         if "accents" in self.kinds and not text.isascii():
-            return _LOOSE_ACCENTS.sub(self._without_loose_accents, text)
+            return re.sub(_LOOSE_ACCENTS, self._without_loose_accents, text)
         return text
 
     def __missing__(self, code: int) -> str:
@@ -292,11 +293,11 @@ class Folding(dict[int, str]):
             return self.pairs[character]
         if "accents" in self.kinds and _is_latin_or_greek(character):
             return self._without_accents(character)
-        if "harakat" in self.kinds and _HARAKAT.match(character):
+        if "harakat" in self.kinds and re.match(_HARAKAT, character):
             return ""
-        if "jamo" in self.kinds and _HANGUL.match(character):
+        if "jamo" in self.kinds and re.match(_HANGUL, character):
             read = unicodedata.normalize("NFD", character).translate(_TO_JAMO)
-        elif "kana" in self.kinds and _KATAKANA.match(character):
+        elif "kana" in self.kinds and re.match(_KATAKANA, character):
             read = unicodedata.normalize("NFKD", character).translate(_TO_HIRAGANA)
         else:
             return character

@@ -11,7 +11,7 @@ from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.results import Ladder
 from ladderdb._model.rules import CHANGE_ONLY, Rules
-from ladderdb._search import bfs, exact, lookup, weighted
+from ladderdb._search import bfs, lookup
 from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import ALONE, Index, MemorySearch, frequencies
@@ -139,6 +139,9 @@ class Solver:
         return None if ladders is None else self.best_of(ladders, length)
 
     def cheapest(self, start: End, end: End, cost: str) -> Ladder | None:
+        """The ladder of least `cost`, if there is one."""
+        from ladderdb._search import weighted
+
         costs: weighted.Costs
         if cost == "rarity":
             costs = weighted.RarityCosts(self.index, end.word)
@@ -161,6 +164,8 @@ class Solver:
 
     def exactly(self, start: End, end: End, steps: int) -> Iterator[tuple[str, ...]]:
         """The ladders of exactly `steps` steps. Iterating reads nothing more."""
+        from ladderdb._search import exact
+
         ladders = self.shortest(start, end)
         if ladders is None or ladders.steps > steps or not self._allows(steps):
             return iter(())

@@ -266,7 +266,7 @@ class _Reader:
         for line in text.split("\n"):
             found = _BULLET.match(line)
             assert found  # every part of the pattern is optional
-            signed = line[found.end() :].translate(signs)
+            signed = line[found.end() :].translate(signs).strip(GAP)
             if letters.fold:
                 signed = _WORD.sub(self._folded, signed)
             number = found[3] or found[4]

@@ -21,7 +21,7 @@ from ladderdb._model.files import Destination, write_lines
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._model.reports import ParScore, Score, Skipped
-from ladderdb._model.results import Verdict
+from ladderdb._model.results import Ladder, Verdict
 from ladderdb._model.rules import Rules
 from ladderdb._output.exports import csv_line
 from ladderdb._puzzles import play
@@ -159,6 +159,7 @@ class _Scorer:
         # How many verdicts had each par, reason (None if valid) and `optimal`.
         self._counts = Counter[tuple[int, str | None, bool]]()
         self._skips: list[Skipped] = []
+        self._pars: dict[tuple[str, str], int | None] = {}
 
     def judge_all(self, windows: Iterable[list[Row]]) -> Iterator[tuple[Record, Verdict | None]]:
         """Each row with its verdict, which is None for one that is not counted."""
@@ -170,25 +171,31 @@ class _Scorer:
 
     def _judge(self, window: list[Row]) -> Iterator[tuple[Record, Verdict | None]]:
         solver, index = self._solver, self._solver.index
+        self._pars.clear()
         attempts = [self._attempt(record) for _, record in window]
         usable = [it for it in attempts if isinstance(it, _Attempt)]
-        pairs = list({it[:2]: None for it in usable})
-        pars = {
-            pair: ladder.steps if ladder else play.par(solver, *pair)
-            for pair, ladder in with_ladders(index, solver.rules, pairs)
-        }
         read = set(chain.from_iterable(it.read for it in usable))
         listed = frequencies(index, set(map(self._letters.folded, read)))
+        # Other threads find the next ladders while these are judged.
+        solved = with_ladders(index, solver.rules, [it[:2] for it in usable])
         for (line, record), attempt in zip(window, attempts, strict=True):
             verdict = None
             if isinstance(attempt, str):
                 self._skip(line, record, attempt)
-            elif par := pars[attempt[:2]]:
+            elif par := self._par(*next(solved)):
                 verdict = judged(solver, attempt.read, attempt.start, attempt.end, par, listed)
                 self._counts[par, verdict.reason, verdict.optimal] += 1
             else:
                 self._skip(line, record, self._why_no_puzzle(attempt.start, attempt.end))
             yield {"text": record} if isinstance(record, str) else record, verdict
+
+    def _par(self, pair: tuple[str, str], ladder: Ladder | None) -> int | None:
+        """`ladder` is the compiled search's. Without one, the pair is solved once in the usual way."""
+        if ladder:
+            return ladder.steps
+        if pair not in self._pars:
+            self._pars[pair] = play.par(self._solver, *pair)
+        return self._pars[pair]
 
     def _attempt(self, record: Record | str) -> _Attempt | str:
         """What a row holds, or else a clause that says why it is not counted."""

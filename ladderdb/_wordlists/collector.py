@@ -154,6 +154,8 @@ class Collector:
                 return without_marks(marks, self.word_ends_at)
         elif cure := allowing(self.letters.folded(words[at]), self.letters):
             return cure
+        elif not any(sign in entries[at] for sign in ("/", *_STRING_ENDS)):
+            return None
         self.note(
             f"entries such as {quoted(entries[at])} hold more than a word. {option('extract')} "
             "can pick the words out."

@@ -57,14 +57,11 @@ class Bench:
         faster(work, on.seconds, OFF, off.seconds, 2)
 
 
-def hashed_words(bench):
-    switch_off = "from ladderdb._search import index; index.LARGE_LENGTH = 10**9"
-    for line in (
-        "solve przeczytany przepisanym --move change,anagram",
-        "solve przeczytany zapisywanymi --move change,resize",
-    ):
-        work = f"`hashed_words.py`: `{line}` on `wpolish`"
-        bench.beside(work, switch_off, *line.split(), "--db", bench.db("wpolish"))
+def hashed_anagrams(bench):
+    switch_off = "from ladderdb._search import moves; moves.LARGE_LENGTH = 10**9"
+    line = "solve przeczytany przepisanym --move change,anagram"
+    work = f"`hashed_anagrams.py`: `{line}` on `wpolish`"
+    bench.beside(work, switch_off, *line.split(), "--db", bench.db("wpolish"))
 
 
 def batches(bench):
@@ -138,4 +135,4 @@ def move_graph(bench):
 
 
 if __name__ == "__main__":
-    run_parts([hashed_words, batches, adjacency, best_ladder, move_graph], Bench)
+    run_parts([hashed_anagrams, batches, adjacency, best_ladder, move_graph], Bench)

@@ -190,7 +190,7 @@ class _Scorer:
             yield {"text": record} if isinstance(record, str) else record, verdict
 
     def _par(self, pair: tuple[str, str], ladder: Ladder | None) -> int | None:
-        """`ladder` is the compiled search's. Without one, the pair is solved once in the usual way."""
+        """`ladder` is the compiled search's. Without one, the pair is solved in the usual way."""
         if ladder:
             return ladder.steps
         if pair not in self._pars:

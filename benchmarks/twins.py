@@ -20,11 +20,10 @@ import numpy as np
 
 import ladderdb
 from ladderdb._memory import fast
-from ladderdb._memory import index as in_memory
 from ladderdb._memory.graph import PatternGraph
 from ladderdb._puzzles import graph, solutions
 
-from timing import LADDERDB, LISTS, agree, faster, in_turns, medians, process, run_parts, timed
+from timing import LADDERDB, LISTS, agree, faster, in_turns, process, run_parts, timed
 
 LENGTHS = range(4, 9)
 OFF = "without it"
@@ -81,19 +80,6 @@ def batches(bench):
         bench.beside(work, switch_off, "batch", path, "--db", bench.db("insane"))
 
 
-def adjacency(bench):
-    """With no pattern small enough to be spelled out, it holds just what `PatternGraph` does."""
-    words, pairs = bench.words_and_pairs(2000)
-    for compiled, kind in ((fast.compiled(), "with"), (None, "without")):
-        direct = words.snapshot(lengths=LENGTHS)
-        with mock.patch.object(in_memory, "CROWD", 1):
-            through_patterns = words.snapshot(lengths=LENGTHS)
-        solvers = (lambda a, b, it=it: it.solve(a, b).words for it in (direct, through_patterns))
-        with mock.patch.object(fast, "compiled", lambda compiled=compiled: compiled):
-            ours, theirs = medians(pairs, *solvers)
-        faster(f"`Adjacency`: `solve` on a snapshot {kind} `fast`, median", ours, OFF, theirs, 2)
-
-
 def _puzzles_beside(bench, name, *switches_off):
     """Draw a data set in memory, where the simpler way is at its best."""
     database = ladderdb.Database(bench.folder / "english.db", create=True)
@@ -135,4 +121,4 @@ def move_graph(bench):
 
 
 if __name__ == "__main__":
-    run_parts([hashed_anagrams, batches, adjacency, best_ladder, move_graph], Bench)
+    run_parts([hashed_anagrams, batches, best_ladder, move_graph], Bench)

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderdb._memory import fast
-from ladderdb._memory.graph import Lists, PatternGraph
+from ladderdb._memory.graph import PatternGraph
 from ladderdb._model.cache import Cache
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._search.bfs import ShortestDag
@@ -263,24 +263,23 @@ class _FoundLadders(ShortestDag):
         return following
 
 
-# A search is quickest from word straight to word, but those links grow with the square of a
-# pattern's size. So the words of a larger pattern than this link to a node that stands for it.
+# The words of a larger pattern than this share one `Group`, and do not each list all the others.
 CROWD = 32
-_WORDS_AT_ONCE = 10_000
 
 
 class Adjacency(dict[str, Sequence[str]]):
-    """Node `n` links to `links[starts[n]:starts[n + 1]]`: first the words, then crowded patterns.
+    """A `PatternGraph` as the searches read it. Its words, and then its patterns, are the nodes.
 
-    As a mapping it gives a word's links as words, spelling them out when first asked.
-
-    `PatternGraph` holds the same graph. This second form stays because a snapshot without the extra
-    `fast` solves over twice as fast on it (`benchmarks/twins.py`).
+    For the kernel, node `n` links to `links[starts[n]:starts[n + 1]]`. For the search in Python,
+    this maps a word to its neighbours, and spells them out when first asked.
     """
 
     def __init__(self, graph: PatternGraph) -> None:
         self.words = words = graph.words
-        self.starts, self.links = _links(graph)
+        patterns, members = graph.patterns, graph.members
+        starts = patterns.starts[:-1], members.starts + len(patterns.items)
+        self.starts = np.concatenate(starts).astype(_NODE)
+        self.links = np.concatenate((patterns.items + len(words), members.items)).astype(_NODE)
         self.numbers = dict(zip(words, range(len(words)), strict=True))
         self._groups: dict[int, Group] = {}
 
@@ -288,48 +287,17 @@ class Adjacency(dict[str, Sequence[str]]):
         linked: list[int] = self.links[self.starts[node] : self.starts[node + 1]].tolist()
         return linked
 
-    def _group(self, node: int) -> Group:
-        if node not in self._groups:
-            self._groups[node] = Group(map(self.words.__getitem__, self._linked(node)))
-        return self._groups[node]
+    def _members(self, pattern: int) -> Group:
+        if pattern not in self._groups:
+            self._groups[pattern] = Group(map(self.words.__getitem__, self._linked(pattern)))
+        return self._groups[pattern]
 
     def __missing__(self, word: str) -> Sequence[str]:
-        words, nodes = self.words, self._linked(self.numbers[word])
+        groups = list(map(self._members, self._linked(self.numbers[word])))
         links: Sequence[str]
-        if max(nodes, default=0) < len(words):
-            links = tuple(map(words.__getitem__, nodes))
+        if any(len(group) > CROWD for group in groups):
+            links = GroupedLinks(groups)
         else:
-            own = Group(words[node] for node in sorted(nodes) if node < len(words))
-            crowds = [self._group(node) for node in nodes if node >= len(words)]
-            links = GroupedLinks([own, *crowds] if own else crowds)
+            links = tuple(other for group in groups for other in group if other != word)
         self[word] = links
         return links
-
-
-def _links(graph: PatternGraph) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
-    words, members = len(graph.words), graph.members
-    sizes = members.sizes()
-    crowds = np.flatnonzero(sizes > CROWD)
-    degrees = graph.summed(np.where(sizes > CROWD, 1, sizes - 1))
-    targets = _targets(members, crowds, words) if len(crowds) else members
-    starts = np.cumsum(np.concatenate(([0], degrees, sizes[crowds])), dtype=np.uint32)
-    links = np.empty(starts[-1], np.uint32)
-    links[starts[words] :] = members.gather(crowds)
-    pattern_counts, target_counts = graph.patterns.sizes(), targets.sizes()
-    for first in range(0, words, _WORDS_AT_ONCE):
-        batch = np.arange(first, min(first + _WORDS_AT_ONCE, words))
-        patterns = graph.patterns.gather(batch)
-        own = np.repeat(np.repeat(batch, pattern_counts[batch]), target_counts[patterns])
-        reached = targets.gather(patterns)
-        links[starts[first] : starts[batch[-1] + 1]] = reached[reached != own]
-    return starts, links
-
-
-def _targets(members: Lists, crowds: NDArray[np.intp], words: int) -> Lists:
-    """Where each pattern leads: to its words, or if it is crowded to its own node."""
-    sizes, items = members.sizes(), members.items.copy()
-    items[members.starts[crowds]] = words + np.arange(len(crowds))
-    kept = np.repeat(sizes <= CROWD, sizes)
-    kept[members.starts[crowds]] = True
-    sizes[crowds] = 1
-    return Lists.of_sizes(sizes, items[kept])

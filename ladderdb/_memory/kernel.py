@@ -3,9 +3,10 @@
 It gives the same ladders as `_search/bfs.py` and `ShortestDag.commonest`. This second
 implementation stays because it is several times as fast for a batch (`benchmarks/twins.py`).
 
-Node `n` links to `links[starts[n]:starts[n + 1]]`. The first `words` nodes are words, and link
-straight to their neighbours. Any others are crowded patterns, which stand between their words
-and cost no step. Indexes are unsigned, or Numba would test each for counting from the end.
+Node `n` links to `links[starts[n]:starts[n + 1]]`. The first `words` nodes are words. The others
+are the patterns that they share, which stand between neighbours and cost no step.
+
+Indexes are unsigned, or Numba would test each for counting from the end.
 """
 
 from __future__ import annotations
@@ -116,7 +117,7 @@ def _step(
     at, top = first, last
     while at < top:
         node = trail[at]
-        # This level's words, and then the crowded patterns that they have led to.
+        # This level's words, and then the patterns that they have led to.
         if (node < words) == (at < last):
             offer = at if node < words else _typed(came_from[at])
             for link in range(starts[node], starts[node + 1]):

@@ -36,7 +36,7 @@ _typed: Callable[[int], int] = cast(Any, np.int64)
 
 @_compiled
 def _meet(
-    starts: Nodes, links: Nodes, words: int, marks: Marks, depths: Depths, queue: Nodes, met: Nodes
+    starts: Nodes, links: Nodes, marks: Marks, depths: Depths, queue: Nodes, met: Nodes
 ) -> tuple[int, int, int]:
     """Grow the smaller side a level at a time. Each half of `queue` begins with one end.
 
@@ -51,44 +51,43 @@ def _meet(
         if far_last - far_first < last - first:
             side, steps, far_steps = _MET - side, far_steps, steps
             first, last, far_first, far_last = far_first, far_last, first, last
-        depth, top = (steps if side == _FROM_START else -1 - steps), last
+        depth = steps if side == _FROM_START else -1 - steps
         for at in range(first, last):
             node = queue[np.uint64(at)]
-            if node < words:
-                depths[node] = depth
-                marks[node] |= _EXPANDED
-                # Only to fetch each word's links from memory, side by side and not in turn.
-                queue[np.uint64(top)] = links[starts[node]]
-        for at in range(first, last):
+            depths[node] = depth
+            marks[node] |= _EXPANDED
+        # From the words to their patterns, and from those to the next words.
+        words_begin = _expand(starts, links, marks, side, queue, first, last)
+        top = _expand(starts, links, marks, side, queue, last, words_begin)
+        for at in range(words_begin, top):
             node = queue[np.uint64(at)]
-            if node < words:
-                top = _append_unseen(starts, links, marks, side, node, queue, top)
-        at = last
-        while at < top:
-            node = queue[np.uint64(at)]
-            if node >= words:
-                top = _append_unseen(starts, links, marks, side, node, queue, top)
-            elif marks[node] == _MET:
+            if marks[node] == _MET:
                 met[meetings] = node
                 meetings += 1
-            at += 1
-        first, last, steps = last, top, steps + 1
+        first, last, steps = words_begin, top, steps + 1
     if side == _FROM_START:
         return meetings, steps, far_steps
     return meetings, far_steps, steps
 
 
 @_compiled
-def _append_unseen(
-    starts: Nodes, links: Nodes, marks: Marks, side: int, node: int, queue: Nodes, top: int
+def _expand(
+    starts: Nodes, links: Nodes, marks: Marks, side: int, queue: Nodes, first: int, last: int
 ) -> int:
-    """Most of a search is this loop. It has no branch, as the processor could not guess one."""
-    for link in range(starts[node], starts[np.uint64(node + 1)]):
-        other = links[link]
-        mark = marks[other]
-        queue[np.uint64(top)] = other
-        top += mark & side == 0
-        marks[other] = mark | side
+    """Append the unseen nodes that `queue[first:last]` link to, and give the queue's new end."""
+    top = last
+    for at in range(first, last):
+        # Only to fetch each node's links from memory, side by side and not in turn.
+        queue[np.uint64(top)] = links[starts[queue[np.uint64(at)]]]
+    for at in range(first, last):
+        node = queue[np.uint64(at)]
+        # Most of a search is this loop. It has no branch, as the processor could not guess one.
+        for link in range(starts[node], starts[np.uint64(node + 1)]):
+            other = links[link]
+            mark = marks[other]
+            queue[np.uint64(top)] = other
+            top += mark & side == 0
+            marks[other] = mark | side
     return top
 
 
@@ -186,7 +185,7 @@ def search(
         for node in range(nodes):
             marks[node] = _MET | _BARRED if barred[node] else 0
         marks[start], marks[end], queue[0], queue[nodes + 1] = _FROM_START, _FROM_END, start, end
-        last, middle, rest = _meet(starts, links, words, marks, depths, queue, trail)
+        last, middle, rest = _meet(starts, links, marks, depths, queue, trail)
         if not last:
             found.append(0)
             continue

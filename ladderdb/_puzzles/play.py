@@ -138,17 +138,18 @@ def first_fault(
     """
     if listed is None:
         listed = frequencies(solver.index, words)
-    names, before = typed or words, None
+    index, avoid, moves = solver.index, solver.word_filter.avoid, solver.rules.moves
+    names, split, before = typed or words, index.letters.split, None
     for at, word in enumerate(words):
-        letters = solver.index.letters.split(word)
-        solver.index.require(len(letters))
+        letters = split(word)
         if word not in listed:
+            index.require(len(letters))
             return Fault(at, "unknown_word", f"{quoted(names[at])} is not in the dictionary.")
-        if word in solver.word_filter.avoid:
+        if word in avoid:
             return Fault(at, "avoided", f"{quoted(names[at])} is one of the words to avoid.")
-        if before is not None and move_between(before, letters) not in solver.rules.moves:
-            moves = " or ".join(solver.rules.moves)
-            message = f"{quoted(names[at])} is not one {moves} from {quoted(names[at - 1])}."
+        if before is not None and move_between(before, letters) not in moves:
+            kinds = " or ".join(moves)
+            message = f"{quoted(names[at])} is not one {kinds} from {quoted(names[at - 1])}."
             return Fault(at, "no_move", message)
         before = letters
     return None

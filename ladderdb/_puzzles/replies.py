@@ -358,7 +358,7 @@ class _Reader:
         """The runs of single words between joiners. A phrase ends one, and may begin the next."""
         run = _List([])
         for piece in clause.split(joiner):
-            words = _WORD.findall(piece)
+            words = [bare] if (bare := piece.strip(GAP)).isalpha() else _WORD.findall(piece)
             if len(words) == 1 and len(words[0]) > len(self._start) + 1:
                 words = self._unglued(words[0])
             if len(words) == 1:

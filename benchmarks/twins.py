@@ -23,7 +23,18 @@ from ladderdb._memory import fast
 from ladderdb._memory.graph import PatternGraph
 from ladderdb._puzzles import graph, solutions
 
-from timing import LADDERDB, LISTS, agree, faster, in_turns, process, run_parts, timed
+from timing import (
+    LADDERDB,
+    LISTS,
+    agree,
+    at_most,
+    faster,
+    in_turns,
+    megabytes,
+    process,
+    run_parts,
+    timed,
+)
 
 LENGTHS = range(4, 9)
 OFF = "without it"
@@ -54,13 +65,18 @@ class Bench:
         on, off = in_turns(3, lambda: run("pass"), lambda: run(switch_off))
         agree(on.output, off.output)
         faster(work, on.seconds, OFF, off.seconds, 2)
+        return on, off
 
 
-def hashed_anagrams(bench):
-    switch_off = "from ladderdb._search import moves; moves.LARGE_LENGTH = 10**9"
-    line = "solve przeczytany przepisanym --move change,anagram"
-    work = f"`hashed_anagrams.py`: `{line}` on `wpolish`"
-    bench.beside(work, switch_off, *line.split(), "--db", bench.db("wpolish"))
+def hashed_words(bench):
+    switch_off = "from ladderdb._search import index; index.LARGE_LENGTH = 10**9"
+    for line in (
+        "solve przeczytany przepisanym --move change,anagram",
+        "solve przeczytany zapisywanymi --move change,resize",
+    ):
+        work = f"`hashed_words.py`: `{line}` on `wpolish`"
+        on, off = bench.beside(work, switch_off, *line.split(), "--db", bench.db("wpolish"))
+        at_most("Its memory", on.peak_mb * 1e6, OFF, off.peak_mb * 1e6, show=megabytes)
 
 
 def batches(bench):
@@ -121,4 +137,4 @@ def move_graph(bench):
 
 
 if __name__ == "__main__":
-    run_parts([hashed_anagrams, batches, best_ladder, move_graph], Bench)
+    run_parts([hashed_words, batches, best_ladder, move_graph], Bench)

@@ -7,7 +7,6 @@ Blank out one letter of a word, and you have a pattern. Words that share a patte
 from __future__ import annotations
 
 import math
-import random
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
@@ -21,6 +20,7 @@ from ladderdb._model.errors import StorageError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import counted, quoted
 from ladderdb._model.reports import Figures
+from ladderdb._search.hashed_words import place_weights
 from ladderdb._search.index import ALONE
 
 
@@ -206,9 +206,7 @@ class PatternHashes:
     """Iterating gives, for each place, the hashes of the words' patterns with the blank there."""
 
     def __init__(self, codes: NDArray[np.uint32]) -> None:
-        # A word's hash is the sum of each letter times the weight of its place.
-        salt = random.Random(0)
-        self._columns = [(column, np.uint64(salt.getrandbits(64) | 1)) for column in codes.T]
+        self._columns = list(zip(codes.T, place_weights(codes.shape[1]), strict=True))
         self._of_words = np.zeros(len(codes), dtype=np.uint64)
         for column, weight in self._columns:
             self._of_words += column * weight

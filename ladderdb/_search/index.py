@@ -206,6 +206,21 @@ class Index(ABC):
         """An index that holds only some lengths refuses the others. `None` asks for all."""
 
 
+# For a length of fewer words, importing NumPy takes longer than it saves.
+LARGE_LENGTH = 50_000
+
+
+def worth_hashing(index: Index, length: int) -> str | None:
+    """A length's words, a line each, if `hashed_words.py` can and should handle them.
+
+    That takes a large length in which each letter is one character.
+    """
+    if index.size(length) < LARGE_LENGTH:
+        return None
+    packed = index.packed_words(length)
+    return packed if len(packed) + 1 == index.size(length) * (length + 1) else None
+
+
 def batched(words: Sequence[str], size: int, deadline: Deadline) -> Iterator[Sequence[str]]:
     """So many words at a time, with a look at the clock before each batch."""
     for at in range(0, len(words), size):

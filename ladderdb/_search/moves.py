@@ -1,8 +1,8 @@
 """The three moves, and how to find those that the index does not store.
 
 `change` is stored on each listed word's row, so only an unlisted word needs `changes`. `Resizes`
-and `anagrams` work theirs out for a batch of words at a time. On a large length, `anagrams`
-hands the work to `hashed_anagrams.py`.
+and `anagrams` work theirs out for a batch of words at a time. On a large length, both hand the
+work to `hashed_words.py`.
 """
 
 from __future__ import annotations
@@ -10,11 +10,15 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import ne
+from typing import TYPE_CHECKING
 
 from ladderdb._model.letters import Letters
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.index import Index, batched
+from ladderdb._search.index import LARGE_LENGTH, Index, batched, worth_hashing
 from ladderdb._search.links import Group, GroupedLinks, Level
+
+if TYPE_CHECKING:
+    from ladderdb._search.hashed_words import HashedResizes
 
 
 def move_between(a: Sequence[str], b: Sequence[str]) -> str | None:
@@ -64,8 +68,8 @@ _TRIES_AT_ONCE = 200_000
 # a little before it has paid, since the next level of a search is larger than all before it.
 _WORDS_PER_LOOKUP = 12
 # So many tries in memory cost as much as taking one letter out of one word.
-_TRIES_PER_REMOVAL = 2
-_BYTES_IN_A_SET = 130
+_STRINGS_PER_REMOVAL, _HASHES_PER_REMOVAL = 2, 30
+_BYTES_IN_A_SET, _BYTES_HASHED = 130, 60
 
 _Pairs = Iterator[tuple[str, str]]
 
@@ -95,14 +99,21 @@ class Resizes:
         size, alphabet = self._index.size(target), self._index.lengths[target].alphabet
         tries_each = length
         if target > length:
-            if len(words) * len(alphabet) > _TRIES_PER_REMOVAL * size:
+            per_removal = _HASHES_PER_REMOVAL if size >= LARGE_LENGTH else _STRINGS_PER_REMOVAL
+            if len(words) * len(alphabet) > per_removal * size:
                 yield from self._by_removals(target, set(words))
                 return
             tries_each = target * len(alphabet)
         self._lookups[target] += len(words) * tries_each
         whole = self._lookups[target] * _WORDS_PER_LOOKUP > size
+        hashed = self._hashed(target) if whole else None
         for batch in batched(words, _TRIES_AT_ONCE // (tries_each + 1) + 1, self._deadline):
-            yield from self._by_tries(target, batch, target > length, whole)
+            if hashed and sum(map(len, batch)) == len(batch) * length:
+                yield from (
+                    it for it in hashed.candidates(batch, length, alphabet) if move_between(*it)
+                )
+            else:
+                yield from self._by_strings(target, batch, target > length, whole)
 
     def _by_removals(self, target: int, wanted: set[str]) -> _Pairs:
         longer = self._index.only_words(target)
@@ -112,7 +123,7 @@ class Resizes:
                     if before + after in wanted:
                         yield before + after, other
 
-    def _by_tries(self, target: int, words: Sequence[str], insert: bool, whole: bool) -> _Pairs:
+    def _by_strings(self, target: int, words: Sequence[str], insert: bool, whole: bool) -> _Pairs:
         index, alphabet = self._index, self._index.lengths[target].alphabet
         tries: dict[str, list[str]] = {}
         for word in words:
@@ -132,13 +143,26 @@ class Resizes:
             listed = frozenset(index.entries(target, set[str]().union(*tries.values())))
         return ((word, it) for word, its in tries.items() for it in listed.intersection(its))
 
+    def _hashed(self, length: int) -> HashedResizes | None:
+        if (words := self._index.size(length)) < LARGE_LENGTH:
+            return None
+        from ladderdb._search.hashed_words import HashedResizes
+
+        def build() -> list[HashedResizes]:
+            """A list, so that having none is remembered too."""
+            packed = worth_hashing(self._index, length)
+            return [HashedResizes(packed, length)] if packed else []
+
+        kept = self._index.remember(
+            ("hashed", length), _BYTES_HASHED * words, build, self._deadline
+        )
+        return kept[0] if kept else None
+
 
 # A string of nine DNA letters has thousands of anagrams, which it must share and not copy.
 _CROWD = 32
 _WORDS_AT_ONCE = 10_000
 _BYTES_PER_WORD = 300
-# For a length of fewer words, importing NumPy takes longer than it saves.
-LARGE_LENGTH = 50_000
 
 
 def anagram_key(letters: Letters, word: str) -> str:
@@ -165,10 +189,8 @@ class _Anagrams:
         self._letters, self._length = index.letters, length
         self._groups: dict[str, Sequence[str]] = {}
         self._hashed = None
-        packed = index.packed_words(length) if index.size(length) >= LARGE_LENGTH else ""
-        # Hashing also needs each letter to be one character.
-        if packed and len(packed) + 1 == index.size(length) * (length + 1):
-            from ladderdb._search.hashed_anagrams import HashedAnagrams
+        if packed := worth_hashing(index, length):
+            from ladderdb._search.hashed_words import HashedAnagrams
 
             self._hashed = HashedAnagrams(packed, length)
         else:

@@ -23,6 +23,7 @@ pytestmark = pytest.mark.parametrize(
 SIZE_LIMITS = [
     "ladderdb._memory.index.CROWD",
     "ladderdb._search.moves._CROWD",
+    "ladderdb._search.index.LARGE_LENGTH",
     "ladderdb._search.moves.LARGE_LENGTH",
     "ladderdb._store.schema.CROWD",
     "ladderdb._store.sql_index._FEW_WORDS",

@@ -1,4 +1,4 @@
-"""Starts the command line. Most of a `solve` is Python starting and stopping, so both count."""
+"""Starts the command line, with the garbage collector tuned for a short-lived process."""
 
 import gc
 
@@ -9,7 +9,7 @@ def start() -> int:
     from ladderdb._cli.main import main
 
     code = main()
-    # Everything has been closed and flushed, so the collections on the way out are for nothing.
+    # Everything is closed and flushed, so skip the garbage collections that Python makes at exit.
     gc.freeze()
     return code
 

@@ -26,7 +26,7 @@ _WORDS_COPIED_PER_SEARCH = 400
 _NUMBA_COST = 1500
 _BYTES_PER_WORD = 250
 _BYTES_PER_EDGE = 24
-# A crowded pattern's edges are not held, so a word has at most about so many for each letter.
+# The copy lists no edges for a pattern that very many words fit, which bounds its size.
 _MOST_EDGES_PER_LETTER = 16
 
 
@@ -39,7 +39,10 @@ class _Searches:
 
 
 class AdaptiveIndex(Index):
-    """Reads through `source` until a copy pays. `expected` is how many searches are to come."""
+    """Reads from SQL through `source`, and from a copy in memory once making one is worth it.
+
+    `expected` is how many searches the caller knows are still to come.
+    """
 
     def __init__(self, source: SqlIndex, expected: int = 0) -> None:
         self.name = source.name
@@ -81,7 +84,8 @@ class AdaptiveIndex(Index):
             return None
         from ladderdb._memory.index import LengthIndex
 
-        # Other threads go on through SQL meanwhile, and an evicted length starts anew.
+        # Reset the count, so that other threads keep to SQL and do not start a second copy, and so
+        # that a length which is evicted must earn its place again.
         self._searches.by_length[length] = -cost
         self._in_memory[length] = self.remember(
             ("length_index", length), size, lambda: LengthIndex(self, length)

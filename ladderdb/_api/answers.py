@@ -31,7 +31,7 @@ def error(problem: LadderDBError) -> Answer:
 
 
 def about(words: Queries, result: DataclassInstance | None = None, /, **keys: object) -> Answer:
-    """An object about one dictionary: a result's fields, further keys, or both."""
+    """An answer with the dictionary's name, the fields of `result` if given, and any other keys."""
     return {"dictionary": words.name, **(asdict(result) if result else {}), **keys}
 
 
@@ -62,7 +62,7 @@ def ladder(words: Queries, found: Ladder) -> Answer:
 def all_ladders(
     words: Queries, start: str, end: str, rules: Rules, steps: int | None
 ) -> tuple[Answer, Iterator[tuple[str, ...]]]:
-    """The head of the answer of `solve-all`, and its ladders still to be made."""
+    """The answer of `solve-all` without its ladders, and an iterator that makes those."""
     found = words._solve_all(start, end, rules, steps, explain=True)
     head = about(words, start=found.start, end=found.end, steps=found.steps, count=found.count)
     return head, (each.words for each in found)
@@ -93,7 +93,10 @@ def match(words: Queries, pattern: str, rules: Rules, limit: int | None) -> Answ
 
 
 def puzzles(words: Queries, rules: Rules, seed: str | None, **wishes: Any) -> Answer:
-    """`wishes` are the other arguments of `puzzles`. A random seed is reported, to reuse."""
+    """The answer of `puzzle new`. `wishes` are the other arguments of `Dictionary.puzzles`.
+
+    Without a seed, a random one is chosen and reported, so that the result can be repeated.
+    """
     from ladderdb._puzzles import file
     from ladderdb._puzzles import request as requests
 

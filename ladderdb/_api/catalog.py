@@ -1,6 +1,6 @@
 """Which dictionary a name means: the default, the built-in list, and creation by a first load.
 
-`Database`, the shell and the server all ask here, so the policy stands in one place:
+`Database`, the command line and the server all ask here, so the policy stands in one place:
 
 - No name means `LADDERDB_DICT`, else `default`.
 - In the default database, the built-in `english` stands in while there is no `default`. It is
@@ -80,7 +80,7 @@ class Catalog:
         return Dictionary(self._store, self._meant(name, stand_in=True), create=True)
 
     def for_loading(self, name: str | None, *, merges: bool) -> Dictionary:
-        """The dictionary for a load. Before one `merges` into `english`, that is indexed."""
+        """The dictionary for a load. To merge into a missing `english`, that is indexed first."""
         name = self._meant(name, stand_in=False) if merges else named(name) or DEFAULT
         return Dictionary(self._store, name, create=True)
 
@@ -97,7 +97,10 @@ class Catalog:
             self.for_queries(name)
 
     def _meant(self, name: str | None, *, stand_in: bool) -> str:
-        """The name that is meant. If that is the built-in list, it is there afterwards."""
+        """Resolve a name, and index the built-in list if that is meant and is still missing.
+
+        With `stand_in`, no name means the built-in list while there is no `default`.
+        """
         name = named(name)
         if name is None:
             name = BUILTIN if stand_in and self.builtin_stands_in() else DEFAULT
@@ -112,7 +115,7 @@ class Catalog:
         self._store.refuse_own_file(file)
 
     def other_tables(self) -> list[str]:
-        """The tables of someone else's that a restore would replace along with ours."""
+        """The user's own tables in this database, which a restore would replace along with ours."""
         from ladderdb._store import backups
 
         return backups.other_tables(self._store.backend)

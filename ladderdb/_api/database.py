@@ -218,7 +218,7 @@ def unopened(
 
 
 def catalog_of(database: Database) -> Catalog:
-    """What the shell and the server need beyond the public methods."""
+    """A database's `Catalog`, for the command line and the server. It is not public."""
     return database._catalog
 
 

@@ -1,4 +1,4 @@
-"""Editing a dictionary, and its history."""
+"""`Dictionary`: the queries, and the methods that load, edit, undo and export its words."""
 
 from __future__ import annotations
 
@@ -144,7 +144,7 @@ class Edits:
 
 
 class _Unsaid:
-    """A switch that was left out. It is off, unless a language turns it on."""
+    """The default of `skip_capitalized`: off, unless a language turns it on. It prints as False."""
 
     def __repr__(self) -> str:
         return "False"

@@ -192,7 +192,7 @@ def largest_components(
 
 
 def _counted(index: Index, length: int, deadline: Deadline) -> reports.Figures:
-    """The figures of a length that an edit has outdated. Only these need NumPy."""
+    """Compute a length's figures where an edit has cleared the stored ones. This loads NumPy."""
     from ladderdb._memory import analysis
 
     return analysis.figures(index, length, deadline)

@@ -1,4 +1,4 @@
-"""Choosing puzzles, planning schedules of them, and keeping their files true."""
+"""The methods that choose puzzles, plan schedules, and audit or edit files of puzzles."""
 
 from __future__ import annotations
 
@@ -196,7 +196,11 @@ class PuzzleQueries(Queryable):
         return edited
 
     def _saved(self, result: Schedule, output: Destination | None, as_released: bool) -> Schedule:
-        """Write a result as JSON, but not under a table's name, unless release 1.1 did so."""
+        """Write a result to `output` as JSON, if there is an `output`.
+
+        A name such as `days.csv` is refused. With `as_released` it only earns a warning, because
+        release 1.1 accepted that call.
+        """
         from ladderdb._model.files import write_lines
         from ladderdb._output.puzzle_formats import as_json
 

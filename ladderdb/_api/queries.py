@@ -35,7 +35,7 @@ class Queryable(ABC):
         """Keep a database's own file from being read or written as anything else."""
 
 
-# Fewer are not worth handing to other threads.
+# Fewer pairs than this are not worth handing to other threads.
 _FEW_PAIRS = 100
 _NO_STOPS = ()
 
@@ -205,7 +205,7 @@ def solve_each(
 
     with words._reading(max(expected, length_hint(pairs))) as index:
         solver = Solver(index, rules)
-        # An iterator is read no further than its answers are: it may be waiting for them.
+        # Never read ahead in an iterator: it may wait for one answer before giving the next pair.
         if isinstance(pairs, Collection) and len(pairs) >= _FEW_PAIRS:
             solved = batch.with_ladders(index, rules, pairs)
         else:

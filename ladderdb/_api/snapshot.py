@@ -1,4 +1,4 @@
-"""A dictionary frozen in memory."""
+"""`Snapshot`, a dictionary frozen in memory, and the `Queries` that it shares with `Dictionary`."""
 
 from __future__ import annotations
 

@@ -15,6 +15,8 @@ NOW_DEFAULT = "Queries that name no dictionary will now use 'default'."
 
 
 class Context:
+    """One command's database, dictionary and form of output. It opens the database on first use."""
+
     def __init__(
         self, db: str | None, name: str | None, as_json: bool, cache_mb: int = CACHE_MB
     ) -> None:
@@ -50,4 +52,5 @@ class Context:
         return self.database().dictionary(self.name)
 
     def answer(self, answer: Answer, for_people: Callable[[Answer], Iterable[str]]) -> None:
+        """Print `answer` as JSON with --json, and otherwise the lines that `for_people` makes."""
         terminal.say([terminal.to_json(answer)] if self.as_json else for_people(answer))

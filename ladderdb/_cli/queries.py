@@ -105,7 +105,11 @@ def show_ladder(ladder: answers.Answer) -> Iterator[str]:
 
 
 def one_line(words: Sequence[str], moves: Sequence[str] = ()) -> str:
-    """For people, with each new letter marked, and the moves named if any is not a change."""
+    """A ladder as one line: in a pipe, its words with spaces between.
+
+    A terminal gets arrows and each new letter in colour. If any move is not a change, the arrows
+    name the moves.
+    """
     if not interactive():
         return " ".join(words)
     named = any(move != "change" for move in moves)
@@ -123,6 +127,7 @@ def _shared(a: str, b: str) -> int:
 
 
 def _marked(before: str, word: str) -> str:
+    """`word`, with the part that differs from `before` in colour."""
     first = _shared(before, word)
     last = len(word) - _shared(before[first:][::-1], word[first:][::-1])
     # A letter and its marks must not be styled apart.

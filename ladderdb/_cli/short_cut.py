@@ -40,7 +40,7 @@ _COMMANDS = {
 
 
 def recognized(arguments: list[str]) -> Callable[[], int] | None:
-    """What runs the command line and gives its exit code, if it is plainly right."""
+    """A function that runs the command and returns its exit code, or None to leave it to Typer."""
     name = next((it for it in _COMMANDS if arguments[: len(it.split())] == it.split()), None)
     if name is None:
         return None

@@ -5,7 +5,8 @@ user's lists or the system's Hunspell dictionary, their frequencies from wordfre
 dictionary forms from simplemma. Those two are imported only when they are needed.
 
 Start at `read` in `loading.py`. `catalog.py` reads the languages' files, and `hiding.py` finds
-the words to hide.
+the words to hide. `corpus.py` wraps wordfreq and simplemma, and `system.py` finds the installed
+Hunspell dictionaries.
 """
 
 from ladderdb._languages.catalog import Language, language

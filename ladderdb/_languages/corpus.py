@@ -21,7 +21,7 @@ def require() -> None:
 
 
 def has_frequencies(code: str) -> bool:
-    """Whether wordfreq has this very language. Asked for Basque, it would answer for Spanish."""
+    """Whether wordfreq has exactly this language. Its own lookup would give Spanish for Basque."""
     if not is_installed():
         return False
     import wordfreq
@@ -30,7 +30,10 @@ def has_frequencies(code: str) -> bool:
 
 
 class Frequencies:
-    """On the Zipf scale: 3 is once in a million words, and each 1 more is ten times as often."""
+    """wordfreq's frequencies for one language.
+
+    They are on the Zipf scale: 3 is once in a million words, and each 1 more is ten times as often.
+    """
 
     def __init__(self, code: str) -> None:
         import wordfreq

@@ -17,7 +17,8 @@ from ladderdb._model.errors import InvalidInputError, NotFoundError
 from ladderdb._model.letters import MAX_LETTERS, Letters
 from ladderdb._model.messages import option
 
-# A Hungarian stem has millions of forms. Then only those up to a length that fits are made.
+# A Hungarian stem has millions of forms. So each of `_LENGTHS` is tried in turn as the longest form
+# to make, until the number of forms is within these limits.
 _MOST_FORMS, _MOST_FOR_EACH = 50_000, 200
 _LENGTHS = (MAX_LETTERS, 10, 8, 6)
 
@@ -53,7 +54,7 @@ def marks(
 
 
 def by_system_dictionary(language: Language) -> set[str]:
-    """`offensive_forms`, for words that were not read from a Hunspell dictionary."""
+    """`offensive_forms` from the installed Hunspell dictionary, or none if there is none."""
     profile = language.profile
     if not (profile.hidden or profile.hidden_if_nosuggest):
         return set()
@@ -62,7 +63,7 @@ def by_system_dictionary(language: Language) -> set[str]:
 
 
 def offensive_forms(profile: Profile, entries: list[Entry], affixes: Affixes) -> set[str]:
-    """One Hunspell dictionary's forms of the hidden stems, and of those that it marks itself."""
+    """A Hunspell dictionary's forms of the language's hidden stems and of NOSUGGEST entries."""
     chosen = _with_stems(set(profile.hidden.split()), entries, affixes)
     if pattern := profile.hidden_if_nosuggest:
         harmless = set(profile.harmless.split())

@@ -118,7 +118,7 @@ class EntryChooser:
         for entry in entries:
             stem = entry.stem
             if affixes.forbidden_word in entry.flags:
-                # It must still be there to forbid.
+                # Keep a forbidden entry, so that inflection knows not to make that form.
                 chosen.append(entry)
             elif not self._keep_names and stem != stem.lower() and stem not in nouns:
                 skip(NAME, stem, entry.line)
@@ -131,9 +131,10 @@ class EntryChooser:
         return chosen
 
     def _nouns(self, entries: list[Entry], affixes: Affixes) -> set[str]:
-        """The capitalised stems that are not names.
+        """The capitalised stems that are common nouns and not names, as in German.
 
-        A noun can end a compound, so it is also listed in lower case, for compounds only.
+        The `.dic` lists a noun a second time, in lower case and marked as only for compounds. It
+        does not do so for a name.
         """
         if not self._profile.capitalized_nouns:
             return set()
@@ -145,7 +146,7 @@ class EntryChooser:
 
 
 def names(profile: Profile, dictionary: Path | None, letters: Letters) -> set[str]:
-    """The spellings that are names and nothing else, for lists whose capitals do not tell."""
+    """The spellings that can only be names, in a language whose nouns have capitals too."""
     if dictionary is None:
         return set(map(letters.spell, profile.names.split()))
     entries, affixes = system.parsed(dictionary)
@@ -178,7 +179,7 @@ def _annotate(
     lemmas = language.lemmas()
     _hide(words, language, hiding.marks(language.profile, offensive, lemmas, words.letters))
     _tag_dictionary_forms(words, chunks, language, lemmas)
-    # Taking them again will count them again.
+    # Put the words back. `hold` and the next `take` count them again, so reset the counts.
     words.entries = words.kept = words.with_frequency = 0
     for length, chunk in chunks.items():
         words.hold(length, chunk)

@@ -1,4 +1,6 @@
-"""The formats that ladderdb writes.
+"""The formats that ladderdb writes. Each module can be read alone.
 
-`exports.py` writes words and graphs. Puzzles are published as data, as a worksheet or as a site.
+`exports.py` writes words and graphs. Puzzles are written as data by `puzzle_formats.py`, for
+printing by `worksheet.py`, and as a game by `site.py`. The last two take their text, in the
+players' language, from `wording.py`.
 """

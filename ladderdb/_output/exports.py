@@ -47,7 +47,11 @@ class Exportable(Protocol):
 
 
 def csv_line(cells: Iterable[object]) -> str:
-    """A row in which no text can run as a formula, or split where semicolons part the cells."""
+    """One row of CSV that is safe to open in a spreadsheet.
+
+    Text that would run as a formula gets an apostrophe in front. A cell with a semicolon is quoted,
+    since some spreadsheets split there.
+    """
     guarded = [
         f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
         for cell in cells
@@ -72,6 +76,7 @@ def _csv(dictionary: Exportable) -> Iterator[str]:
 
 
 def _whole(dictionary: Exportable) -> Iterator[str]:
+    """The JSON export, which holds everything needed to load the dictionary again."""
     info, tags = dictionary.info(), dictionary.all_tags()
     plain = not (info.fold or info.language or tags)
     names = ["keep_case", "locale", "allow", "letters"] + ([] if plain else ["fold", "language"])

@@ -317,7 +317,10 @@ def _ranks(
 
 
 def _packed(ranks: Mapping[str, int], spellings: Mapping[str, Sequence[str]]) -> dict[str, object]:
-    """Each word as the characters it shares with the one before, and the rest: half the size."""
+    """The sorted words with their ranks and spellings, front-coded to halve their size.
+
+    Each is stored as how many characters it shares with the word before, and the rest of it.
+    """
     words = sorted(ranks)
     shared = [_shared(before, word) for before, word in pairwise(["", *words])]
     listed = [spellings[word] for word in words]

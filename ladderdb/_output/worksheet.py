@@ -37,7 +37,7 @@ _TEMPLATES = Environment(
 
 
 class _Size:
-    """In millimetres, for the area that A4 and Letter have in common inside the margins."""
+    """Lengths on the page, in millimetres. The page is what fits both A4 and Letter in margins."""
 
     page_width = 180
     # What the heading of the first page leaves for a ladder's rungs.
@@ -208,7 +208,7 @@ class _Layout(NamedTuple):
         return self.room_for_clues >= (_Size.least_for_clues if has_text else 0)
 
     def height(self, rungs: Sequence[_Rung], rows: int) -> float:
-        """Of rungs that run down columns of `rows`. A row is as tall as its tallest rung."""
+        """How tall the rungs stand in columns of `rows` each. A row is as tall as its tallest."""
         lines = (max(map(self.lines, rungs[row::rows])) for row in range(rows))
         texts = (count * _Size.line + 2 * _Size.padding for count in lines)
         return self.zoom * sum(max(_Size.row, text) for text in texts)

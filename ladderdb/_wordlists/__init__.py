@@ -5,6 +5,7 @@ format, and calls that format's reader: `text.py`, `columns.py`, `json.py` or `h
 hands its entries to `collector.py`, which keeps the words in a `WordList` and counts what it skips.
 
 `table.py` splits any table and finds its header, also for batches, clues and files of puzzles.
+`builtin.py` gives the English that ships in the package, and `notices.py` each list's licence.
 """
 
 from __future__ import annotations
@@ -22,8 +23,8 @@ def read(
 ) -> WordList:
     """Read every source, or raise an error that names the cause and the cure.
 
-    `settle` is called once for each source, with the letters that it declares or else None,
-    and gives the letters to read it under.
+    `settle` is called once for each source, and returns the letter settings to read it under. Its
+    argument is the settings that the source declares, as a JSON export does, or else None.
     """
     from ladderdb._wordlists import reading  # and with it NumPy, which `table.py` does without
 

@@ -1,4 +1,9 @@
-"""Where every format's entries go: kept as words, or counted as skipped."""
+"""Where every format's entries go: kept as words, or counted as skipped.
+
+Start at `Collector.add`. It has a `Measurer` find each entry's length and faults, such as a digit
+or a space. For each reason to skip, it keeps a first example and a `Cure`: the options of `load`
+that would have kept that entry.
+"""
 
 from __future__ import annotations
 
@@ -21,14 +26,15 @@ from ladderdb._model.reports import Skipped
 from ladderdb._wordlists import limits, notices
 from ladderdb._wordlists.wordlist import Chunk, Frequencies, ReadOptions, WordList, checked_columns
 
-# The line of the nth entry of a batch. A function, as only a first example ever needs its line.
+# Gives the line number of a batch's nth entry. That can be slow to find, and is needed only for the
+# entries that a message quotes.
 LineOf = Callable[[int], int | None]
 # Entries, rows or JSON items that are handled together.
 Batch = tuple[Sequence[Any], LineOf]
 TITLE = "a title"
 # BOMs, zero-width spaces and direction marks, which strip() leaves in place.
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
-# What strip() does take. No space lies above U+3000.
+# The spaces that strip() removes. None lies above U+3000.
 _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
 _EXAMPLE_SIZE = 60
 
@@ -41,7 +47,7 @@ def batched(items_with_lines: Iterable[tuple[Any, int | None]]) -> Iterator[Batc
 
 
 class Collector:
-    """Gathers one source into a `WordList`."""
+    """Gathers one source into a `WordList`. Each format's reader gets one, as `into`."""
 
     def __init__(self, name: str, into: WordList, options: ReadOptions) -> None:
         self.name = name
@@ -60,8 +66,8 @@ class Collector:
         self.skips: dict[str, Skipped] = {}
         # For each reason, the options that would keep its first example.
         self.cures: dict[str, Cure] = {}
-        # What ends a word that starts its line and is all that is read from it; "" for the line's
-        # end. Only then can a pattern for `extract` be offered.
+        # The delimiter after each word, or "" for the line's end. It is None unless words start
+        # their lines and nothing else is read: only then can a cure offer a pattern for `extract`.
         self.word_ends_at: str | None = None
         self._into = into
         self.options = options
@@ -75,7 +81,8 @@ class Collector:
     def add(self, entries: Sequence[str], line_of: LineOf, *, numbered: bool = False) -> None:
         """Take a batch of entries; blank ones are ignored.
 
-        If `numbered`, none may be blank, and `finish` may be given a frequency for each.
+        With `numbered`, their positions are remembered, so that `finish` can give each its
+        frequency. None may then be blank.
         """
         trimmed, lines = self.trim_all(entries)
         if not all(trimmed):
@@ -88,7 +95,7 @@ class Collector:
             self._add_lines(lines, trimmed, line_of, numbered or self.options.ranked)
 
     def trim_all(self, entries: Iterable[str]) -> tuple[list[str], str]:
-        """Trim each entry, and give them both as a list and as lines."""
+        """Trim each entry. Returns them as a list, and also joined by line breaks."""
         trimmed = list(map(str.strip, entries))
         lines = "\n".join(trimmed)
         if any(c in lines for c in self._invisible):
@@ -146,6 +153,7 @@ class Collector:
     def _cure(
         self, at: int, entries: list[str], words: list[str], faults: NDArray[np.uint16]
     ) -> Cure | None:
+        """The options that would keep entry `at`. Failing those, a note may advise `extract`."""
         signed = np.flatnonzero(faults & (SIGN | DIGIT))[: limits.BATCH].tolist()
         marks = trailing_marks([entries[n] for n in signed], self.letters)
         unmarked = entries[at].rstrip(marks)
@@ -165,6 +173,7 @@ class Collector:
     def skip(
         self, reason: str, entry: str, line: int | None, *, cure: Cure | None = None, count: int = 1
     ) -> None:
+        """Count entries as skipped. The first for each reason is kept as an example."""
         if first := self.skips.get(reason):
             self.skips[reason] = replace(first, count=first.count + count)
             return
@@ -187,7 +196,10 @@ class Collector:
         return f"{quoted(skipped.example, 200)}{where} ({skipped.reason}{cure})"
 
     def finish(self, frequencies: Frequencies | None) -> None:
-        """End a table. Its frequencies wait until now, as only a whole column shows its meaning."""
+        """End a table, and give the entries that were added as `numbered` their frequencies.
+
+        These come last because only the whole column shows how its numbers are to be read.
+        """
         if not self.options.ranked:
             if frequencies is not None:
                 for chunk, positions in self._placed:
@@ -196,7 +208,7 @@ class Collector:
         self._finished = self._entries
 
     def rank(self) -> None:
-        """End the source. With `ranked`, its order becomes its frequencies."""
+        """End the source. With `ranked`, the earlier a word came, the higher its frequency."""
         for chunk, positions in self._placed:
             chunk.frequencies = (self._entries - positions).astype(np.float64)
 
@@ -224,7 +236,7 @@ class Collector:
         return AdviceError(message, *options) if options else InvalidInputError(message)
 
 
-# Options by name, with their values.
+# Options of `load`, with their values, that would keep a skipped entry.
 Cure = Mapping[str, str | int]
 
 # These divide a line into fields. Allowing them would store whole lines as words.
@@ -236,7 +248,7 @@ _NOT_MARKS = set(".'`- ,:\"()[]{}")
 
 
 def allowing(word: str, letters: Letters) -> Cure | None:
-    """The setting that makes a normalized entry a word, unless it looks like a line of fields."""
+    """The value of `allow` that would make an entry a word. None if it looks like a row or code."""
     strays = set(string.digits if word.isascii() and word.isdecimal() else letters.strays(word))
     if strays & _SYNTAX or word.endswith(_STRING_ENDS):
         return None
@@ -264,12 +276,15 @@ def trailing_marks(entries: Sequence[str], letters: Letters) -> str:
 
 
 def _may_be_marked(word: str) -> bool:
-    """After one Latin letter, a sign or a digit is part of a name, as in `c++` or `b12`."""
+    """Whether a sign or digit after `word` could be an annotation. In `c++` or `b12` it is not."""
     return len(word) > 1 or not word.isascii()
 
 
 def without_marks(marks: str, delimiter: str) -> Cure:
-    """For words that start their lines and end at `delimiter`, or else at the line's end."""
+    """A pattern for `extract` that reads each line's first word without its trailing `marks`.
+
+    The word ends at `delimiter`, or at the line's end if that is "".
+    """
     signs = re.escape(marks).replace(string.digits, "0-9")
     end = {"": r"\s*$", "\t": r"(?:\t|$)"}.get(delimiter) or f"(?:{re.escape(delimiter)}|$)"
     return {"extract": rf"^\s*(.+?)[{signs}]*{end}"}
@@ -284,7 +299,7 @@ def as_options(cure: Cure) -> str:
 
 
 def as_shell_flags(cure: Cure) -> str:
-    """For `Skipped.flag`, which is data for programs and so the same whoever asks."""
+    """A cure as command-line flags, for `Skipped.flag`, which is the same in every front end."""
     return " ".join(_shell_flag(name, value) for name, value in cure.items())
 
 
@@ -319,7 +334,11 @@ _MARK, _UNSEEN = 1 << 9, 1 << 10
 
 
 class Measurer:
-    """Agrees with `Letters` on every word, but asks it only about the unusual ones."""
+    """Finds the lengths and faults of many words at once, with NumPy.
+
+    Its results are those of `Letters`, which is slower. It asks that only about unusual words: very
+    long ones, those that begin with a combining mark, and those with a letter such as `ch`.
+    """
 
     def __init__(self, letters: Letters) -> None:
         self._letters = letters

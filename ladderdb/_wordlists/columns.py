@@ -85,6 +85,7 @@ def _markdown_tables(rows: Numbered) -> Iterator[Numbered]:
 
 
 def read_counts(text: Text, into: Collector, sample: list[str], titles: int) -> None:
+    """Read lines of a word and its count, parted by spaces. The first `titles` are left out."""
     split = _pair_splitter(sample, into) or str.split
     marks = into.comment_marks
     rows = (
@@ -107,6 +108,7 @@ def _last_comment(text: Text, into: Collector) -> str:
 
 
 def batches_of(rows: Numbered) -> Iterator[Batch]:
+    """Group numbered rows into batches of a bounded size, leaving out blank rows."""
     batch: list[list[str]] = []
     lines: list[int] = []
     size = 0
@@ -157,7 +159,7 @@ def _match(pair: re.Pattern[str], line: str) -> list[str] | None:
 
 
 def looks_like_counts(sample: list[str], into: Collector) -> bool:
-    """Whether most lines are a word and a number, or as many columns with a number among them."""
+    """Whether most lines are a word and a number, or equally many fields that include both."""
     if _pair_splitter(sample, into):
         return True
     rows = [line.split() for line in sample]
@@ -199,7 +201,7 @@ def _is_phrase(text: str, into: Collector) -> bool:
 
 
 def _cells(split: Callable[[str], list[str] | None], word_at: int, line: str) -> list[str]:
-    """A line that is no pair is a header, or else a word without a number."""
+    """Split a line into word and number. If that fails, it is a header or a word alone."""
     if cells := split(line):
         return cells
     if _is_header(line):
@@ -216,6 +218,7 @@ _TOTALS = ("Total", "TOTAL", "total", "Totals", "Sum", "SUM")
 
 
 def sample_of(rows: Sequence[Row]) -> list[Row]:
+    """The first rows, and every fiftieth after them."""
     return [*rows[: limits.SAMPLE], *rows[limits.SAMPLE :: 50]]
 
 
@@ -263,7 +266,7 @@ def read_rows(
 
 
 def _above_rule(rows: Sequence[Row]) -> int | None:
-    """Which row is the header of a Markdown table."""
+    """The position of a Markdown table's header: the row above the line of dashes."""
     prose = next((at for at, row in enumerate(rows) if len(row) > 1), 0)
     below = rows[1 : max(10, prose + 2)]
     return next((at for at, row in enumerate(below) if is_markdown_rule(row)), None)
@@ -276,7 +279,7 @@ def _header_of(rows: Sequence[Row], into: Collector) -> int | None:
     filled = {at for row in rows[:50] for at, cell in enumerate(row) if not is_blank(cell)}
     if found is not None or len(filled) != 1 or into.wanted.word is not None:
         return found
-    # With one column nothing below tells a heading from the word "word".
+    # In a table of one column, only the first cell itself can show that it is a heading.
     (only,) = filled
     for at, row in enumerate(rows[:10]):
         heading = str(cell_at(row, only) or "").strip()
@@ -304,7 +307,8 @@ def _usual_width(rows: Sequence[Row]) -> int | None:
 
 Row = Sequence[object]
 
-# In each, an earlier group wins over a later one.
+# Usual headings for the column of words and for that of frequencies. In each tuple, a heading of an
+# earlier string wins over one of a later string.
 WORD = (
     "word words wort mot palabra palavra parola woord słowo слово kelime λέξη",
     "wordform headword spelling term token lemma entry unigram ngram",
@@ -320,7 +324,8 @@ _NOT_FREQUENCY = (
     f"{_RANK} id idx index no nr row line position order serial unnamed dice "
     "length len letters syllables year date page level difficulty"
 )
-# A count or a score may be of anything. It is a frequency only with none but these beside it.
+# A count or a score may be of anything. Such a heading names a frequency only if its other words
+# are all in `_OF_USE`, as in "word count", or if one of them is in `FREQUENCY`.
 _MEASURES = "count counts cnt score weight"
 _OF_USE = "word words lemma token term total raw corpus use play n of per million log"
 # These head a list of one column, but say too little to choose between several. R writes "x".
@@ -329,13 +334,13 @@ _OTHER = "definition meaning gloss translation description pos type category not
 
 
 def word_grade(heading: object) -> int | None:
-    """How surely a heading is that of the words: the lower the surer, None for not."""
+    """How surely a heading names the column of words: 0 is surest, and None is not at all."""
     name = key(heading)
     return next((grade for grade, names in enumerate(WORD) if name in names.split()), None)
 
 
 def frequency_grade(heading: object) -> int | None:
-    """As `word_grade`. "Word count" is a frequency's heading; "frequency rank" is not."""
+    """As `word_grade`, for frequencies. "Word count" has a grade; "frequency rank" has none."""
     parts = terms(heading)
     if is_not_frequency(heading):
         return None
@@ -378,6 +383,7 @@ def note_possible_heading(first: str, into: Collector) -> None:
 
 
 def is_known(heading: object) -> bool:
+    """Whether a cell is a usual heading for any column of a word list."""
     return (
         word_grade(heading) is not None
         or frequency_grade(heading) is not None
@@ -407,7 +413,11 @@ def _is_asked_for(name: str, rows: Sequence[Row], at: int) -> bool:
 
 
 def _names_the_words(into: Collector, rows: Sequence[Row], at: int) -> bool:
-    """Whether a row has a heading for the words. `word` is a word, so that name is no proof."""
+    """Whether the row `at` is a header that names the column of words.
+
+    A cell such as `word` could also be an entry, so the rest of the row must look like headings
+    too.
+    """
     row, filled = rows[at], _filled(rows[at])
     if _has_number(filled):
         return False
@@ -426,7 +436,10 @@ def _names_the_words(into: Collector, rows: Sequence[Row], at: int) -> bool:
 
 
 def _is_last_above_numbers(rows: Sequence[Row], at: int) -> bool:
-    """Whether a row is the last with text over a column of numbers, before any number occurs."""
+    """Whether the row `at` is the last to have text above a column of numbers.
+
+    Only the rows before the table's first number are considered.
+    """
     before_numbers = takewhile(lambda row: not _has_number(row), rows[:LAST_HEADER_ROW])
     labels = [
         n
@@ -458,6 +471,7 @@ def header_in_comment(comment: str, rows: Sequence[Row]) -> Row | None:
 
 
 def _labels_numbers(row: Row, below: Sequence[Row]) -> bool:
+    """Whether some cell of `row` is text that stands above a column of numbers."""
     return any(
         not is_nothing(cell) and not str(cell).strip()[0].isdigit() and _numeric(below, at)
         for at, cell in enumerate(row[:100])
@@ -476,7 +490,10 @@ _SENSES = "noun verb adj adjective adv adverb pos sense"
 
 @dataclass(frozen=True)
 class Choice:
-    """Column positions, from 0. Unless `certain`, the frequencies may yet prove to be ranks."""
+    """The positions, from 0, of the columns of words and of frequencies.
+
+    Unless `certain`, the numbers are checked once all are read, as they may prove to be ranks.
+    """
 
     word: int
     frequency: int | None
@@ -502,7 +519,7 @@ class _SampledColumn:
 
     @property
     def argument(self) -> str:
-        """How `column` names it."""
+        """The value that picks it in the option `column`: its heading, or else its number."""
         return self.heading if self.heading and self.heading.isidentifier() else str(self.at + 1)
 
     def __str__(self) -> str:
@@ -510,7 +527,7 @@ class _SampledColumn:
 
 
 def choose(header: Row | None, rows: Sequence[Row], into: Collector) -> Choice:
-    """Pick the columns from a sample of rows, saying so where others are left out."""
+    """Pick the columns of words and frequencies from a sample. A note names any left out."""
     wanted = into.wanted
     width = max(map(len, [header or (), *rows]))
     columns = [_profile(at, header, rows, into) for at in range(min(width, _MOST_JUDGED))]
@@ -651,12 +668,13 @@ def _advice_without_header(
 
 
 def _holds_words(column: _SampledColumn, into: Collector) -> bool:
-    """Phrases and hyphens count, as the report names the option that keeps them."""
+    """Whether most cells are words, counting those with a space, hyphen or apostrophe."""
     plain = (re.sub("[-' ]", "", cell) for cell in column.cells if isinstance(cell, str))
     return 2 * sum(map(into.is_word, plain)) > len(column.cells)
 
 
 def _is_category(column: _SampledColumn, words: _SampledColumn) -> bool:
+    """Whether a column only classifies the words: it has few values, or parts of speech."""
     kinds = {word.lower() for word in column.words}
     few = 3 * len(kinds) <= min(len(column.words), len(set(words.words)))
     return few or kinds <= set(_PARTS_OF_SPEECH.split())
@@ -706,7 +724,7 @@ def _is_of_one_sense(heading: object) -> bool:
 
 
 def _unlikeness(column: _SampledColumn) -> tuple[bool, bool, bool]:
-    """Lowest for the column to advise. Numbers that rise with each row are a numbering."""
+    """A sort key that puts first the column most likely to hold the frequencies."""
     rises = len(column.numbers) > 1 and all(a < b for a, b in pairwise(column.numbers))
     return not is_plain_frequency(column.heading), _is_of_one_sense(column.heading), rises
 
@@ -726,7 +744,7 @@ def _is_length(column: _SampledColumn, word: _SampledColumn) -> bool:
 
 @dataclass
 class RowReader:
-    """Takes rows once their columns are chosen."""
+    """Gives each row's word and frequency to a `Collector`, once the columns are chosen."""
 
     choice: Choice
     into: Collector
@@ -746,7 +764,7 @@ class RowReader:
         self.into.finish(self._frequencies())
 
     def _add_regular(self, rows: Sequence[Row], line_of: LineOf) -> bool:
-        """Take a batch a column at a time, if no row of it needs a closer look."""
+        """Add a whole batch at once. Returns False, adding nothing, if any row is irregular."""
         word_at, frequency_at = self.choice.word, self.choice.frequency
         widths = set(map(len, rows))
         if not widths or min(widths) <= max(word_at, frequency_at or 0):
@@ -862,7 +880,10 @@ def export_columns(header: Row) -> list[int]:
 
 
 def from_export(batch: Batch, header: Row, places: list[int], into: Collector) -> Batch:
-    """Note the hidden marks, and drop the quote that kept a word from being a formula."""
+    """Prepare rows of our own CSV export: record which words are hidden, and restore each word.
+
+    The export puts an apostrophe before a word that a spreadsheet would run as a formula.
+    """
     rows, line_of = batch
     word_at, _, mark_at = places
     plain = list(rows)

@@ -1,4 +1,8 @@
-"""Telling a source's format from its first lines."""
+"""Telling a source's format from its first lines.
+
+Start at `detect`. Where the lines could be read in two ways, the `refuse_` functions raise an error
+that names the options to choose between.
+"""
 
 from __future__ import annotations
 
@@ -40,7 +44,7 @@ _MOST_TITLE_LINES = 10
 
 @dataclass(frozen=True)
 class Shape:
-    """A format, with the lines it was told from and the count of title lines above them."""
+    """A source's format. `sample` is the lines that showed it, and `titles` how many to skip."""
 
     format: str
     sample: list[str]
@@ -49,7 +53,7 @@ class Shape:
 
 
 def detect(text: Text, into: Collector, asked: str | None, *, has_aff: bool) -> Shape:
-    """Find the format, or with `asked` only the details of that one."""
+    """Find a source's format, delimiter and title lines. If a format is `asked`, it is used."""
     lines = _first_lines(text, into)
     everything = [line for _, line in lines]
     if asked in ("json", "jsonl", "hunspell"):
@@ -100,7 +104,7 @@ def _first_lines(text: Text, into: Collector) -> list[tuple[int, str]]:
 
 
 def _evident(lines: list[str], into: Collector, has_aff: bool) -> str | None:
-    """The formats that announce themselves, and lists that need no further look."""
+    """The format, if one sign settles it: a count of stems, a bracket, or only words."""
     first, start = lines[0], "\n".join(line for line in lines[:4] if line[:3] != "```")
     counted = first.split()[0].isdecimal() and (has_aff or first.isdecimal())
     if has_aff and counted:
@@ -161,6 +165,7 @@ def _opening_paragraph(lines: list[tuple[int, str]], into: Collector) -> int:
 
 
 def _told_from(sample: list[str], into: Collector) -> str | None:
+    """The format that most of the lines fit, or None if they have several words in no pattern."""
     words = sum(map(into.is_word, sample))
     if len(sample) == 1 and not words and _is_line_of_words(sample[0], into):
         return "words"
@@ -208,7 +213,10 @@ def _likeliest_delimiter(sample: list[str], into: Collector) -> tuple[str, int]:
 
 
 def _rest_have_numbers(sample: list[str], delimiter: str, into: Collector) -> bool:
-    """Whether this is a table in which many words lack a number, or a title outweighs it."""
+    """Whether the lines that are not a lone word are mostly rows with a number.
+
+    Then it is a table, even though many of its words lack a frequency.
+    """
     rest = [_cells(line, delimiter) for line in sample if not into.is_word(line)]
     numbered = sum(len(row) > 1 and any(number(cell) is not None for cell in row) for row in rest)
     return numbered > 0 and 2 * (numbered + (len(rest) > numbered > 0)) > len(rest)
@@ -248,6 +256,7 @@ _INLINE_LIST = re.compile(r"[\w-]+: +\[[^\[\]]+,[^\[\]]+\]")
 
 
 def several_words_a_line(sample: list[str], into: Collector) -> InvalidInputError:
+    """The error for lines of several words. It names each option that could read them."""
     crowded = [line for line in sample if " " in line and not into.is_word(line)]
     rows = [line.split() for line in crowded]
     separators = word_separators(sample, into)
@@ -274,7 +283,7 @@ def _mostly_words(entries: Iterable[str], into: Collector) -> bool:
 
 
 def refuse_settings(lines: list[str], into: Collector) -> None:
-    """YAML's `key: value` looks like a definition, but its words are in a list under some key."""
+    """Raise an error for YAML with a list of words, whose keys would be read as the words."""
     lists = [
         (key, line) for key, line in pairwise(lines) if _KEY.fullmatch(key) and line[:2] == "- "
     ]
@@ -306,7 +315,7 @@ def _are_definitions(lines: list[str], into: Collector) -> bool:
 
 
 def refuse_numbers_only(lines: list[str], into: Collector) -> None:
-    """A column of numbers, whose heading would be its only word."""
+    """Raise an error for a column of numbers, whose heading would be read as its only word."""
     heading, *cells = (line.strip('",; ') for line in lines)
     said = [cell for cell in cells if not is_nothing(cell)]
     numbers = all(number(cell) is not None and not into.is_word(cell) for cell in said)
@@ -318,6 +327,7 @@ def refuse_numbers_only(lines: list[str], into: Collector) -> None:
 
 
 def refuse_labelled_lists(sample: list[str], into: Collector) -> None:
+    """Raise an error for lines like `Animals: cat, dog`, which may be lists or definitions."""
     lists = [line for line in sample if _is_labelled_list(line, into, alone=len(sample) == 1)]
     if 2 * len(lists) >= len(sample):
         raise into.error(

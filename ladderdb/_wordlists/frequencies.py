@@ -15,14 +15,16 @@ from ladderdb._wordlists.collector import Collector
 from ladderdb._wordlists.wordlist import Frequencies
 
 _NOTHING = {"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
-# 1,234 is a thousand and more in London, and little over one in Paris.
+# A doubtful number has two readings: 1,234 is over a thousand in English, and just over one in
+# French.
 _DOUBTFUL = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _UNGROUPED = re.compile(r"[+-]?(?=[.,]?\d)\d*(?:([.,])\d*)?(?:[eE][+-]?\d+)?")
 _GROUPED = re.compile(
     r"[+-]?\d{1,3}(?P<gap>[ '’_\xa0\u2009\u202f.,])(?:\d{2,3}(?P=gap))*\d{3}"
     r"(?:(?!(?P=gap))(?P<mark>[.,])\d+)?"
 )
-# Three decimals are left out, being doubtful.
+# Plain numbers or empty cells, each followed by a semicolon. A number with exactly three decimals
+# does not match, since its point may mark thousands.
 _PLAIN_CELLS = re.compile(r"(?:(?:[0-9]{1,20}+(?:\.(?![0-9]{3};)[0-9]{1,20}+)?)?;)*+")
 _OTHER_MARK = {".": ",", ",": "."}
 _PLAIN_SIGNS = str.maketrans("−－＋．，％٫", "--+.,%.")
@@ -39,7 +41,7 @@ def is_nothing(cell: object) -> bool:
 
 
 def number(cell: object) -> float | None:
-    """A cell's value, with a doubtful mark taken as the decimal one."""
+    """A cell's value, or None if it is no number. Here both 1,234 and 1.234 are just over one."""
     if isinstance(cell, float):
         return cell
     parsed = _parse(_bare(cell)) if isinstance(cell, str) else None
@@ -76,7 +78,7 @@ class FrequencyColumn:
         self._small_integers = self._large_integers = False
 
     def append(self, cell: object) -> bool:
-        """Take a cell, unless it is neither a finite number nor empty."""
+        """Add a cell's number, or NaN for an empty cell. Returns False for anything else."""
         if isinstance(cell, float):
             value = cell
         elif isinstance(cell, str) and cell.isdecimal():
@@ -105,7 +107,7 @@ class FrequencyColumn:
         return True
 
     def extend(self, cells: list[Any]) -> bool:
-        """Take all the cells, if each is missing or a number spelled as programs write them."""
+        """Add all the cells at once. Returns False, adding none, unless each is plain or empty."""
         kinds = set(map(type, cells))
         if kinds <= {float, type(None)}:
             values = np.array(cells, np.float64)
@@ -126,11 +128,13 @@ class FrequencyColumn:
         return True
 
     def sums_to(self, cell: object) -> bool:
+        """Whether `cell` is the sum of the numbers so far, as in a spreadsheet's row of totals."""
         total = number(cell)
         so_far = float(np.nansum(np.array(self._values) / 2**32)) * 2**32  # cannot overflow
         return len(self._values) > 1 and total is not None and math.isclose(so_far, total)
 
     def settled(self, into: Collector) -> Frequencies:
+        """All the numbers, with those such as 1,234 read as the rest of the column implies."""
         values = np.frombuffer(self._values, np.float64)
         for mark, example in self._examples.items():
             if self._separates_thousands(mark, example, into):
@@ -145,10 +149,10 @@ class FrequencyColumn:
         thousands = mark == ("." if self._delimiter == ";" else ",")
         sure = not self._marks and len(self._examples) == 1
         if self._large_integers:
-            # A writer of 12345 does not group thousands.
+            # The column also has numbers such as 12345, so it does not group thousands.
             sure, thousands = sure and not thousands, False
         elif self._small_integers and not thousands:
-            # A writer of the fraction 5.400 would write 310.000, not 310.
+            # It also has numbers such as 310. If 5.400 were a fraction, that would be 310.000.
             sure, thousands = sure and self._padded, True
         if not sure:
             raise into.error(
@@ -190,13 +194,13 @@ def is_serial(numbers: Sequence[float] | Frequencies) -> bool:
 
 
 def only_rises(numbers: Frequencies) -> bool:
-    """Whether these could as well be ranks with gaps and ties as counts sorted rarest first."""
+    """Whether these are whole numbers that rise and never fall: ranks, or counts rarest first."""
     steps = np.diff(_whole(numbers))
     return bool(steps.any() and (steps >= 0).all())
 
 
 def rises_like_ranks(numbers: Frequencies) -> bool:
-    """Whether numbers that only rise are too many to do so by chance, and tied unlike counts."""
+    """Whether rising numbers may be ranks: too many to rise by chance, and not mostly tied."""
     values = _whole(numbers)
     tied = np.diff(values) == 0
     # Many words share the lowest counts, but few the top rank.

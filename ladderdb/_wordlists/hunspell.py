@@ -86,7 +86,7 @@ def _chosen(text: Text, affixes: Affixes, into: Collector) -> Iterable[Entry]:
 
 
 def _entries(text: Text, affixes: Affixes) -> Iterator[Entry]:
-    """`_hunspell` takes bytes, since flags need not be text."""
+    """Parse a `.dic`. Its text is encoded again, because `_hunspell` reads flags as bytes."""
     if text.encoding == affixes.encoding:
         blocks = (block for _, block in text.blocks(bad_bytes_too=True))
         encoded = (block.encode(affixes.encoding, "surrogateescape") for block in blocks)

@@ -1,6 +1,10 @@
-"""JSON text as values, each of which can tell the line that it is on.
+"""Word lists in JSON or JSON Lines, and ladderdb's own JSON export.
 
-Objects come as tuples of pairs, which keeps repeated keys, and every number as a float.
+Start at `read_json`, which finds the words in any usual shape: an array, records, a word for each
+key, or a list under some key. `read_export` reads an export, as a stream if it is large.
+
+Both parsers, `parse` and `StreamedObject`, give an object as a tuple of pairs, which keeps repeated
+keys, and every number as a float.
 """
 
 from __future__ import annotations
@@ -139,13 +143,19 @@ _AS_PARSED = ("string", "null")
 
 
 class StreamedObject:
+    """One JSON object, parsed piece by piece so that its large arrays are never held whole."""
+
     def __init__(self, pieces: Iterator[str], name: str) -> None:
         self._line = 1
         self._since_last_item = 0
         self._events = chain.from_iterable(self._parsed(pieces, name))
 
     def fields(self, lazy_keys: Container[str]) -> Iterator[tuple[str, Any]]:
-        """Each key and value. An array under one of `lazy_keys` must be read before the next."""
+        """Yield each key and value.
+
+        An array under one of `lazy_keys` comes as an iterator of batches, which must be used up
+        before the next key is asked for.
+        """
         for event, key in self._events:
             if event == "map_key":
                 event, value = next(self._events)
@@ -211,7 +221,7 @@ _LABELS = (
 
 
 def read_json(text: Text, into: Collector, *, lines: bool) -> str:
-    """Read either kind, and give the name of the one that it was."""
+    """Read JSON or JSON Lines, and return which it was. `lines` insists on JSON Lines."""
     values = parse("".join(text.pieces()), into.name)
     first = list(islice(values, 2))
     if len(first) == 1 and not lines:
@@ -323,7 +333,7 @@ def _read_under(chosen: str, node: Node, into: Collector, *, guessed: bool = Fal
 
 
 def read_pairs(batches: Iterator[Batch], into: Collector) -> None:
-    """An object with a word for each key, or for each value."""
+    """Read an object's pairs. The words are its keys, its values, or a field of each value."""
     first, batches = _peek(batches)
     values = [value for _, value in first[: limits.SAMPLE]]
     if are_records(values):
@@ -336,6 +346,7 @@ def read_pairs(batches: Iterator[Batch], into: Collector) -> None:
 
 
 def read_items(batches: Iterator[Batch], into: Collector) -> None:
+    """Read an array's items, which may be words, rows or records."""
     first, batches = _peek(batches)
     sample = first[: limits.SAMPLE]
     records = [item for item in sample if isinstance(item, tuple)]
@@ -466,7 +477,11 @@ def read_export(text: Text, start: Callable[[Letters], Collector]) -> Collector:
 
 
 def _fields(text: Text) -> Iterator[Field]:
-    """Only a large export is streamed, as ijson refuses what an edit may leave, such as NaN."""
+    """The export's keys and values.
+
+    Only a large one is streamed, since ijson refuses some things that an edited file may hold, such
+    as NaN.
+    """
     pieces = text.pieces()
     start = list(islice(pieces, limits.STREAM_JSON_OVER // limits.BLOCK))
     if (more := next(pieces, None)) is not None:
@@ -481,7 +496,10 @@ def _fields(text: Text) -> Iterator[Field]:
 
 
 def _entries(fields: Iterator[Field], rest: dict[str, Any], name: str) -> Iterator[Batch]:
-    """The entries, none before the settings are known. The other fields are put in `rest`."""
+    """Yield the export's words in batches, and put its other fields in `rest`.
+
+    Words that come before the settings are held back, since they cannot be read without them.
+    """
     early: list[Batch] = []
     for key, value in fields:
         if key in rest:

@@ -7,7 +7,8 @@ MAX_LINE = 2**20
 # Of a workbook, counting each sheet from A1 to its last filled row and column.
 MAX_CELLS = 20_000_000
 MAX_JSON_DEPTH = 100
-# Real lists shrink some tens of times; past this a bomb is refused long before MAX_BYTES.
+# Real lists compress some tens of times. A file that unpacks to more than this many times its size
+# is refused as a decompression bomb, unless it stays below ANY_RATIO_BELOW bytes.
 MAX_PACKING_RATIO = 500
 ANY_RATIO_BELOW = 16 * 2**20
 

@@ -59,7 +59,7 @@ def of_builtin() -> dict[str, str]:
 
 
 def assumed(language: str | None) -> dict[str, str]:
-    """What is taken to hold for words that have no stored notices, as from release 1.1."""
+    """The notices to assume where none are stored, as in a database from release 1.1."""
     return {UNKNOWN: "", **WORDFREQ, **SIMPLEMMA} if language else {UNKNOWN: ""}
 
 
@@ -96,7 +96,7 @@ def as_texts(known: Notices) -> list[str]:
 def find(path: str, *, is_hunspell: bool) -> dict[str, str]:
     """The notice of a file: its Debian package's, or a Hunspell dictionary's own README."""
     file, text = Path(path), ""
-    # A notice that cannot be read is as good as none, which the export of a site will say.
+    # An unreadable notice counts as none. Exporting a site will then warn that it is missing.
     with suppress(OSError, UnicodeError):
         text = _from_package(file.resolve()) or (_from_beside(file) if is_hunspell else "")
     if text:

@@ -1,4 +1,8 @@
-"""Reading several sources into one word list."""
+"""Reading several sources into one word list.
+
+Start at `Reading.read`. `_add` opens each source, `_read_list` calls the reader for its format, and
+`_close` refuses a source that gave no words.
+"""
 
 from __future__ import annotations
 
@@ -134,7 +138,8 @@ class Reading:
             declared = self._encoding or (affixes.encoding if affixes else None)
             text = content.text(declared, self._progress, size or None, is_word_list=True)
             self._words.notes += tuple(text.notes)
-            # Before the format is told from it. Hunspell's flags need not be text.
+            # Report a wrong encoding before it can mislead detection. A Hunspell dictionary is
+            # exempt, since its flags need not be text.
             if affixes is None:
                 text.refuse_bad_bytes(text.head)
             self._add_text(text, text.encoding or "utf-8", affixes, content.packing)
@@ -229,7 +234,10 @@ class Reading:
 
 
 def _is_misread_utf8(text: str, encoding: str) -> bool:
-    """A legacy encoding takes any bytes without complaint, but UTF-8 is never valid by chance."""
+    """Whether text that was decoded with a legacy encoding was really UTF-8.
+
+    Such an encoding accepts almost any bytes, but bytes are rarely valid UTF-8 by chance.
+    """
     if text.isascii() or encoding.startswith("utf"):
         return False
     try:
@@ -249,6 +257,7 @@ def _merged(skips: list[Skipped]) -> tuple[Skipped, ...]:
 
 
 def read_objects(source: Iterable[object], into: Collector) -> None:
+    """Read words given in Python: any iterable of them, or a mapping of word to frequency."""
     values = array("d")
     items = iter(source)
     while batch := list(islice(items, limits.BATCH)):

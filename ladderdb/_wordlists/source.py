@@ -100,12 +100,12 @@ def stream_name(stream: IO[Any]) -> str:
 def arriving_lines(
     stream: io.BufferedReader, name: str, note: Callable[[str], None]
 ) -> Iterator[tuple[int, list[Line]]]:
-    """The lines of a pipe or a file as soon as they arrive, with the size of each arrival.
+    """Yield lines from a pipe or file as they arrive, in lists, each with its size in bytes.
 
     A bad byte becomes a character that no word holds, and spoils only its own line.
     """
     if any(re.match(magic, stream.peek()) for magic in _REFUSED):
-        # Nobody types these line by line, so they can be read like any file.
+        # A compressed file or a workbook does not arrive line by line, so it is read as any file.
         with open_text(stream, name) as text:
             for said in text.notes:
                 note(said)
@@ -358,7 +358,7 @@ class Content:
 
 
 class _Counted(io.RawIOBase):
-    """A stream that is counted, digested and held to the size limit. Closing it closes no other."""
+    """Counts and hashes a stream's bytes, up to the size limit. It leaves the stream open."""
 
     def __init__(self, stream: IO[bytes], name: str) -> None:
         self.count = 0

@@ -291,7 +291,7 @@ def _is_fence(line: str) -> bool:
 def arriving_pairs(
     arrivals: Iterable[tuple[int, list[Line]]],
 ) -> Iterator[tuple[int, list[Row]]]:
-    """Turn each of `source.arriving_lines` into pairs of words, keeping its size.
+    """Turn each list of lines from `source.arriving_lines` into pairs, passing its size along.
 
     A line that is not a pair gives whatever words it has, for the solver to refuse.
     """
@@ -302,7 +302,7 @@ def arriving_pairs(
 
 
 class _ArrivingTable:
-    """Until a header names the columns, each line stands alone and is never kept waiting."""
+    """Reads pairs from lines as they come. Until a header is seen, each line is read alone."""
 
     def __init__(self) -> None:
         self._declared = ""
@@ -395,6 +395,6 @@ def _two_words(line: str, delimiter: str) -> list[str] | None:
 
 
 def _is_ladder(line: str) -> bool:
-    """Alone on a line, two words of one length are a pair to solve, even `source,target`."""
+    """Whether a line is two words of one length. That is a pair to solve, even `source,target`."""
     pairs = (_two_words(line, delimiter) for delimiter in DELIMITERS)
     return any(pair and len(pair[0]) == len(pair[1]) for pair in pairs)

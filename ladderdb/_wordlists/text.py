@@ -65,7 +65,10 @@ def read_text(text: Text, into: Collector, sample: list[str], titles: int) -> No
 
 
 def word_separators(sample: list[str], into: Collector) -> str:
-    """Spaces separate words only where nothing else does, or `ice cream` would be two."""
+    """The characters that part words on a line.
+
+    A space does so only if there is no comma or the like, so that `ice cream` stays one entry.
+    """
     usable = [mark for mark in _WORD_SEPARATORS if mark not in into.letters.allow]
     return "".join(usable) if any(mark in line for line in sample for mark in usable) else " "
 

@@ -1,4 +1,4 @@
-"""The words that were read, held compactly until their length is asked for."""
+"""What goes into `read` and what comes out: `ReadOptions` and `WordList`."""
 
 from __future__ import annotations
 
@@ -78,9 +78,10 @@ class WordList:
         return sorted(self._chunks)
 
     def take(self, length: int) -> tuple[list[str], list[float | None] | None]:
-        """Give up one length's distinct spellings in order, and their frequencies if any has one.
+        """Remove one length's spellings, and return them sorted and without repeats.
 
-        The length is that of the folded form. Spellings that fold alike all come out.
+        Their frequencies come with them, or None if none has one. The length is that of the folded
+        form. Spellings that fold alike all come out.
         """
         chunks = self._chunks.get(length, [])
         entries = sum(chunk.count for chunk in chunks)
@@ -107,12 +108,13 @@ class WordList:
 
 
 def _distinct(words: list[str]) -> list[str]:
-    """A file is nearly sorted, so sorting it drops repeats faster than a set would."""
+    """Sort words and drop repeats. Most files are nearly sorted, so this is faster than a set."""
     words.sort()
     return list(compress(words, map(ne, words, chain([None], words))))
 
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str] | Mapping[str, float | None] | Iterable[str]
+# From the letter settings that a source declares, if any, to those to read it under.
 Settle = Callable[[Letters | None], Letters]
 # Is told of each entry that is left out: the reason, the stem and its line.
 Skip = Callable[[str, str, int], None]

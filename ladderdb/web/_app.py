@@ -61,7 +61,7 @@ def create_app(
         title="ladderdb",
         summary="Word ladders, read-only.",
         version=ladderdb.__version__,
-        # Both pages would fetch their scripts from another site.
+        # FastAPI's two documentation pages would fetch their scripts from another site.
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
@@ -100,7 +100,7 @@ def create_app(
 
 
 def _origin(text: str) -> str:
-    """Spell an origin as browsers send it. One that none would send is a mistake."""
+    """Spell an origin as browsers send it, or raise an error if none would send it."""
     origin = text.lower().removesuffix("/")
     if not _ORIGIN.fullmatch(origin):
         raise InvalidInputError(

@@ -26,7 +26,7 @@ def _in_json(kind: Any) -> Any:
 
 
 def _body(name: str, /, **keys: Any) -> Any:
-    """A key that may be absent is given as its type and its default."""
+    """A Pydantic model with these keys and types. An optional key is given as (type, default)."""
     fields: dict[str, Any] = {
         key: kind if isinstance(kind, tuple) else (kind, ...) for key, kind in keys.items()
     }
@@ -79,7 +79,7 @@ Count = _about("Count", start=str, end=str, steps=int | None, count=int)
 Neighbors = _about("Neighbors", word=str, neighbors=list[str])
 Matches = _about("Matches", pattern=str, words=list[str], truncated=bool)
 
-# Puzzles share their rules, which stand once beside them. New ones are never an editor's own.
+# An answer gives the rules once, not with each puzzle. A new puzzle is never pinned or authored.
 _PUZZLE = {
     key: kind
     for key, kind in _keys_of(ladderdb.Puzzle).items()

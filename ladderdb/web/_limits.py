@@ -19,6 +19,7 @@ CLUE_CHARACTERS = 300
 # Other whole numbers stay within what every database takes as an integer.
 NUMBER = 999_999_999
 
-# The costly pool is narrow because threads share one interpreter: more would not get more done.
+# Each pool's threads, and how many requests may wait for one. The costly pool has few threads,
+# since they share the GIL and more would not get more done.
 QUICK_THREADS, QUICK_WAITING = 4, 252
 COSTLY_THREADS, COSTLY_WAITING = 2, 8

@@ -69,7 +69,7 @@ class Metrics:
             figures.waiting.labels(load.pool).set(sum(it.waiting for it in loads))
 
     async def answer(self, request: Request) -> Response:
-        """It takes no place in a pool, so an overloaded server can still be watched."""
+        """Serve `/metrics`, outside the worker pools, so an overloaded server can be watched."""
         return Response(generate_latest(self._figures), headers=HEADERS, media_type=_MEDIA_TYPE)
 
 
@@ -113,7 +113,10 @@ class _Figures:
 
 @cache
 def _figures_of_this_process(folder: str) -> _Figures:
-    """A process's file has one slot for each name, so two sets would write over each other."""
+    """The one set of figures that all applications in this process share.
+
+    A process's file has one slot for each name, so two sets would write over each other.
+    """
     if not os.path.isdir(folder):
         raise InvalidInputError(
             f"{_FOLDER_VARIABLE} names {quoted(folder, 500)}, which is not a folder. "

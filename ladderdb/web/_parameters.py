@@ -33,7 +33,11 @@ _SWITCH = {"true": True, "1": True, "false": False, "0": False}
 
 @dataclass(frozen=True)
 class Parameter:
-    """`read` takes every value given, and raises `ValueError` unless they are as `expected`."""
+    """A query parameter. `about` and `schema` describe it in OpenAPI.
+
+    `read` turns all the values given for it into one, or raises `ValueError`. The error for the
+    client then says that it takes what is `expected`.
+    """
 
     about: str
     schema: dict[str, Any]
@@ -94,7 +98,7 @@ def several(
 
 
 def name_of(option: str) -> str:
-    """The parameter for an option that the core names."""
+    """The query parameter's name for an argument of the Python API."""
     return "move" if option == "moves" else option
 
 

@@ -317,7 +317,10 @@ def _add(
     parameters: list[dict[str, Any]],
     takes: dict[str, Any] | None = None,
 ) -> None:
-    """Add a route and its description. It is a POST if it `takes` a body of some schema."""
+    """Add a route and its OpenAPI description, whose id and summary come from `named_after`.
+
+    `gives` describes the answer. `takes` is the schema of the request's body, and makes it a POST.
+    """
 
     async def answer(request: Request) -> Response:
         try:

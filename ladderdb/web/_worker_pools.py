@@ -43,7 +43,10 @@ class WorkerPool:
         self._report()
 
     async def run(self, work: Callable[[], T], spent: float = 0) -> T:
-        """`spent` is the seconds that the request has used already, as in sending its body."""
+        """Run `work` on one of the threads, or raise an error if the pool is full or time runs out.
+
+        `spent` is the seconds that the request has used already, as in sending its body.
+        """
         deadline = Deadline(self._time_limit - spent)
 
         def work_in_time() -> T:

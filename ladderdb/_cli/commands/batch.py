@@ -51,7 +51,7 @@ def batch(
         # Whatever has arrived is answered and flushed before more is waited for, and no
         # transaction stays open meanwhile, so a program can keep this running and talk to it.
         for chunk_size, numbered in arriving_pairs(arriving_lines(stream, name, note)):
-            # The rest of a file counts too towards what is worth moving into memory.
+            # Estimate the pairs still to come, which decides whether a copy in memory will pay.
             expected = len(numbered) * (size - done) // chunk_size if size and chunk_size else 0
             solved = solve_each(words, [pair for _, pair in numbered], rules, expected)
             lines = []
@@ -77,7 +77,11 @@ _MOST_FORMS = 1000
 
 
 class LadderLines:
-    """Encoding a ladder takes as long as finding it, so each shape of one is encoded only once."""
+    """Writes ladders as lines of JSON.
+
+    Encoding a ladder takes as long as finding it. So each sequence of moves is encoded once, as a
+    format string into which the words are then put.
+    """
 
     def __init__(self, words: Queries) -> None:
         self._words = words

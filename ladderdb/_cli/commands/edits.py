@@ -1,4 +1,4 @@
-"""Adding, removing, hiding and tagging words."""
+"""Adding, removing, hiding and tagging words, and the commands `history` and `undo`."""
 
 import sys
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""load and export."""
+"""The commands `load`, `export` and `languages`."""
 
 import sys
 from collections.abc import Iterator

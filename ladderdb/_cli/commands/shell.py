@@ -25,7 +25,7 @@ cold                 its neighbours
 :rules --top 5000    rules for every later line; :rules alone clears them
 :help  :quit         Tab completes words, and the arrow keys go through history"""
 
-# Each command, and the standing rules that it takes.
+# Each command, and which of the rules set by `:rules` apply to it.
 _COMMANDS = {
     **dict.fromkeys(("solve", "solve-all", "solve-graph", "count", "neighbors"), ALL_RULES),
     "match": WORD_RULES,

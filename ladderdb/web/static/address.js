@@ -1,6 +1,6 @@
 // The address is the page's state, so that any of it can be shared, reloaded or gone back to.
 
-/** A list repeats its name, and what is empty is left out. */
+/** A query string. A list gives its name once for each item, and empty values are left out. */
 export function query(parameters) {
   const pairs = Object.entries(parameters).flatMap(([name, values]) =>
     [values].flat().filter((value) => value || value === 0).map((value) => [name, value]),

@@ -7,7 +7,7 @@ import { Refusal } from "./panel.js";
 // A connection that hangs must end in an offer to try again.
 const PATIENCE_MS = 60_000;
 
-// A count of ladders can be past 2^53, where a Number would round it.
+// A reviver for JSON.parse. A count of ladders can be past 2^53, so it then becomes a BigInt.
 function exactly(key, value, context) {
   const rounded = key === "count" && value > Number.MAX_SAFE_INTEGER;
   return rounded && context?.source ? BigInt(context.source) : value;

@@ -37,7 +37,7 @@ async function toCode(text) {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
-/** Line breaks that a message gave the code do no harm, and gzip notices any other change. */
+/** The JSON in a code. Spaces and line breaks are ignored, and gzip's checksum catches other damage. */
 function fromCode(code) {
   const bytes = Uint8Array.from(atob(code.replace(/\s/g, "")), (character) => character.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
@@ -80,7 +80,7 @@ export function progressPanel({ games, t, source, isOurs = () => false }) {
 
   async function openFile() {
     if (picker.files.length) await bringIn(picker.files[0]);
-    // Or choosing the same file again would be no change.
+    // Cleared, so that choosing the same file again fires another change event.
     picker.value = "";
   }
 

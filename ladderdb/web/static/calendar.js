@@ -46,7 +46,7 @@ export function watchClock(look) {
 // a bookmark does not: the `key` of the puzzle shown, the `day` it was opened, and when it was last
 // `active`.
 
-/** Note that the tab shows the puzzle with this key. */
+/** Begin a sitting at the puzzle with this key, unless the tab is at that puzzle already. */
 export function sitDown(key) {
   if (history.state?.key !== key) history.replaceState({ key, day: today(), active: Date.now() }, "");
 }

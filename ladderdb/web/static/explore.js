@@ -82,7 +82,7 @@ export function explore(dictionary, go) {
     panels.around.fill(() => neighbors(typed), { explain, shown: reveal });
   }
 
-  /** After a tap low in a long list, the top of the new list would be above the screen. */
+  /** Scroll to the top of the new list, which is above the screen after a tap low in a long one. */
   function reveal() {
     if (document.activeElement === around && around.getBoundingClientRect().top < 0) around.parentElement.scrollIntoView();
   }

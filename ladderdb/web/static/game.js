@@ -54,7 +54,7 @@ export function game({ puzzle, saved, games, dictionary, judge, t, shared, onwar
   const here = () => state.played.at(-1);
   const placeOf = (word) => state.played.findIndex((each) => sameWord(each, word, dictionary));
 
-  /** A clued ladder may have been changed since. The words that are still right are kept. */
+  /** A saved game, cut back to the words that are still right if its clued ladder has changed since. */
   function fitted(found) {
     if (!clued || games.isSolved(found)) return found;
     const wrong = found.played.findIndex((word, at) => !sameWord(word, solution[at] ?? "", dictionary));
@@ -152,7 +152,7 @@ export function game({ puzzle, saved, games, dictionary, judge, t, shared, onwar
     return t(placeOf(word) > 0 ? "removed" : "end_removed", { word: named(word) });
   }
 
-  /** This waits for no request. And if another tab has moved, it only shows that move. */
+  /** Undo the last word, without waiting for the judge. If another tab has moved, show that instead. */
   function takeBack() {
     entry.focus();
     entry.forget();
@@ -237,7 +237,7 @@ export function game({ puzzle, saved, games, dictionary, judge, t, shared, onwar
   }
 
   function open() {
-    // In a menu, each arrow key opens another puzzle. The player has not finished choosing.
+    // Leave the focus in a menu: each arrow key there opens another puzzle while the player chooses.
     if (document.activeElement?.matches("select, .progress *")) return;
     (result ?? entry).focus();
   }
@@ -374,7 +374,7 @@ function ending({ state, puzzle, games, dictionary, t, shared, note, action }) {
   const offStreak = aside(t("streak_rule"));
   const numbers = h("div");
 
-  /** Another tab, or a backup that is brought in, can change these. */
+  /** Draw the streak and the statistics, which another tab or a backup can change. */
   function count() {
     const statistics = games.statistics();
     show(streak, t("streak", { count: statistics.streak ?? 0 }));
@@ -401,7 +401,7 @@ function ending({ state, puzzle, games, dictionary, t, shared, note, action }) {
     hasSolution && [h("h3", {}, t(puzzle.authored ? "authors_ladder" : "best_ladder")), trail(puzzle.solution, dictionary)],
   );
 
-  /** No button takes the focus, so that one Enter too many does nothing. */
+  /** Focus the result itself and not a button, so that one Enter too many does nothing. */
   function focus() {
     element.focus({ preventScroll: true });
     // On a low screen not all of it fits, and then the verdict matters most.

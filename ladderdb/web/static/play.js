@@ -133,9 +133,9 @@ function translatedView(dictionary, go, t) {
   return { element, update };
 }
 
-/** game.js says what a judge is. */
+/** The judge that asks the server. game.js says what a judge is. */
 function serverJudge(dictionary) {
-  /** What the server says, or the `refusal`, if that is one of those that are answers in a game. */
+  /** The server's answer, or `{ refusal }` for an error whose code is in `refusals`. Others are thrown. */
   async function answer(route, parameters, refusals) {
     try {
       return await ask(dictionary, route, parameters);

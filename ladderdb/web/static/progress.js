@@ -82,14 +82,14 @@ export function isGame(game) {
   );
 }
 
-/** Release 1.1 kept a game's place in its key, with levels by position, and counted no changes. */
+/** A game saved by release 1.1, in today's form. That kept its place in the key, and had no `changes`. */
 function upgraded(game, key) {
   if (!game.played || game.place) return game;
   const place = JSON.parse(key).at(-1).replace(/^level=.*/, "level");
   return { ...game, place, changes: game.played.length - 1 + game.hinted?.length };
 }
 
-/** An authored ladder need not be shortest, and a clued one can be climbed in only one way. */
+/** Whether par applies. An authored ladder need not be shortest, and a clued one has only one way. */
 export function hasPar(puzzle) {
   return !puzzle.authored && !puzzle.clued;
 }
@@ -136,7 +136,7 @@ export function savedGames(name, dictionary) {
     return games;
   }
 
-  /** Merge a game with its stored state, and store the outcome if it is news. */
+  /** Merge a game with its stored state, and store the outcome if it differs. */
   function keep(game, games) {
     const stored = games.get(idOf(game));
     const latest = merged(game, stored);
@@ -163,7 +163,7 @@ export function savedGames(name, dictionary) {
     announce();
   }
 
-  /** Save some games and days. Gives the games as they then stand, and how many were news. */
+  /** Save some games and days. Gives the games as they then stand, and as `news` how many changed. */
   function merge(incoming, moreDays = []) {
     const games = all();
     const before = new Map(games);

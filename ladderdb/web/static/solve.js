@@ -1,4 +1,4 @@
-// Solve: the form, and how it, the address and the answer keep in step.
+// Solve: the form and its answer, both kept in step with the address. Start reading at `solve`.
 
 import { ask, asTyped } from "./api.js";
 import { button, counted, figure, form, h, listed, named, once, show, wordInput } from "./dom.js";
@@ -35,7 +35,7 @@ export function solve(dictionary, go) {
     return { ...ends, ...rules.get(), avoid };
   }
 
-  /** The button that was pressed is about to go, so the keyboard needs somewhere to be. */
+  /** Ask again with some changes. The focus moves first, as the button that was pressed will go. */
   function amend(changes) {
     result.focus({ preventScroll: true });
     go({ ...asked, ...changes });
@@ -49,7 +49,7 @@ export function solve(dictionary, go) {
     amend({ start: mended(asked.start), end: mended(asked.end), via: asked.via?.map(mended) });
   }
 
-  /** An unlisted end is allowed, but it is more often a slip of the finger. */
+  /** A note with suggestions, if `word` is unlisted. That is allowed, but is more often a typing slip. */
   function unlistedNote(word) {
     const build = () => ask(dictionary, "lookup", { word }).then(() => null);
     const explain = (error) => {
@@ -73,7 +73,7 @@ export function solve(dictionary, go) {
       return noLadder(error, { asked, dictionary, amend, more });
     }
     if (error.code !== "invalid_input") return null;
-    // `problem` has let through only what takes a search, or the server's own limits, to find.
+    // `problem` has caught the plain mistakes. What is left only a search or the server could find.
     if (error.message.startsWith("cost=alphabet")) {
       return unworkable({ names: ["cost"], text: "Every ladder changes a letter outside a to z." });
     }
@@ -106,7 +106,7 @@ export function solve(dictionary, go) {
     if (question === asked) show(commonest, text);
   }
 
-  /** On a phone the form fills the screen, and an answer beneath it would go unseen. */
+  /** Scroll to the answer if it is out of sight, as on a phone, where the form fills the screen. */
   function reveal() {
     const { top, bottom } = result.getBoundingClientRect();
     if (top < 0 || (top > innerHeight * 0.4 && bottom > innerHeight)) outcome.scrollIntoView();
@@ -174,7 +174,7 @@ async function answer(question, dictionary, avoid) {
   return { found, element: h("div", { class: "columns" }, best, graph) };
 }
 
-/** Each leg of a ladder by way of a word is shortest on its own, so one may undo steps of another. */
+/** A note on any word that comes twice, as it can with `via`, where each leg is solved on its own. */
 function doublingBack(words) {
   const again = [...new Set(words.filter((word, at) => words.indexOf(word) < at))];
   const list = again.map((word, at) => [at > 0 && ", ", named(word)]);
@@ -193,7 +193,7 @@ function everyWay({ count, levels, edges }, chosen, spelled, avoid) {
   ];
 }
 
-/** Words that tie at the cut all stay, so "the N commonest" can be far more than N. */
+/** A sentence on how many words `top` lets in. Words that tie at the cut all stay, so it can exceed N. */
 async function admitted({ start, top, within, include_hidden }, dictionary) {
   const { length } = split(start, dictionary);
   const found = await ask(dictionary, "match", { pattern: "?".repeat(length), top, within, include_hidden });

@@ -81,14 +81,14 @@ function workOn(dictionary, builtin, draw) {
       undoButton.hidden = !earlier.length;
     },
 
-    /** For what is typed or ticked, which is on the screen already. */
+    /** Save parts of the draft without redrawing: for what is typed or ticked, and so shows already. */
     keep(parts) {
       work.draft = { ...work.draft, ...parts };
       work.isKept = store.save(work.draft);
       for (const listener of work.listeners) listener();
     },
 
-    /** For what a button does. It is drawn and told, and can be undone. */
+    /** Save parts of the draft, redraw, and put `words` in the status line. Undo takes it back. */
     change(parts, ...words) {
       earlier.push(Object.fromEntries(Object.keys(parts).map((part) => [part, work.draft[part]])));
       work.keep(parts);
@@ -169,7 +169,7 @@ function wordsCard(work, laddersShown) {
 
   function pickFile() {
     const [file] = picker.files;
-    // Or choosing the same file again would be no change.
+    // Cleared, so that choosing the same file again fires another change event.
     picker.value = "";
     if (file) work.inTurn(() => openFile(file));
   }
@@ -246,7 +246,7 @@ function laddersCard(work) {
   const placeOf = (ladder) => work.draft.ladders.indexOf(ladder);
   const clueInputs = () => [...list.querySelectorAll("[data-word]")];
 
-  /** The button that was pressed has been drawn anew, so the keyboard needs somewhere to be. */
+  /** Focus a ladder's first button, since redrawing has replaced the one that was pressed. */
   function focusOn(ladder) {
     (list.children[placeOf(ladder)]?.querySelector("button") ?? top).focus();
   }

@@ -1,6 +1,6 @@
 // Keeping a whole copy of the export that is being played, for worker.js to serve without a network.
 
-/** `response` is the one that brought these `contents`. */
+/** Cache this export's files and drop older copies. `response` is the one that brought `contents`. */
 export async function keepOffline({ contents, response }) {
   // Browsers have these only over HTTPS, or on the player's own machine.
   if (!navigator.serviceWorker) return;

@@ -133,7 +133,10 @@ class Derivation:
     def _of_letters(
         self, table: dict[int, list[Rule]], second: dict[int, list[Rule]]
     ) -> dict[int, list[Rule]]:
-        """Leave out affixes such as `l'`, unless a `second` one could strip the sign again."""
+        """Leave out affixes with a non-letter, such as `l'`, unless a `second` one may follow.
+
+        That one could strip the sign off again.
+        """
         kept = {
             flag: [
                 rule
@@ -232,7 +235,7 @@ class RuleTree(dict[str, "RuleTree"]):
         return self[character]
 
     def fitting(self, inward: Iterable[str]) -> list[Rule]:
-        """The rules that fit a word, given from their end inward. Those that add least lead."""
+        """The rules that fit a word, least growth first. `inward` starts at the affix's end."""
         node = self
         for character in inward:
             if not node._undecided:

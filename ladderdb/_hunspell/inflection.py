@@ -74,7 +74,7 @@ class _FormMaker:
     _prolific: list[Entry] = field(default_factory=list)
 
     def refuse_if_clearly_too_many(self) -> None:
-        """Spare a large dictionary the wait. Of a small one, the sample would be the whole."""
+        """Refuse a large dictionary at once if a sample shows that it has too many forms."""
         if len(self.entries) >= 2 * _SAMPLE_SIZE and self._exceeds(
             self.entries, self.max_length, self.max_forms * _MARGIN
         ):
@@ -123,7 +123,10 @@ class _FormMaker:
 
 
 def _forbidden(maker: _FormMaker, entries: Sequence[Entry], affixes: Affixes) -> set[str]:
-    """Words whose first entry forbids them, and such of their forms as are not listed as words."""
+    """The forms to remove: each forbidden stem, and its forms that no other entry lists.
+
+    A stem is forbidden if its first entry has the flag `FORBIDDENWORD`.
+    """
     marked = {entry.stem for entry in entries if affixes.forbidden_word in entry.flags}
     if not marked:
         return set()

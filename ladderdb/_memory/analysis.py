@@ -24,7 +24,7 @@ _EDGE_BATCH = 100_000
 
 
 def figures(index: Index, length: int, deadline: Deadline) -> Figures:
-    """Count afresh what an edit has outdated: once, however many threads ask."""
+    """Compute a length's figures from its words. The result is cached, and threads share it."""
 
     def count() -> Figures:
         deadline.check()
@@ -75,7 +75,7 @@ def graphs(solver: Solver, length: int | None, progress: Progress) -> Iterator[P
 def components(
     solver: Solver, length: int | None, limit: int | None, progress: Progress
 ) -> tuple[list[list[str]], bool]:
-    """Largest first, and among equals by their first word; and whether `limit` left any out."""
+    """The components, largest first and then by first word, and whether `limit` left any out."""
     index = solver.index
 
     def largest(n: int) -> int:
@@ -133,7 +133,7 @@ def _merged(
     deadline: Deadline,
     key: Callable[[T], Any] | None = None,
 ) -> Iterator[T]:
-    """The first items of parts that are each in order. A sort could not be stopped midway."""
+    """Merge sorted parts, up to `limit` items. Unlike a sort, this can stop at the deadline."""
     merged: Iterable[T] = heapq.merge(*parts, key=cast(Any, key))
     for item in islice(merged, limit):
         deadline.check()

@@ -46,9 +46,9 @@ class PatternGraph:
         self.patterns = self._patterns_of_words()
 
     def _each_place(self) -> Iterator[tuple[Ids, Ids]]:
-        """For each place, the words that share a pattern there, and those patterns.
+        """For each place in a word, the words that share a pattern blank there, and those patterns.
 
-        No word is twice among them. And a place at a time needs little memory.
+        A word occurs at most once for each place, so callers can assign by these arrays of words.
         """
         starts, items = self.members
         bounds = np.flatnonzero(np.diff(self.places, prepend=-1, append=-1)).tolist()
@@ -138,7 +138,7 @@ class PatternGraph:
 
 
 def _distinct(ids: Ids) -> Ids:
-    """Several times quicker than `np.unique` on arrays of this size."""
+    """The distinct ids, sorted. Several times quicker than `np.unique` on arrays of this size."""
     ids = np.sort(ids)
     keep = np.ones(len(ids), dtype=bool)
     keep[1:] = ids[1:] != ids[:-1]

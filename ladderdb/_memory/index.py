@@ -112,6 +112,7 @@ class MemoryIndex(Index):
             )
 
 
+# Stands for a missing frequency, and is below every real one.
 _NONE = -np.inf
 _NODE = np.dtype(np.uint32)
 # The kernel cannot be interrupted, so one call is given no more pairs than could cross so many
@@ -136,7 +137,7 @@ class LengthIndex:
         self._last_search: CompiledSearch | None = None
 
     def __getstate__(self) -> dict[str, object]:
-        """The process that unpickles this may have no kernel."""
+        """Pickle without the compiled search, since the other process may not have Numba."""
         return {**vars(self), "_last_search": None}
 
     def words_of_length(self) -> WordsOfLength:

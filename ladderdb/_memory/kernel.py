@@ -77,7 +77,7 @@ def _expand(
     """Append the unseen nodes that `queue[first:last]` link to, and give the queue's new end."""
     top = last
     for at in range(first, last):
-        # Only to fetch each node's links from memory, side by side and not in turn.
+        # A prefetch: the value is not used, but these reads from memory can overlap.
         queue[np.uint64(top)] = links[starts[queue[np.uint64(at)]]]
     for at in range(first, last):
         node = queue[np.uint64(at)]
@@ -166,9 +166,10 @@ def search(
     ends: Nodes,
     whole: bool,
 ) -> list[int]:
-    """For each start and end in `ends`, a count and then so many nodes: none if no ladder.
+    """Solve each pair in `ends`, which holds a start, its end, the next start, and so on.
 
-    Each end must have a link, and the two must differ.
+    The result has, for each pair, a count and then that many nodes. The count is 0 if there is no
+    ladder. Each end must have a link, and the two must differ.
 
     The nodes are the words of the best ladder, which is the commonest with `choose` and else
     the first. With `whole`, the nodes on any shortest ladder follow, to the end of the list.

@@ -77,6 +77,7 @@ class Cache:
 
     @contextmanager
     def _turn_at(self, key: Hashable, while_waiting: Callable[[], None]) -> Iterator[None]:
+        """Wait until no other thread is building `key`, and keep the others out meanwhile."""
         mine = object()
         try:
             while True:
@@ -92,6 +93,7 @@ class Cache:
                     del self._builders[key]
 
     def forget(self, doomed: Callable[[Any], bool]) -> None:
+        """Drop each item whose key `doomed` is true of."""
         with self._own_lock():
             for key in list(filter(doomed, self._items)):
                 del self._items[key]

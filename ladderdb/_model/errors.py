@@ -33,7 +33,7 @@ class InvalidInputError(LadderDBError, ValueError):
 class AdviceError(InvalidInputError):
     """Bad input whose message advises `options`. Callers see it as any `InvalidInputError`.
 
-    A command that lacks those options can then say where they are to be had.
+    A command that lacks those options, such as `add`, catches it to say that only `load` has them.
     """
 
     def __init__(self, message: str, *options: str) -> None:
@@ -59,11 +59,11 @@ class UnknownWordError(NotFoundError):
 
 
 class NoLadderError(LadderDBError):
-    """The answer is no.
+    """There is no ladder, or no puzzle, of the kind that was asked for.
 
-    `reason` is `different_lengths`, `disconnected`, or `rules` when a ladder exists but the
-    rules bar it. Then `blocked_by` names the fields of `Rules` in the way, or `steps`. With
-    `via`, `leg` holds the two words that no ladder joins.
+    `reason` is `different_lengths`, `disconnected`, or `rules` when a ladder exists but the rules
+    bar it. Then `blocked_by` names the fields of `Rules` in the way, or `steps`. With `via`, `leg`
+    holds the two words that no ladder joins.
 
     With the code `no_puzzle`, too few puzzles fit what was asked.
     """

@@ -47,7 +47,12 @@ def with_marks(text: str) -> list[str]:
 
 
 class Letters(NamedTuple):
-    """A dictionary's letter settings. Build one from users' input with `overridden`."""
+    """A dictionary's letter settings. Build one from users' input with `overridden`.
+
+    `locale` is set only for a dotless i, as in Turkish. `allow` holds the signs that count as
+    letters, `sequences` the groups such as `ch` that count as one, and `fold` the rules of a
+    `Folding`.
+    """
 
     keep_case: bool = False
     locale: str | None = None
@@ -249,9 +254,10 @@ def _is_latin_or_greek(character: str) -> bool:
 
 
 class Folding(dict[int, str]):
-    """Folds text by stored rules such as `accents,œ=oe`: some `kinds`, and `pairs` that overrule.
+    """Folds text by stored rules such as `accents,œ=oe`.
 
-    It is also its own table for `str.translate`, filled in as characters are met.
+    `kinds` are the named rules, and `pairs` the replacements, which win over those. The object is
+    also a table for `str.translate`, filled in as characters are met.
     """
 
     def __init__(self, rules: str) -> None:

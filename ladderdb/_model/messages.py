@@ -5,7 +5,7 @@ The core names an option, and the front end that is running decides its spelling
     option("max_steps")          max_steps         --max-steps      max_steps
     option("unlisted", "both")   unlisted='both'   --unlisted both  unlisted=both
 
-Those are for Python, the shell and HTTP. An option's name is that of its Python argument.
+Those are for Python, the command line and HTTP. An option's name is that of its Python argument.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ def option(name: str, value: object = None) -> str:
 
 @contextmanager
 def spelling_options(spelling: Spelling) -> Iterator[None]:
-    """For a front end, around its calls into the core. Other threads are not affected."""
+    """Make `option` use a front end's spelling, inside this block and in this thread only."""
     token = _spelling.set(spelling)
     try:
         yield
@@ -55,7 +55,7 @@ def printable(text: str) -> str:
 
 def quoted(text: object, limit: int = 60) -> str:
     """Show a user's text inside a message: quoted, printable and short."""
-    # Before it is cut short, or a password could lose the @ that marks it as one.
+    # Redact before shortening, or a password could lose the @ that marks it as one.
     shown = redacted(str(text)[:2000])
     mark = '"' if "'" in shown[:limit] and '"' not in shown[:limit] else "'"
     return f"{mark}{printable(shown[:limit])}{'...' if len(shown) > limit else ''}{mark}"
@@ -65,7 +65,7 @@ def redacted(text: str) -> str:
     """Blank out whatever looks like a password in a URL or a connection string."""
     if "@" in text:
         text = re.sub(r"(:/+[^\s:/]*:)(?!\d+/[^\s@]*\?\w+=)\S*@", r"\1***@", text)
-        # One with spaces runs on to the line's last @, so a port must not be taken for its start.
+        # A password with spaces runs to the line's last @. A port number must not be taken for one.
         text = re.sub(r"(:/+[^\s:/\[]*:)(?!\*{3}@|\d+[/?,]).*@", r"\1***@", text)
         # Where Windows has taken the URL for a path, its slashes are backslashes.
         text = re.sub(r"(\w\w:\\+[^\s:\\]*:).*@", r"\1***@", text)

@@ -19,7 +19,7 @@ class SourceReport:
 class Skipped:
     """The entries left out for one reason, with the first of them.
 
-    `flag` would keep them, where one would.
+    `flag` is the command-line flags that would keep them, or `None` if there are none.
     """
 
     reason: str

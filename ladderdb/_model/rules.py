@@ -114,7 +114,7 @@ WORD_RULES = tuple(name for name, rule in RULES.items() if not rule.ladders_only
 
 
 def _checked(name: str, rule: Rule, value: Any) -> object:
-    """Collections are copied in order, so that the rules stay frozen and equal ones are equal."""
+    """A rule's value, checked. Collections become ordered tuples, so equal rules compare equal."""
     match rule.kind:
         case "choice":
             return validation.choice(name, value, rule.choices)

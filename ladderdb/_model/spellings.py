@@ -9,7 +9,7 @@ Spellings = Mapping[str, float | None]
 
 
 def commonest_first(spellings: Spellings) -> dict[str, float | None]:
-    """Among equals, in order. The first is the one that answers show."""
+    """Sort spellings by falling frequency, then alphabetically. Answers show the first."""
 
     def rank(spelling: str) -> tuple[float, str]:
         frequency = spellings[spelling]
@@ -19,7 +19,7 @@ def commonest_first(spellings: Spellings) -> dict[str, float | None]:
 
 
 def packed(word: str, spellings: Spellings) -> str | None:
-    """As a word's row holds them: a line each, with a tab before the frequency.
+    """Spellings as text for a word's row: a line each, with a tab before the frequency.
 
     `None` stands for the usual case, in which the word is its own and only spelling.
     """

@@ -64,7 +64,7 @@ def choice(name: str, value: object, choices: Collection[str]) -> str:
 
 
 def strings(name: str, values: object) -> tuple[str, ...]:
-    """Accept a collection of strings. A bare string would be read letter by letter."""
+    """Accept a collection of strings, but not one string, which would be read by the letter."""
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise InvalidInputError(
             f"{name} takes a collection of strings, such as a list, not the single value "

@@ -101,10 +101,10 @@ def vocabulary(
     listed: WordsOfLength,
     ends_tag: str | None,
 ) -> Vocabulary:
-    """Judge the words of one length.
+    """Work out the `Vocabulary` of the words of one length.
 
-    Cuts are taken among words that have neighbours, so that adding or removing an isolated
-    word cannot change a puzzle.
+    The frequencies that divide the tiers are found among words that have neighbours, so that adding
+    or removing an isolated word cannot change a puzzle.
     """
 
     def among(chosen: set[str] | frozenset[str]) -> Mask:
@@ -138,7 +138,10 @@ class PoorWords(NamedTuple):
 
 
 def poor_words(solver: Solver) -> PoorWords:
-    """They are read at each use, so a dictionary that an earlier release loaded gains them too."""
+    """Read the dictionary's `PoorWords` from its language's file.
+
+    They are not stored, so they also apply to a dictionary that an earlier release loaded.
+    """
     index = solver.index
     # The built-in list has no language, and is known by its name.
     code = index.language or ("en" if index.name == "english" else None)
@@ -180,7 +183,8 @@ def _inflected(index: Index, length: int, listed: WordsOfLength) -> set[str]:
     return {word for word in longer if word[-1] in endings}
 
 
-# A solution with a rare word or a folded step is as bad as both of the other flaws.
+# The flaw of a solution with a rare word, or a step that does not look like one move in print. It
+# weighs as much as the other two together: an inflected end, and ends that look alike.
 HARD_SOLUTION = 2
 
 
@@ -246,7 +250,7 @@ def graph_and_vocabulary(
             )
         return graph, joined
 
-    # A data set is to be fair, and a pair that was asked for is to be solved with any words.
+    # Poor words are kept out only when we choose the pairs, and not for a uniform data set.
     is_our_choice = not (
         request.uniform or request.steps == ANY_STEPS or (request.start and request.end)
     )
@@ -431,10 +435,11 @@ class EligiblePairs:
         self._in_print = self._is_narrowed = False
 
     def by_solution(self, first_tier: int = 0) -> Iterator[EligiblePairs]:
-        """Ever wider parts of these pairs, by how good a solution each has. The last is all.
+        """Yield growing subsets of these pairs, those with the best solutions first. The last is
+        all.
 
-        The first part's solutions keep to the words up to `first_tier`, and to steps that show in
-        print. Each later part lets in rarer words, or the other steps.
+        The first subset's solutions keep to the words up to `first_tier`, and to steps that look
+        like one move in print. Each later one lets in rarer words, or the other steps.
         """
         words, folds = self.vocabulary, self.graph.printed is not self.graph.links
         given = set()
@@ -472,7 +477,7 @@ class EligiblePairs:
             steps = np.repeat([it.steps for it in batch.reaches], list(map(len, words)))
             if len(steps):
                 yield Partners(anchor, np.concatenate(words), steps, np.concatenate(easy))
-        # Its caller may hold the batch for long yet, and a dense list has no room for two.
+        # Free the arrays now: the caller may keep the batch while the next one is searched.
         batch.reaches.clear()
 
     def batches(self, anchors: Numbers) -> Iterator[Batch]:

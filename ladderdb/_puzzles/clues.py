@@ -133,7 +133,8 @@ def for_puzzles(
 def by_word(letters: Letters, puzzles: Iterable[Puzzle], rows: Iterable[Row]) -> dict[str, str]:
     """Clues by normalized word.
 
-    Of several the first holds, but one for the puzzles' own spelling wins: côte, and not côté.
+    Where a word has several, the first wins, except that one for the spelling that the puzzles use
+    comes before the rest. So a puzzle with côte does not get the clue for côté.
     """
     spellings = {word for puzzle in puzzles for word in puzzle.solution}
     spelled = [(letters.spell(word.strip()), clue) for word, clue in rows if clue.strip()]

@@ -70,7 +70,7 @@ class Editor:
         self._calendar = Calendar(index.letters, self._request)
 
     def repair(self, first: datetime.date | None) -> Schedule:
-        """Mend each broken puzzle, but those of the days before `first`."""
+        """Mend each broken puzzle, except those of the days before `first`."""
         if first is None and self._places:
             raise InvalidInputError(
                 f"These puzzles have dates. Give {option('first')}, the first day that players "
@@ -265,6 +265,7 @@ class Editor:
         return at
 
     def _enter_all_but(self, places: Collection[int]) -> None:
+        """Put the file's puzzles into the calendar, except those at `places`."""
         left_out = set(places)
         for at, puzzle in enumerate(self._before):
             if at not in left_out:
@@ -287,13 +288,17 @@ class Editor:
             try:
                 self._new[at] = supplies.take(steps, day.toordinal() if day else 0)
             except NoLadderError as error:
-                # Its own advice names options that an edit does not take.
+                # Replace the error's advice, which names options that an edit does not take.
                 cure = "Pin a pair to that day" if day else "Change its steps in the file"
                 said = f"no other puzzle of par {steps} fits. {cure}, or delete it."
                 raise about_puzzle(at, entry, NoLadderError(said, code=error.code)) from None
 
     def _usual_steps(self, day: datetime.date | None) -> Span | None:
-        """The par for a puzzle that has none: the planned one, or that of the nearest like day."""
+        """The par for a puzzle that has none: the planned one, or else that of another puzzle.
+
+        That is the nearest on the same weekday, if there is one, and by preference not a pinned
+        one.
+        """
         if day and (week := self._file.week):
             return week[day.weekday()]
         today = day.toordinal() if day else 0
@@ -305,7 +310,10 @@ class Editor:
         return Span(like.steps, like.steps) if like else None
 
     def _solutions(self, puzzle: Puzzle) -> list[Words]:
-        """Those that may be shown, best first. A pinned pair takes any that it must."""
+        """The solutions that may be shown, best first.
+
+        If a pinned pair has none, it gets those with unfit, rare or untagged words instead.
+        """
         start, end = map(self._index.letters.normalize, (puzzle.start, puzzle.end))
         unfit = poor_words(self._solver).unfit
         offered = list(solutions_of(self._solver, (start, end)))
@@ -329,7 +337,7 @@ class Editor:
         return made
 
     def _result(self, repaired: Iterable[PuzzleChange] = (), **keys: Any) -> Schedule:
-        """The edited file. `keys` are those of its own that the edit sets."""
+        """The edited file. `keys` are the top-level keys of its JSON that the edit sets."""
         document, size = self._file.document, len(self._before)
         puzzles = dict(enumerate(self._before)) | self._new
         old: dict[int, Entry] = dict(enumerate(document["puzzles"]))
@@ -365,7 +373,7 @@ class Editor:
 
 
 def _in_order(puzzles: dict[int, Puzzle], size: int) -> Iterator[int]:
-    """The first `size` places as they stood, with each added day before the first later one."""
+    """The places in the order to write them: the file's own, with added days put in by date."""
     added = sorted(range(size, len(puzzles)), key=lambda at: ordinal(puzzles[at]), reverse=True)
     for at in range(size):
         while added and ordinal(puzzles[added[-1]]) < ordinal(puzzles[at]):

@@ -47,7 +47,7 @@ _NOT_WRITTEN = {
 class Export:
     """One export, with the options of `export_puzzles`.
 
-    Making it checks those and reads their files, so that no transaction waits for either.
+    The constructor checks them and reads the files that they name, before any transaction begins.
     """
 
     def __init__(

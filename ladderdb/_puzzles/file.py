@@ -39,7 +39,7 @@ Entry = Mapping[str, Any]
 
 # The keys of a puzzle that are written only where they are true.
 MARKS = ("pinned", "authored")
-# The rules that bear on par. A table has no other place for them than a column each.
+# The rules that affect par. A table has no place for a file's rules, so each gets a column.
 ROW_RULES = ("moves", "avoid")
 
 
@@ -62,7 +62,7 @@ class PuzzleFile:
     notes: Sequence[str] = ()
 
     def as_json(self, dictionary: str) -> Document:
-        """Its JSON. A table's gains the name of the dictionary, for which it had no place."""
+        """Its JSON. If it was read from a table, the name of the dictionary is added."""
         return {"dictionary": dictionary, **self.document} if self.is_table else self.document
 
     @property
@@ -94,7 +94,7 @@ class PuzzleFile:
 
     @property
     def request(self) -> Request:
-        """What it was set with. The steps are a stand-in, since each day has its own."""
+        """The request that it was made with. Its `steps` is a dummy: each puzzle has its own."""
         asked = self.document.get
         with _in_the_file():
             return checked_request(
@@ -126,7 +126,7 @@ def _is_pair(value: object) -> bool:
 
 @contextmanager
 def _in_the_file() -> Iterator[None]:
-    """Blame a key of the file, and not the option of that name."""
+    """Make errors inside this block name a key of the file, and not the option of that name."""
     try:
         with spelling_options(in_python):
             yield
@@ -310,7 +310,7 @@ def _from_document(document: Document) -> PuzzleFile:
 
 
 def _from_rows(rows: Sequence[Any]) -> PuzzleFile:
-    """Puzzles with no file's keys around them. The rules are all that any of them names."""
+    """A file made of bare puzzles. Its moves and avoided words are the union of theirs."""
     if not rows:
         raise _not_puzzles("it holds none")
     moves: set[str] = set()

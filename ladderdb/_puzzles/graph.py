@@ -188,7 +188,11 @@ _LISTS_AT_ONCE = 32_768
 
 
 class Wave(NamedTuple):
-    """One distance: for each word the sources that far from it, and their OR for each clique."""
+    """One level of a search from 64 sources.
+
+    `words` has, for each word, a bit for each source that is exactly this far from it. `cliques`
+    has the OR of each clique's members.
+    """
 
     words: Bits
     cliques: Bits

@@ -50,7 +50,11 @@ def hint(solver: Solver, current: str, end: str) -> Hint:
 
 
 def verify(solver: Solver, answer: object, start: str | None, end: str | None) -> Verdict:
-    """With an end given, this judges a player, so whatever they sent gets a verdict."""
+    """Judge a ladder.
+
+    If `start` or `end` is given, it is a player's answer to that puzzle. Then even a malformed one
+    gets a verdict, and not an error.
+    """
     letters = solver.index.letters
     first, last = (None if it is None else letters.word(it) for it in (start, end))
     judging = first is not None or last is not None

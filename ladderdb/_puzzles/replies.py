@@ -137,7 +137,8 @@ def _inside_braces(text: str) -> str:
 
 # From markup and punctuation to signs
 
-# Control characters stand for the signs, since a dictionary may count any other as a letter.
+# Each kind of punctuation is replaced by a one-character sign. These are control characters, since
+# a dictionary may count any other character as a letter.
 ARROW, SEMICOLON, COMMA, DASH, GAP, STOP = "\x01\x02\x03\x04\x05\x06"
 _WORD = re.compile(r"[^\x01-\x06 ]++(?: ++[^\x01-\x06 ]++)*+")
 # What can join the words of a list. Of those in one clause, only the first here does.
@@ -234,7 +235,7 @@ class _Line:
 
 @dataclass(slots=True)
 class _List:
-    """Words that follow one another. They are `alone` unless a sentence runs into them."""
+    """Words that follow one another in a reply. They are `alone` unless part of a sentence."""
 
     words: list[str]
     alone: bool = True
@@ -281,7 +282,7 @@ class _Reader:
         return folded
 
     def _unless_note(self, bracketed: re.Match[str]) -> str:
-        """Brackets hold a note, such as `(e to o)`, unless they hold the ladder itself."""
+        """Blank out a note in brackets, such as `(e to o)`, but keep brackets around the ladder."""
         inside = self._letters.folded(bracketed[0])
         ends = (self._start in inside) + (self._end in inside)
         before = bracketed.string[max(0, bracketed.start() - 6) : bracketed.start()]
@@ -375,7 +376,7 @@ class _Reader:
         yield run
 
     def _unglued(self, word: str) -> list[str]:
-        """Part an end from the sentence that touches it, in a script without spaces."""
+        """Split the start or end word from text that touches it, in a script without spaces."""
         before, after = word.removesuffix(self._start), word.removeprefix(self._end)
         if before != word and _UNSPACED.fullmatch(before[-2:]):
             return [before, self._start]
@@ -384,7 +385,7 @@ class _Reader:
         return [word]
 
     def _spaced(self, words: list[str]) -> Iterator[_List]:
-        """With only spaces between words, their lengths tell a list from a sentence."""
+        """Find a list among words parted only by spaces: a run of words as long as the start."""
         if self._is_even(words):
             yield _List(words)
         elif words[-1] == self._end and self._start in words[1:-3]:
@@ -450,7 +451,7 @@ class _Reader:
                 # Such as the `lead → gold` of a sentence, which counts only if nothing else does.
                 if is_whole or (each.alone and self._are_alike(words)):
                     doubtful = words
-            # To go over some of a ladder's steps again is to explain it.
+            # A list that only repeats some steps of the ladder so far is an explanation of it.
             elif is_whole or not steps.issuperset(pairwise(words)):
                 ladder, steps = words, set(pairwise(words))
         return ladder or doubtful

@@ -58,7 +58,7 @@ class Calendar:
         return tuple(rule for rule in SPACING if rule in self._relaxed)
 
     def traits(self, puzzle: Puzzle, *rules: str) -> Traits:
-        """What must not recur of a puzzle, by the rules named or else by all."""
+        """The parts of a puzzle that must not recur, for each of `rules` or else for all rules."""
         start, end = self._normalize(puzzle.start), self._normalize(puzzle.end)
         words = tuple(map(self._normalize, puzzle.solution))
         runs = (words[at : at + _STEPS_IN_A_ROW + 1] for at in range(len(words) - _STEPS_IN_A_ROW))
@@ -118,7 +118,7 @@ class _Candidate(NamedTuple):
 
 
 class _Queue(NamedTuple):
-    """Pairs that are yet to be solved, behind the puzzles that no day has taken so far."""
+    """The `pairs` not yet solved, and the solved puzzles `waiting` for a day to take them."""
 
     pairs: Iterator[Pair]
     waiting: list[_Candidate]

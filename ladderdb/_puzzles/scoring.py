@@ -52,7 +52,11 @@ def score(
     output: Destination | None,
     progress: Progress,
 ) -> Score:
-    """`reading` opens the dictionary, for about so many searches."""
+    """Judge each row of `replies`, write the verdicts to `output` if given, and total them.
+
+    `answer` is the key that holds a reply. `reading` opens the dictionary, and is told about how
+    many searches to expect.
+    """
     write = _writer(output)
     with ExitStack() as source:
         name, notes, rows = source.enter_context(_rows(replies, progress))
@@ -127,7 +131,7 @@ def _table_rows(text: Text) -> Iterator[Row]:
 
 
 def _windows(rows: Iterable[Row], answer: str) -> Iterator[list[Row]]:
-    """The rows, in lists that are short enough to hold. There is always a last one, if empty."""
+    """The rows, in lists small enough to hold in memory. The last list may be empty."""
     window: list[Row] = []
     size = 0
     for row in rows:
@@ -190,7 +194,7 @@ class _Scorer:
             yield {"text": record} if isinstance(record, str) else record, verdict
 
     def _par(self, pair: tuple[str, str], ladder: Ladder | None) -> int | None:
-        """`ladder` is the compiled search's. Without one, the pair is solved in the usual way."""
+        """A pair's par: the steps of the compiled search's `ladder`, or else found by `Solver`."""
         if ladder:
             return ladder.steps
         if pair not in self._pars:

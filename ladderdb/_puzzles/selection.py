@@ -92,7 +92,7 @@ def _blamed(blockers: dict[str, object], said: str, advice: str) -> NoLadderErro
 
 
 def _in_the_way(solver: Solver, request: Request, found: int) -> dict[str, object]:
-    """Each rule or wish without which there would be more than `found` pairs, with its value."""
+    """Each rule or option that, if lifted, would give more than `found` pairs, with its value."""
     rules = solver.rules
     loosened = {
         name: (solver.under(replace(rules, **{name: getattr(CLASSIC, name)})), request)
@@ -105,7 +105,7 @@ def _in_the_way(solver: Solver, request: Request, found: int) -> dict[str, objec
         loosened["unique"] = solver, request._replace(unique=False)
     values = {**request._asdict(), **changed(rules), "avoid": None}
     blockers = {}
-    # The answer is already no, and must not turn into a timeout for the sake of advice.
+    # The request has failed already. If time runs out while looking for why, give less advice.
     with suppress(GaveUpError):
         for name, looser in loosened.items():
             if any(islice(preferred_pairs(*looser, LAST_TIER), found, None)):
@@ -237,7 +237,7 @@ def daily_puzzle(solver: Solver, request: Request, day: datetime.date) -> Puzzle
 
 
 def _daily_pair(solver: Solver, request: Request, day: datetime.date) -> Pair | None:
-    # All that decides which pairs there are. The seed will not do: it leaves out a rule of 0.
+    # The cache key. The seed alone would not do, since `_series` leaves out rules set to 0.
     asked = request, solver.word_filter, tuple(solver.rules.moves)
     remember = solver.index.remember
     if remember(("plenty of pairs", asked), 500, lambda: _has_plenty(solver, request)):
@@ -337,10 +337,10 @@ _LARGEST_HASH = 2**64 - 1
 
 
 class _Draw:
-    """The pairs of one par that have the lowest lots so far.
+    """A random sample of the pairs of one par: those with the lowest lots so far.
 
-    It keeps `spare` more than are `wanted`, in case excluded pairs are among them. A lot above
-    `limit` can no longer win.
+    A pair's lot is a hash of the seed and its words. The draw keeps `spare` more than are `wanted`,
+    in case excluded pairs are among them. A lot above `limit` can no longer win.
     """
 
     def __init__(self, wanted: int, spare: int) -> None:
@@ -448,7 +448,10 @@ def _too_few_of_par(
 
 
 def _growing_ranges(total: int, first: int) -> Iterator[tuple[np.uint64, np.uint64]]:
-    """Ranges of hashes that hold about `first` of `total` words, then twice that in all, ..."""
+    """Successive ranges of hashes that together cover them all.
+
+    The first holds about `first` of `total` words, and each later one doubles the number so far.
+    """
     low, high = 0, _LARGEST_HASH * first // max(total, 1)
     while low <= _LARGEST_HASH:
         yield np.uint64(low), np.uint64(min(high, _LARGEST_HASH))
@@ -585,7 +588,7 @@ def _with_fewest_repeats(
     commonness = np.where(graph.among(shown), -np.inf, np.nan_to_num(words.commonness))
     found = dict(in_bulk(solver, graph, words._replace(commonness=commonness), pairs))
     pair = min(pairs, key=lambda it: len(shown.intersection(found[it].best or ())))
-    # A featured word that the rules bar, as for want of a clue, is given and not asked for.
+    # If the rules bar the featured word, as when it has no clue, reverse the ladder to start there.
     if solver.word_filter.allowed(solver.index, pair) == [pair[0]]:
         return pair, found[pair]._replace(best=(found[pair].best or ())[::-1])
     return pair, found[pair]

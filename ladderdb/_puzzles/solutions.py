@@ -1,8 +1,9 @@
 """From pairs of words to puzzles: the par of each, its count of ladders, and its solution.
 
 The solution is the ladder of par steps with the commonest words, as in `ShortestDag.commonest`.
-In a dictionary that folds, a ladder in which every step shows as one move in print comes first,
-unless it needs a word that is not well known, and of a rarer tier than any in the other.
+In a dictionary that folds, a step such as vote to côté does not look like one move in print. A
+ladder without such steps is preferred, unless its rarest word is not well known and is also of a
+rarer tier than every word of the commonest ladder.
 
 There are two ways to the same result. A few pairs get a search each, with `ShortestDag`. Many
 pairs share their searches, in `_walked_back`, which stays because it draws a large data set
@@ -133,7 +134,7 @@ def solved(
 
 
 def puzzles_of(solver: Solver, found: Sequence[Shortest]) -> list[Puzzle]:
-    """The puzzle of each that has a solution to show."""
+    """Make a puzzle of each of `found`, leaving out those that have no solution to show."""
     maker = PuzzleMaker(solver, chain.from_iterable(it.best or () for it in found))
     return [maker.puzzle(it.best, it.ladders) for it in found if it.best]
 

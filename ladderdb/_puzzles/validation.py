@@ -1,7 +1,8 @@
 """Whether the puzzles of a file hold in the dictionary as it is now.
 
-`findings` is the one judge of that. `audited` reports what it finds, `checked` refuses an export
-for it, and `editing.py` mends it.
+A puzzle holds if its ends are listed and not hidden, its par is unchanged, and its solution is
+legal and fit to show. Start at `findings`, which alone decides that. `audited` reports its
+findings, `checked` refuses to export a broken puzzle, and `editing.py` mends one.
 """
 
 from __future__ import annotations
@@ -166,7 +167,7 @@ class _Judge:
             puzzle = replace(puzzle, steps=steps)
             return puzzle, _change(puzzle, now, *fault.args), False
         fresh = self._completed(puzzle, solution, count)
-        # A second solution where there was one is worth telling, unless a schedule allows several.
+        # Report a puzzle that had one solution and now has more, unless its schedule allows that.
         is_allowed = puzzle.date and self._file.document.get("unique") is False
         if puzzle.count == 1 < count and not (is_allowed or puzzle.pinned or puzzle.authored):
             said = f"it had one solution, and now has {count:,}."

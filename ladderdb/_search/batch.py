@@ -2,7 +2,7 @@
 
 That search takes less time than `Solver` does to check and describe its words, so `QuickSolver` is
 twice as fast for a batch (`benchmarks/twins.py`). It answers only the usual question: two listed
-words, and changes only. For anything else, a mistake or the answer no included, it gives `None` and
+words, and changes only. For anything else, and for a bad word or no ladder, it gives `None` and
 the caller asks `Solver`. `with_ladders` runs it on every core.
 """
 
@@ -118,7 +118,7 @@ def _started(
     ends: dict[int, tuple[str, str]] = {}
     by_length = defaultdict[int, list[int]](list)
     for at, pair in enumerate(window):
-        # Any other kind of pair might be used up by a look at it.
+        # Any other kind of pair might be an iterator, which reading here would use up.
         if type(pair) in (tuple, list) and len(pair) == 2 and (spelled := solver.ends(*pair)):
             ends[at] = spelled
             by_length[len(index.letters.split(spelled[0]))].append(at)

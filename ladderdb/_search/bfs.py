@@ -15,10 +15,10 @@ from ladderdb._search.links import Level, narrowed, per_group, reached
 
 class Graph(Protocol):
     def expand(self, frontier: AbstractSet[str]) -> Level:
-        """The neighbours of each word in `frontier` that a ladder may stand on.
+        """Map each word in `frontier` to its neighbours, leaving out words that the rules bar.
 
-        The other words are left out. They may still turn up as neighbours: whether a word is
-        common enough is written on its own row, which is read only when it is expanded.
+        A barred word may still be listed as a neighbour: whether a word is common enough is written
+        on its own row, which is read only when it is expanded.
         """
         ...
 
@@ -51,7 +51,7 @@ class BreadthFirst:
 
 
 def levels_from(graph: Graph, start: str, max_steps: int | None = None) -> Iterator[Level]:
-    """The words 0 steps from `start`, then 1, and so on. It keeps no level that it has given."""
+    """Yield the words 0 steps from `start`, then 1, and so on, without keeping their links."""
     search, steps = BreadthFirst(graph, [start]), 0
     while search.frontier and (max_steps is None or steps <= max_steps):
         steps += 1
@@ -113,7 +113,7 @@ def shortest_ladders(
 
 
 def _trace(middle: Level, levels: list[Level]) -> list[Level]:
-    """Of each level, from the middle back to where its search began, the words on a ladder."""
+    """Go back from where the searches met, and keep of each level only the words on a ladder."""
     traced = [middle]
     for level in reversed(levels):
         nearer = reached(traced[-1].values())
@@ -122,10 +122,10 @@ def _trace(middle: Level, levels: list[Level]) -> list[Level]:
 
 
 def words_between(graph: Graph, start: str, end: str, steps: int) -> Level:
-    """The words that a walk of `steps` moves between two words may stand on, and few others.
+    """Every word that a walk of `steps` moves between two words could use, and a few others.
 
-    The two ends share the moves between them. Wherever a walk stands, it is nearer to one end
-    than that end's share, or else at the one place that both shares reach.
+    The search grows some levels from the start and the rest of `steps` from the end. Any word of
+    such a walk is then inside one side's levels, or on both frontiers at once.
     """
     forward, backward = BreadthFirst(graph, [start]), BreadthFirst(graph, [end])
     between: dict[str, Sequence[str]] = {}
@@ -140,8 +140,9 @@ def words_between(graph: Graph, start: str, end: str, steps: int) -> Level:
 
 
 class ShortestDag:
-    """`following` maps each word but the end to the words that may come next, in order.
+    """All the shortest ladders between two words, as a directed acyclic graph.
 
+    `following` maps each word but the end to the words that may come next, in order.
     Every path from the start reaches the end in `steps` moves, so nothing here meets a dead
     end, and the work depends on the number of words, not of ladders.
     """

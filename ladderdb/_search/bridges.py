@@ -21,7 +21,11 @@ class _Letters(NamedTuple):
 
 
 def bridges(solver: Solver, start: End, end: End) -> list[str]:
-    """A bridge stands between two words, one from each side, that differ in two places."""
+    """The unlisted strings that would each join `start` to `end`, in order.
+
+    Take a word that the start can reach and one that the end can, which differ in just two places.
+    A string with one place from each is one change from both.
+    """
     if start.length != end.length:
         raise why_not(solver, start, end)
     if solver.shortest(start, end):

@@ -14,7 +14,7 @@ from ladderdb._search.ruled_graph import CachedGraph
 
 
 class ExactLadders:
-    """The ladders of `steps` steps. All that they need is read here, before iterating."""
+    """Iterates over the ladders of `steps` steps. It reads the graph once, when it is made."""
 
     def __init__(self, graph: Graph, start: str, end: str, steps: int, deadline: Deadline) -> None:
         self._start, self._end, self._steps, self._deadline = start, end, steps, deadline
@@ -86,7 +86,8 @@ class ExactLadders:
             else:
                 keep = len(words) - 1
                 fruitless += 1
-                # A fresh look costs a pass over the graph, so it waits until as much is wasted.
+                # Testing for a hopeless beginning costs a pass over the graph, so do it only after
+                # as many dead ends as there are words.
                 if fruitless > len(self._neighbors) and words:
                     keep, fruitless = self._hopeful_part(words[:-1]), 0
                 used.difference_update(words[keep:])

@@ -40,7 +40,7 @@ class _HashedWords:
         self._taken[(keys >> self._shift).view(np.int64)] = True
 
     def _matching(self, hashes: Hashes) -> Iterator[tuple[int, str]]:
-        """Each word that has one of `hashes`, after the number of the row that the hash is in."""
+        """Yield a row's number and a word, for each word whose hash is in that row of `hashes`."""
         rows, columns = np.nonzero(self._taken[(hashes >> self._shift).view(np.int64)])
         wanted = (hashes[rows, columns] >> _HALF).astype(np.uint32)
         firsts = np.searchsorted(self._hashes, wanted)
@@ -85,7 +85,7 @@ def codes_of(packed: str, length: int) -> Codes:
 
 
 def in_any_order(codes: Codes) -> Hashes:
-    """The same for words with the same letters."""
+    """A hash for each word that ignores the order of its letters, so anagrams share it."""
     mixed = codes * np.uint64(0x9E3779B97F4A7C15)
     mixed ^= mixed >> np.uint64(32)
     mixed *= mixed
@@ -94,6 +94,7 @@ def in_any_order(codes: Codes) -> Hashes:
 
 
 def in_order(codes: Codes) -> Hashes:
+    """A hash for each word that depends on the order of its letters."""
     hashes: Hashes = codes @ place_weights(codes.shape[1])
     return hashes
 

@@ -36,7 +36,10 @@ class Entry(NamedTuple):
 
 
 class Length(NamedTuple):
-    """The words of one length. `counts` lacks the figures that an edit has outdated."""
+    """What is known of one length: how many words it has, their letters and the graph's figures.
+
+    `counts` holds the figures, such as `edges`. It is empty if an edit has outdated them.
+    """
 
     words: int
     alphabet: Sequence[str]
@@ -184,9 +187,10 @@ class Index(ABC):
     def remember(
         self, key: Hashable, size: int, build: Callable[[], T], wait: Deadline | None = None
     ) -> T:
-        """Keep what `build` gives, of about `size` bytes, while the dictionary is unchanged.
+        """The value cached under `key`, or else what `build` gives, which is about `size` bytes.
 
-        For slow work, give `wait`: until then, this waits for a thread that is already at it.
+        It is kept while the dictionary is unchanged. For slow work, give `wait`: if another thread
+        is building the same value, this one then waits for it, up to that deadline.
         """
 
     def size(self, length: int) -> int:

@@ -19,7 +19,7 @@ Level = Mapping[str, Sequence[str]]
 
 
 class Group(tuple[str, ...]):
-    """Words, in order, that many words link to. It is hashed by identity, which costs no pass."""
+    """Words, in order, that many words link to. It is hashed by identity, so in constant time."""
 
     __slots__ = ()
 
@@ -70,7 +70,10 @@ def reached(every: Collection[Sequence[str]]) -> set[str]:
 
 
 def per_group(work: Callable[[Sequence[str]], T]) -> Callable[[Sequence[str]], list[T]]:
-    """Turn `work` on a list of words into work on each group of a word's links, done once."""
+    """Make a function that applies `work` to each group in a word's links, and lists the results.
+
+    The result for a shared `Group` is computed once and remembered.
+    """
     done: dict[Group, T] = {}
 
     def on_each(links: Sequence[str]) -> list[T]:

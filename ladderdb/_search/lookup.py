@@ -95,7 +95,7 @@ _Places = list[frozenset[str] | None]
 
 
 def match(solver: Solver, pattern: str) -> Iterator[str]:
-    """In order, and lazily."""
+    """Yield the words that fit a pattern and that the rules allow, in order."""
     index, split = solver.index, solver.index.letters.split
     places = _places(index, pattern)
     index.require(len(places))
@@ -108,7 +108,7 @@ def match(solver: Solver, pattern: str) -> Iterator[str]:
 
 
 def _candidates(index: Index, places: _Places) -> Sequence[str]:
-    """Where a pattern begins with letters, only those ranges of the index are read."""
+    """The words to test against a pattern. If it begins with letters, only words that do too."""
     prefixes = [""]
     for choices in places:
         if choices is None or len(prefixes) * len(choices) > _MOST_PREFIXES:
@@ -122,7 +122,10 @@ def _candidates(index: Index, places: _Places) -> Sequence[str]:
 
 
 def _folded_pattern(letters: Letters, pattern: str) -> str:
-    """Choices are folded one by one, since those of [òa] are not the run in òa=oà."""
+    """Normalize a pattern as a word would be.
+
+    Letters in brackets are folded one by one, so that the rule òa=oà does not apply to [òa].
+    """
     parts = re.split(r"(\[.[^]]*])", letters.spell(pattern))
     for at in range(1, len(parts), 2):
         choices = with_marks(parts[at])

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def move_between(a: Sequence[str], b: Sequence[str]) -> str | None:
-    """Name the move from one word's letters to another's. No pair has two."""
+    """The one move that turns these letters into those, or `None` if no move does."""
     if len(a) == len(b):
         differences = sum(map(ne, a, b))
         if differences == 1:
@@ -64,8 +64,8 @@ def changes(index: Index, length: int, word: str) -> list[str]:
 
 
 _TRIES_AT_ONCE = 200_000
-# A length is read whole once a query has looked up a string for so many of its words. That is
-# a little before it has paid, since the next level of a search is larger than all before it.
+# A query stops looking up single strings, and reads the whole length, once it has made one lookup
+# for every so many words. That is a little early, since each level outgrows all those before it.
 _WORDS_PER_LOOKUP = 12
 # So many tries in memory cost as much as taking one letter out of one word.
 _STRINGS_PER_REMOVAL, _HASHES_PER_REMOVAL = 2, 30
@@ -166,7 +166,7 @@ _BYTES_PER_WORD = 300
 
 
 def anagram_key(letters: Letters, word: str) -> str:
-    """The same for words with the same letters."""
+    """A key that a word shares with its anagrams and with no other word."""
     return "\n".join(sorted(letters.split(word)))
 
 

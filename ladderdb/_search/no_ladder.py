@@ -81,7 +81,10 @@ def _exact_steps(solver: Solver, start: End, end: End, steps: int | None) -> _Ca
 
 
 def _rules(solver: Solver, start: End, end: End) -> _Cause | None:
-    """The rules that bar a ladder. Hidden words are blamed only where none does without them."""
+    """Which rules bar a ladder, or `None` if there is no ladder even without them.
+
+    Hidden words are blamed only if lifting every other rule is not enough.
+    """
     rules = solver.rules
     # What each rule that takes ladders away is lifted to. Of the moves, only leaving out `change`
     # counts as one: the others widen the classic game.
@@ -118,7 +121,10 @@ def _rules(solver: Solver, start: End, end: End) -> _Cause | None:
 
 
 def _gap(solver: Solver, start: End, end: End) -> str:
-    """No rule is in the way. Other moves are not tried, since they can take far longer."""
+    """Say why two words are apart when no rule is to blame.
+
+    Other moves are suggested but not tried, since that can take far longer.
+    """
     for word, _, entry in (start, end):
         if entry is None:
             hint = lookup.did_you_mean(lookup.suggest(solver.index, word))

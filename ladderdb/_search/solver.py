@@ -151,7 +151,7 @@ class Solver:
             raise InvalidInputError(
                 f"{option('cost', 'alphabet')} covers changes only. Leave out {option('moves')}."
             )
-        # The two-ended search settles a no far sooner than the one-ended one below.
+        # If there is no ladder, the two-ended search finds that out far sooner than Dijkstra's.
         if self.shortest(start, end) is None:
             return None
         found = weighted.cheapest_ladder(

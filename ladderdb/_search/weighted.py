@@ -48,7 +48,7 @@ class RarityCosts:
         for at in range(0, len(new), _BATCH):
             batch = new[at : at + _BATCH]
             listed = frequencies(self._index, batch)
-            # Under the search's own strings, not the rows' copies of them.
+            # Key by the search's own strings, so that the copies read from the rows can be freed.
             for word in filter(listed.__contains__, batch):
                 self._prices[word] = round(RAREST_COST ** self._rarity(listed[word]))
 
@@ -147,7 +147,7 @@ def cheapest_ladder(
                 unread.pop(waiting, None)
         links = neighbors[word]
         if max_steps is None or word not in queued or queued[word].steps >= steps:
-            # No way that is queued will take it up again.
+            # This word will not be expanded again, so free its links.
             del neighbors[word]
             queued.pop(word, None)
         steps += 1

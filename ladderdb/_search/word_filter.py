@@ -35,7 +35,7 @@ class WordFilter(NamedTuple):
     def lasting_part(self) -> tuple[WordFilter, frozenset[str]]:
         """This filter without `avoid`, and the words in `avoid`.
 
-        Those differ from one request to the next, so work is cached under the rest.
+        The avoided words differ from one request to the next, so caches are keyed without them.
         """
         return self._replace(avoid=frozenset()), self.avoid
 

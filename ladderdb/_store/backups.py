@@ -178,7 +178,7 @@ def _restore_server(store: Store, source: SQLite, progress: Progress) -> None:
 
 
 def _prepare_empty_tables(store: Store, connection: sa.Connection) -> None:
-    """Empty our tables, so that grants and views on them stay. Make damaged ones anew."""
+    """Empty our tables, which keeps their grants and views. Drop and recreate damaged ones."""
     backend, driver = store.backend, driver_of(connection)
     try:
         revision = backend.revision(driver)

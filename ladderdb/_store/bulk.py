@@ -98,7 +98,7 @@ class LengthRows:
             yield batch, self.links(numbers[batch])
 
     def each_batch_of_patterns(self) -> Iterator[dict[str, str]]:
-        """Sorted by their letters, as inserts in the order of the key fill SQLite's pages."""
+        """Yield the patterns' rows in sorted batches. Inserts in key order fill SQLite's pages."""
         keys = self._keys(np.arange(len(self._sizes)))
         order = np.argsort(keys.view(f"<U{keys.shape[1]}").ravel(), kind="stable")
         for batch in _batches(len(order)):
@@ -205,7 +205,8 @@ _WORDS_AND_COMPONENTS = ByEngine(
 class _Region:
     """The graph of the words near a change, as it is before the change or after it.
 
-    Its masks and `numbers` refer to the whole length's words. A place is a word's number here.
+    A word has two indexes: its number in the whole length, which the masks go by, and its place in
+    this smaller graph. `numbers` maps a place to its number.
     """
 
     def __init__(self, table: WordTable, inside: Mask, length: int, letters: Letters) -> None:

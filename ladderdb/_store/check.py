@@ -43,7 +43,10 @@ def problems(store: Store, progress: Progress) -> list[str]:
 
 
 def mend(store: Store) -> None:
-    """Delete rows of no dictionary, which a new one could inherit, and make what is missing."""
+    """Recreate dropped indexes and views, and delete rows that belong to no dictionary.
+
+    A new dictionary could otherwise get the same id, and inherit those rows.
+    """
     with store.write(migrating=True) as connection:
         for table in schema.OF_A_DICTIONARY:
             connection.exec_driver_sql(f"DELETE FROM {table.name} {_ORPHANED}")

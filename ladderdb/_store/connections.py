@@ -205,7 +205,7 @@ class _Watchdog:
         while statements := self._after_a_while():
             for statement in statements:
                 with statement.interrupting:
-                    # Again at each look: an engine ignores what comes just before a statement.
+                    # Repeated at each look, since an interrupt just before a statement is lost.
                     if statement in self.running and statement.deadline.has_passed():
                         statement.interrupt()
 

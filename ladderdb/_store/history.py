@@ -78,7 +78,7 @@ def listings(index: SqlIndex, length: int, words: Collection[str]) -> dict[str, 
     """The frequency and spellings of those of `words` that are listed."""
     # In order, one word after another is found on the same page of the index.
     entries = index.entries(length, sorted(words))
-    # Not only where the dictionary folds: in the middle of a write, it may just have ceased to.
+    # Read spellings even without `fold`: a write under way may just have cleared that setting.
     batch = index.reader.backend.batch(entries)
     spellings = dict(index.rows(statements.SPELLINGS, words=batch, length=length))
     return {word: Listing(it.frequency, spellings.get(word)) for word, it in entries.items()}

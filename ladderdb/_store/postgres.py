@@ -197,7 +197,7 @@ class PostgreSQL(Backend):
         )
 
     def after_bulk_load(self, driver: Driver) -> None:
-        # Until then the planner takes a new dictionary for an empty one.
+        # Until it is analyzed, the planner takes a new dictionary for an empty one.
         changed = _table_names(
             driver,
             "pg_stat_get_xact_tuples_inserted(oid) + pg_stat_get_xact_tuples_deleted(oid) "
@@ -222,7 +222,7 @@ class PostgreSQL(Backend):
 
     def vacuum(self, driver: Any) -> bool:
         driver.autocommit = True
-        # The server would only warn, and skip the tables.
+        # Without ownership, VACUUM would only warn and skip the tables, so check first.
         if not driver.execute(
             "SELECT bool_and(pg_has_role(relowner, 'USAGE') OR pg_has_role(datdba, 'USAGE')) "
             "FROM pg_class, (SELECT datdba FROM pg_database WHERE datname = current_database()) d "
@@ -276,7 +276,7 @@ class ThroughEngine(PostgreSQL):
 
 
 class _Borrowed:
-    """Stands for the psycopg connection inside one of an application's.
+    """Wraps the psycopg connection inside one that an application's engine has lent us.
 
     It notes each attribute that is set, and `close` puts them all back and returns the connection.
     """
@@ -372,7 +372,7 @@ def _for_writing(driver: Any) -> Any:
 
 
 def _is_pooled(driver: Any) -> bool:
-    """Whether a pooler is in between: it greets a client with a process id of its own making."""
+    """Whether a pooler is in between. One gives clients a process id that is not the server's."""
     [actual] = driver.execute("SELECT pg_backend_pid()").fetchone()
     return bool(actual != driver.info.backend_pid)
 
@@ -403,7 +403,7 @@ def _without_passwords(address: str) -> tuple[str, dict[str, str]]:
     for parameter in filter(None, re.split(r"&(?=\w+=)", query)):
         name, _, value = parameter.partition("=")
         if name not in known:
-            # Unnamed, since it may be the rest of a password.
+            # The message does not name it, since it may be the rest of a password.
             raise InvalidInputError(
                 "The URL has a parameter that PostgreSQL does not know. Check the spelling after "
                 "its ?, and write any & in a password as %26."

@@ -68,7 +68,7 @@ lengths = sa.Table(
     sqlite_with_rowid=False,
 )
 
-# Apart from the words, so that a mark outlives its word.
+# A table of its own, so that a hidden mark stays when its word is removed.
 hidden = sa.Table(
     "ladderdb_hidden",
     metadata,
@@ -147,7 +147,7 @@ changes = sa.Table(
     sa.Column("undid", sa.Integer),
     sa.Column("undone", sa.Boolean, nullable=False),
     sa.Column("from_empty", sa.Boolean, nullable=False),
-    # Null unless it changed them. Both this and `state_before` are packed by `history.py`.
+    # Null unless the change altered the settings. `history.py` packs this and `state_before`.
     sa.Column("settings_before", sa.Text),
 )
 

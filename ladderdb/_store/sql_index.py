@@ -91,7 +91,7 @@ class SqlIndex(Index):
         return self.reader.backend.is_remote and self._is_query
 
     def read_ahead(self, length: int, words: Collection[str], *, neighbors: bool = False) -> None:
-        # Beside so many rows, one more wait does not count.
+        # For a large batch, saving one round trip gains nothing.
         if len(words) > _FEW_WORDS or (not neighbors and self._in_hand(words) is not None):
             return
         if len(self._ahead) > _MOST_ROWS_AHEAD:
@@ -121,7 +121,7 @@ class SqlIndex(Index):
         if self._words_expanded <= _FEW_WORDS and None not in map(_NEIGHBORS, rows):
             return {word: neighbors.split("\n") if neighbors else () for word, neighbors in rows}
         found: dict[str, Sequence[str]] = {}
-        # A write may change the patterns between two reads, and only a query has a cache.
+        # Keep the groups only for a query. A write may change the patterns between two reads.
         groups = self._groups.setdefault(length, {}) if self._is_query else {}
         while rows:
             self._deadline.check()

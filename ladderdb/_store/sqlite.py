@@ -224,7 +224,7 @@ class SQLite(Backend):
             yield rows
 
     def before_migration(self, driver: Driver) -> None:
-        # With them on, Alembic's rebuild of a parent table would delete every child row.
+        # With foreign keys on, Alembic's rebuild of a parent table would delete every child row.
         driver.execute("PRAGMA foreign_keys = OFF")
         # And without this, the views on a table would stop its rebuild halfway.
         driver.execute("PRAGMA legacy_alter_table = ON")

@@ -244,7 +244,7 @@ class Store:
             )
 
     def wait_for(self, attempt: Callable[[], bool]) -> None:
-        """Try until another writer is done, in short waits that Ctrl-C can break."""
+        """Repeat `attempt` until it succeeds or the busy timeout passes. Ctrl-C can stop it."""
         began, told = monotonic(), False
         while not attempt():
             waited = monotonic() - began

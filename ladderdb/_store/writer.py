@@ -164,7 +164,7 @@ class Writer:
         self.connection.execute(schema.lengths.update().where(mine).values(columns))
 
     def new_components(self, length: int, count: int) -> int:
-        """Take some unused component numbers, and give the first."""
+        """Reserve `count` consecutive component numbers, and return the first."""
         last = schema.lengths.c.last_component
         mine = self.rows_of(schema.lengths, length=length)
         used = int(self.connection.execute(sa.select(last).where(mine)).scalar_one())
@@ -266,7 +266,7 @@ class Journal:
     def __init__(self, connection: sa.Connection, before: SqlIndex) -> None:
         self.counts = Counter[str]()
         self._connection = connection
-        # It has the settings of before the write, under which untouched words are still filed.
+        # The index as it was before the write. Words not yet touched are filed by its settings.
         self._before = before
         self._settings = Settings.of(before)
         self._number = history.last_number(before) + 1

@@ -1,4 +1,4 @@
-"""Adding, removing, hiding and tagging words."""
+"""Adding, removing, hiding and tagging words; and creating, renaming and dropping dictionaries."""
 
 from __future__ import annotations
 
@@ -177,7 +177,7 @@ def builtin_marks(letters: Letters, language: str | None) -> set[str]:
 
 
 class ListedWords(dict[str, float | None]):
-    """Words and their frequencies, which know their files so that the history can name them."""
+    """Words and their frequencies, with the files that they came from, for the history."""
 
     sources: Sequence[tuple[str, str | None]] = ()
     skips: Sequence[Skipped] = ()

@@ -122,7 +122,10 @@ class Load:
         return wanted
 
     def _notices(self, words: WordList, old: Settings, had: int, known: int) -> dict[str, str]:
-        """The notices of the list, and of the `had` old words, of which the list has `known`."""
+        """The notices to store after this load: the list's, and the old ones if old words remain.
+
+        The dictionary `had` so many words before, and `known` of those are in the list too.
+        """
         if self.replace or not had:
             return words.notices
         kept = dict(old.notices) or notices.assumed(old.language)

@@ -38,8 +38,9 @@ def undo(
         undoing.run()
         change = writer.record(Purpose("undo", message), undid=target)
         counts = writer.journal.counts
-        # A change that later ones wholly cover can be undone again once they are. But a plain
-        # `undo` must pass over it, or it could never walk further back.
+        # If later changes touched all its words, nothing was taken back. Asked for by number, it
+        # stays in force, to be tried again. A plain `undo` marks it anyway, or it could never get
+        # past it to earlier changes.
         if counts.total() or not undoing.kept or number is None:
             _mark_undone(writer, records, target)
         return UndoReport(
@@ -171,7 +172,7 @@ class _Undoing:
 
     def _changed_letters(self, before: Settings) -> bool:
         """Whether the change altered the letter settings, and not only the language."""
-        # What it left is not stored, but is what the next change of settings found.
+        # Only settings before a change are stored, so look at the next change of settings.
         next_found = self._resettled and self._records[min(self._resettled)].settings_before
         return before.letters != (next_found or Settings.of(self._index)).letters
 

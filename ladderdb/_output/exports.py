@@ -27,7 +27,11 @@ _json = json.JSONEncoder(ensure_ascii=False).encode
 def chosen_format(asked: str | None, file: object, formats: Collection[str]) -> str:
     """The one asked for, else the one that the file's ending names, else the first."""
     ending = os.path.splitext(file)[1][1:].lower() if isinstance(file, str | os.PathLike) else ""
-    if ending in ("gz", "bz2", "xz", "zip", "xlsx"):
+    if ending in ("xlsx", "ods"):
+        raise InvalidInputError(
+            f"An export is plain text, not .{ending}. A spreadsheet can open a .csv file."
+        )
+    if ending in ("gz", "bz2", "xz", "zip"):
         raise InvalidInputError(
             f"An export is plain text, not .{ending}. Choose another name, or pipe it to gzip."
         )

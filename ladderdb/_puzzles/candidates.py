@@ -34,6 +34,7 @@ from ladderdb._search.index import ALONE, Index, WordsOfLength, are_large, frequ
 from ladderdb._search.rarity import commonness
 from ladderdb._search.solver import Solver
 from ladderdb._search.word_filter import WordFilter, require_tag
+from ladderdb._wordlists import notices
 
 Hashes = NDArray[np.uint64]
 
@@ -143,8 +144,10 @@ def poor_words(solver: Solver) -> PoorWords:
     They are not stored, so they also apply to a dictionary that an earlier release loaded.
     """
     index = solver.index
-    # The built-in list has no language, and is known by its name.
-    code = index.language or ("en" if index.name == "english" else None)
+    code = index.language
+    # The built-in list has no language, and is known by its notice.
+    if code is None and notices.BUILTIN in notices.for_site(index.name, None, index.notices()):
+        code = "en"
     profile = language(code).profile if code else Profile(name="")
     lists = "" if solver.rules.include_hidden else profile.unfit, profile.function_words
     return PoorWords(*(frozenset(map(index.letters.normalize, it.split())) for it in lists))

@@ -187,7 +187,8 @@ def own_worksheet(index: Index, file: PuzzleFile) -> Iterator[str]:
     clues = clue_tables.in_document(file.document)
     by_word = clue_tables.by_word(index.letters, puzzles, clues)
     if clued := _is_clued(file):
-        clue_tables.refuse_missing(index.letters, puzzles, by_word, "Add them to clues.")
+        coming = [it for it in puzzles if not file.is_published(it)]
+        clue_tables.refuse_missing(index.letters, coming, by_word, "Add them to clues.")
     wording, _ = chosen_wording(index.language)
     title = _title_in(file)
     return worksheet(index, puzzles, title=title, clues=by_word, wording=wording, clued=clued)

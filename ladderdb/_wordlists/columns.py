@@ -56,6 +56,9 @@ _NUMBER_FIRST = re.compile(rf"({_NUMBER})[):]?\s+(\S.*)")
 _LONGEST_PAIR = 3000
 
 
+# From text to rows
+
+
 def read_delimited(text: Text, into: Collector, delimiter: str) -> None:
     rows = _rows(text, into, delimiter)
     comment = _last_comment(text, into)
@@ -214,6 +217,8 @@ def _is_header(line: str) -> bool:
     return len(cells) == 2 and all(map(is_known, cells))
 
 
+# Titles and the header
+
 _TOTALS = ("Total", "TOTAL", "total", "Totals", "Sum", "SUM")
 
 
@@ -304,6 +309,8 @@ def _usual_width(rows: Sequence[Row]) -> int | None:
     width, count = Counter(map(len, rows)).most_common(1)[0]
     return width if count >= 0.8 * len(rows) and (width > 1 or count == len(rows)) else None
 
+
+# What a heading says of its column
 
 Row = Sequence[object]
 
@@ -482,6 +489,8 @@ def _numeric(rows: Sequence[Row], at: int) -> bool:
     cells = [cell for row in rows[:50] if not is_nothing(cell := cell_at(row, at))]
     return bool(cells) and 2 * sum(number(cell) is not None for cell in cells) >= len(cells)
 
+
+# Choosing the columns
 
 _MOST_JUDGED = 200
 _PARTS_OF_SPEECH = "n v a adj adv noun verb adjective adverb pron prep conj det true false"
@@ -740,6 +749,9 @@ def _is_numbering(column: _SampledColumn) -> bool:
 def _is_length(column: _SampledColumn, word: _SampledColumn) -> bool:
     lengths = [len(str(cell).strip()) for cell in word.cells]
     return len(set(lengths)) > 1 and lengths == column.numbers
+
+
+# Reading the rows
 
 
 @dataclass

@@ -20,6 +20,7 @@ Notices = Mapping[str, str]
 
 # Stands for all the lists of which nothing is known, not even a name worth printing.
 UNKNOWN = "A word list"
+BUILTIN = "ladderdb's built-in English list"
 
 WORDFREQ = {
     "wordfreq": """\
@@ -55,7 +56,7 @@ def of_builtin() -> dict[str, str]:
     """The notices of the built-in English."""
     texts = [it.read_text(encoding="utf-8").strip() for it in sorted(_DATA.glob("*COPYRIGHT*"))]
     opening = "These notices apply to any words from that list."
-    return {"ladderdb's built-in English list": "\n\n".join([opening, *texts])}
+    return {BUILTIN: "\n\n".join([opening, *texts])}
 
 
 def assumed(language: str | None) -> dict[str, str]:

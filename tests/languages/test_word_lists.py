@@ -75,3 +75,12 @@ def test_a_year_of_puzzles_has_no_obscenity_and_no_function_word_for_an_end(dict
     assert not shown & {*offensive, *language.profile.hidden.split(), *language.profile.rare_words}
     ends = {word for puzzle in year for word in (puzzle.start, puzzle.end)}
     assert not ends & set(language.profile.function_words.split())
+
+
+def test_the_built_in_list_keeps_its_unfit_words_out_under_any_name():
+    with ladderdb.Database("words.db", create=True) as db:
+        words = db.dictionary("mine", create=True)
+        words.load(builtin="english", max_length=3)
+        puzzles = words.puzzles(steps=1, count=280, seed="a", rules=ladderdb.Rules(top=70_000))
+    shown = {word for puzzle in puzzles for word in puzzle.solution}
+    assert shown.isdisjoint(catalog.profile("en").unfit.split())

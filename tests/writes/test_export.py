@@ -75,8 +75,8 @@ def test_export_from_the_command_line(cli, make):
     ]
     assert cli("export --json").json["words"] == [{"word": "cat", "frequency": 2}, {"word": "cot"}]
     assert cli("export -o words.txt --json").json["words"] == 2
-    bad = ("-o nowhere/words.txt", "-o .", "--format xml")
-    assert [cli(f"export {flags}").code for flags in bad] == [3, 2, 2]
+    bad = ("-o nowhere/words.txt", "-o .", "--format xml", "-o words.ods")
+    assert [cli(f"export {flags}").code for flags in bad] == [3, 2, 2, 2]
 
 
 def test_rename_diff_and_drop(cli, make, db):

@@ -304,6 +304,12 @@ def _sharing_words(entry: dict[str, Any]) -> dict[str, Any]:
 
 def _from_document(document: Document) -> PuzzleFile:
     if not isinstance(entries := document.get("puzzles"), list | tuple):
+        # What is left by a `puzzle new --json > FILE` that failed, and so showed nothing.
+        if isinstance(error := document.get("error"), Mapping) and "message" in error:
+            raise InvalidInputError(
+                "There are no puzzles, as the command that was to make them failed: "
+                + printable(str(error["message"])[:1000])
+            )
         raise _not_puzzles("it has no list named 'puzzles'")
     rules = _rules(document.get("rules", {}))
     return PuzzleFile(document, [_puzzle(at, entry, rules) for at, entry in enumerate(entries)])

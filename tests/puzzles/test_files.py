@@ -96,6 +96,14 @@ def test_a_file_that_cannot_be_read_for_certain_is_refused(words, text, said):
         exported(words, io.StringIO(text))
 
 
+def test_the_saved_error_of_a_failed_command_is_passed_on(words, run):
+    failed = run("puzzle new --steps 3 --within clued --json")
+    Path("week.json").write_text(failed.out)
+    done = run("puzzle export week.json -o week.html")
+    assert done.code == 2
+    assert failed.json["error"]["message"] in done.err
+
+
 def test_a_workbook_is_read_with_its_own_dates(words, run):
     book = openpyxl.Workbook()
     book.active.append(["Date", "Start", "End", "Steps"])

@@ -274,6 +274,17 @@ def test_a_played_day_stays_and_never_fails_an_export(load, run):
     assert document()["published_before"] == "2027-01-02"
 
 
+def test_a_word_hidden_after_its_removal_is_kept_out_of_a_played_day(load, run):
+    words = load("cat cot cog cag")
+    file = file_of("cat cot cog", published_before="2027-01-02")
+    words.remove(["cot"])
+    words.export_puzzles(file, "a.csv")
+    assert "cot" in Path("a.csv").read_text()
+    assert "The mark is kept" in run("hide cot").err
+    words.export_puzzles(file, "a.csv")
+    assert "cot" not in Path("a.csv").read_text()
+
+
 def test_audit_repair_and_export_agree_on_a_puzzle_without_a_solution(load):
     words = load("cat cot cog ab ac bc")
     words.hide(["cot"])

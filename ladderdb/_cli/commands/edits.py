@@ -169,8 +169,8 @@ def _edit(
         note(f"Skipped {skip.count:,} ({skip.reason}), such as {quoted(skip.example)}.")
     report = edit(words, message=request.message, dry_run=request.dry_run)
     if report.absent and not context.as_json:
-        waits = " The mark will wait for a load." if verb in ("hide", "tag") else ""
-        note(f"Not in the dictionary: {some_of(report.absent)}.{waits}")
+        kept = " The mark is kept all the same." if verb in ("hide", "tag") else ""
+        note(f"Not in the dictionary: {some_of(report.absent)}.{kept}")
     changed, size = counted(report.changed, "word"), counted(report.words, "word")
     summary = f"{_DID[verb]} {changed}. {quoted(report.dictionary)} has {size}."
     if verb == "add" and report.change and not report.changed:

@@ -81,6 +81,8 @@ def test_the_built_in_list_keeps_its_unfit_words_out_under_any_name():
     with ladderdb.Database("words.db", create=True) as db:
         words = db.dictionary("mine", create=True)
         words.load(builtin="english", max_length=3)
-        puzzles = words.puzzles(steps=1, count=280, seed="a", rules=ladderdb.Rules(top=70_000))
-    shown = {word for puzzle in puzzles for word in puzzle.solution}
-    assert shown.isdisjoint(catalog.profile("en").unfit.split())
+        words.tag("few", ["bum", "bun"])
+        asked = {"steps": 1, "start": "bus", "rules": ladderdb.Rules(within="few")}
+        with pytest.raises(ladderdb.NoLadderError, match="Only 1 of"):
+            words.puzzles(count=2, **asked)
+        assert words.puzzles(**asked)[0].end == "bun"

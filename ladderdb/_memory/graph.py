@@ -66,16 +66,13 @@ class PatternGraph:
             free[words] += 1
         return lists
 
-    def summed(self, per_pattern: NDArray[np.int64]) -> NDArray[np.int64]:
-        """For each word, the sum of a number over its patterns."""
-        sums = np.zeros(len(self.words), np.int64)
-        for words, patterns in self._each_place():
-            sums[words] += per_pattern[patterns]
-        return sums
-
     @cached_property
     def degrees(self) -> NDArray[np.int64]:
-        return self.summed(self.members.sizes() - 1)
+        """How many neighbours each word has."""
+        others, degrees = self.members.sizes() - 1, np.zeros(len(self.words), np.int64)
+        for words, patterns in self._each_place():
+            degrees[words] += others[patterns]
+        return degrees
 
     @cached_property
     def roots(self) -> Ids:

@@ -11,7 +11,7 @@ Those are for Python, the command line and HTTP. An option's name is that of its
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -43,6 +43,12 @@ def spelling_options(spelling: Spelling) -> Iterator[None]:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else noun + 's'}"
+
+
+def first_few(parts: Sequence[str], most: int, between: str = ", ") -> str:
+    """The first `most` of `parts` as a list in a sentence, and how many more there are."""
+    more = len(parts) - most
+    return between.join(parts[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def printable(text: str) -> str:

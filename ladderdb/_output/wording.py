@@ -24,7 +24,7 @@ from babel.numbers import format_decimal
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.files import opened
-from ladderdb._model.messages import option, printable, quoted
+from ladderdb._model.messages import first_few, option, printable, quoted
 
 # A sentence, or for a counted entry a sentence for each plural category.
 Entry = str | Mapping[str, str]
@@ -114,8 +114,7 @@ def chosen_wording(
     ]
     note = (
         f"There is no translation into {quoted(tag)}, so the entries that {option('wording')} "
-        f"lacks are English: {', '.join(left[:5])}"
-        + (f" and {len(left) - 5} more." if len(left) > 5 else ".")
+        f"lacks are English: {first_few(left, 5)}."
     )
     return _laid_over(english, {"language": tag, **own}), [note] if left else []
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
-from ladderdb._model.messages import counted, option, printable, quoted
+from ladderdb._model.messages import counted, first_few, option, printable, quoted
 from ladderdb._model.progress import Notify
 from ladderdb._model.puzzles import Puzzle
 from ladderdb._search.index import Index, frequencies
@@ -197,9 +197,7 @@ def refuse_missing(
 ) -> None:
     """Raise an error that names the words for which clued ladders would lack a clue."""
     if missing := [word for word, clue in needed(letters, puzzles, clues) if not clue]:
-        named, more = printable(", ".join(missing[:_MOST_NAMED])), len(missing) - _MOST_NAMED
+        named = printable(first_few(missing, _MOST_NAMED))
         raise InvalidInputError(
-            f"There is no clue for {counted(len(missing), 'word')}: {named}"
-            + (f" and {more:,} more" if more > 0 else "")
-            + f". {cure}"
+            f"There is no clue for {counted(len(missing), 'word')}: {named}. {cure}"
         )

@@ -9,6 +9,7 @@ from __future__ import annotations
 import datetime
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import cached_property
 from itertools import count
 from typing import Any
 
@@ -309,15 +310,18 @@ class Editor:
         )
         return Span(like.steps, like.steps) if like else None
 
+    @cached_property
+    def _unfit(self) -> frozenset[str]:
+        return poor_words(self._solver).unfit
+
     def _solutions(self, puzzle: Puzzle) -> list[Words]:
         """The solutions that may be shown, best first.
 
         If a pinned pair has none, it gets those with unfit, rare or untagged words instead.
         """
         start, end = map(self._index.letters.normalize, (puzzle.start, puzzle.end))
-        unfit = poor_words(self._solver).unfit
         offered = list(solutions_of(self._solver, (start, end)))
-        fit = [it for it in offered if unfit.isdisjoint(it[1:-1])]
+        fit = [it for it in offered if self._unfit.isdisjoint(it[1:-1])]
         if fit or not puzzle.pinned:
             return fit
         return offered or list(solutions_of(for_own_choices(self._solver), (start, end)))

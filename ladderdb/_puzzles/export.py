@@ -144,8 +144,7 @@ class Export:
         clued = self._clued or _is_clued(file)
         title = _title_in(file) if self._title is None else self._title
         if clued:
-            coming = [it for it in puzzles if not file.is_published(it)]
-            clue_tables.refuse_missing(index.letters, coming, clues, self._how_to_give_clues())
+            _require_clues(index, file, puzzles, clues, self._how_to_give_clues())
         wording = self._wording(index, note)
         if self._format == "worksheet":
             page = worksheet(index, puzzles, title=title, clues=clues, wording=wording, clued=clued)
@@ -187,11 +186,18 @@ def own_worksheet(index: Index, file: PuzzleFile) -> Iterator[str]:
     clues = clue_tables.in_document(file.document)
     by_word = clue_tables.by_word(index.letters, puzzles, clues)
     if clued := _is_clued(file):
-        coming = [it for it in puzzles if not file.is_published(it)]
-        clue_tables.refuse_missing(index.letters, coming, by_word, "Add them to clues.")
+        _require_clues(index, file, puzzles, by_word, "Add them to clues.")
     wording, _ = chosen_wording(index.language)
     title = _title_in(file)
     return worksheet(index, puzzles, title=title, clues=by_word, wording=wording, clued=clued)
+
+
+def _require_clues(
+    index: Index, file: PuzzleFile, puzzles: Sequence[Puzzle], clues: Mapping[str, str], cure: str
+) -> None:
+    """Refuse clued ladders that lack a clue, other than days that have been published."""
+    coming = [it for it in puzzles if not file.is_published(it)]
+    clue_tables.refuse_missing(index.letters, coming, clues, cure)
 
 
 def _is_clued(file: PuzzleFile) -> bool:

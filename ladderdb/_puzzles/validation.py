@@ -16,7 +16,7 @@ from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import counted, option, printable, quoted
+from ladderdb._model.messages import counted, first_few, option, printable, quoted
 from ladderdb._model.progress import Notify, Progress, silent
 from ladderdb._model.puzzles import Audit, Puzzle, PuzzleChange
 from ladderdb._model.rules import Rules
@@ -304,7 +304,7 @@ def missing_days(puzzles: Iterable[Puzzle]) -> Iterator[str]:
         count = sum((last - first).days + 1 for first, last in gaps)
         spans = [str(first) if first == last else f"{first} to {last}" for first, last in gaps]
         yield (
-            f"There is no puzzle on {counted(count, 'day')}: {_first_few(spans, ', ')}. "
+            f"There is no puzzle on {counted(count, 'day')}: {first_few(spans, _MOST_NAMED)}. "
             "`ladderdb puzzle reject` or `ladderdb puzzle pin` fills a day."
         )
 
@@ -316,17 +316,12 @@ def _repeated_pairs(index: Index, puzzles: Sequence[Puzzle]) -> Iterator[str]:
         places[either_way((normalize(puzzle.start), normalize(puzzle.end)))].append(at)
     repeats = [
         printable(f"{puzzles[each[0]].start} to {puzzles[each[0]].end}")
-        + f" ({_first_few([puzzles[at].date or f'puzzle {at + 1}' for at in each], ', ')})"
+        + f" ({first_few([puzzles[at].date or f'puzzle {at + 1}' for at in each], _MOST_NAMED)})"
         for each in places.values()
         if len(each) > 1
     ]
     if repeats:
-        yield f"The same pair is set more than once: {_first_few(repeats, '; ')}."
-
-
-def _first_few(parts: Sequence[str], between: str) -> str:
-    more = len(parts) - _MOST_NAMED
-    return between.join(parts[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+        yield f"The same pair is set more than once: {first_few(repeats, _MOST_NAMED, '; ')}."
 
 
 def listing(faults: Sequence[tuple[int, Finding]]) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ladderdb._model import validation
 from ladderdb._model.errors import AdviceError, InvalidInputError
 from ladderdb._model.letters import Letters
-from ladderdb._model.messages import option, quoted, redacted
+from ladderdb._model.messages import first_few, option, quoted, redacted
 from ladderdb._model.reports import EditReport, Skipped
 from ladderdb._search.index import frequencies
 from ladderdb._search.word_filter import require_tag
@@ -97,9 +97,7 @@ class Edit(NamedTuple):
         language = catalog.language(index.language or "en")
         forms = hiding.all_forms(language, spelled, letters)
         others = index.shown(sorted(frequencies(index, forms - named)))
-        listing = ", ".join(others[:_MOST_NAMED]) or "none"
-        if len(others) > _MOST_NAMED:
-            listing += f" and {len(others) - _MOST_NAMED:,} more"
+        listing = first_few(others, _MOST_NAMED) or "none"
         self.store.notify(f"Other {language.name} forms in the dictionary: {listing}.")
         return forms
 

@@ -15,11 +15,11 @@ sys.path.append(f"{Path(__file__).parent}/../tests")
 
 import wordfreq
 
-from ladderdb import _hunspell, _languages
-from ladderdb._languages import system
+from ladderdb._ingest import hunspell, languages
+from ladderdb._ingest.languages import system
 from ladderdb._model.letters import Letters
 
-from hunspell.spelling import accepted
+from ingest.hunspell.spelling import accepted
 from timing import LADDERDB, agree, at_most, in_turns, process, row, run_parts
 
 SAMPLE, COMMON = 10_000, 20_000
@@ -50,9 +50,9 @@ def compare_loads(folder, code):
 
 def inflecting(folder):
     for code in ("fr", "de", "es", "ru", "pl", "tr"):
-        language = _languages.language(code)
+        language = languages.language(code)
         dic = language.dictionary()
-        made = _hunspell.inflect(*system.parsed(dic), Letters())
+        made = hunspell.inflect(*system.parsed(dic), Letters())
         forms = [form for form in made if form.isalpha()]
         sample = random.Random(0).sample(forms, SAMPLE)
         share(f"{language.name} forms that `hunspell` accepts", accepted(dic, sample), sample, 99.9)

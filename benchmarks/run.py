@@ -21,9 +21,9 @@ import textbook
 import with_igraph
 
 import ladderdb
+from ladderdb._ingest.wordlists.builtin import word_list
 from ladderdb._memory import fast
 from ladderdb._store.sql_index import SqlIndex
-from ladderdb._wordlists.builtin import word_list
 
 import postgres_server
 from timing import (

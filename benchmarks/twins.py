@@ -19,9 +19,9 @@ from unittest import mock
 import numpy as np
 
 import ladderdb
+from ladderdb._games.setting import graph, solutions
 from ladderdb._memory import fast
 from ladderdb._memory.graph import PatternGraph
-from ladderdb._puzzles import graph, solutions
 
 from timing import (
     LADDERDB,

@@ -5,6 +5,10 @@ from ladderdb._api.dictionary import Dictionary, languages
 from ladderdb._api.ladder_length import ladder_length
 from ladderdb._api.queries import Ladders
 from ladderdb._api.snapshot import Snapshot
+from ladderdb._games.hints import Hint
+from ladderdb._games.judging.scores import ParScore, Score
+from ladderdb._games.judging.verdicts import Verdict
+from ladderdb._games.puzzles import Puzzle, PuzzleChange, Schedule
 from ladderdb._model.errors import (
     GaveUpError,
     InvalidInputError,
@@ -15,7 +19,6 @@ from ladderdb._model.errors import (
     StorageError,
     UnknownWordError,
 )
-from ladderdb._model.puzzles import Puzzle, PuzzleChange, Schedule
 from ladderdb._model.reports import (
     Change,
     ChangeSource,
@@ -30,16 +33,14 @@ from ladderdb._model.reports import (
     LanguageInfo,
     LoadReport,
     Migration,
-    ParScore,
     PruneReport,
-    Score,
     Skipped,
     SourceReport,
     Stats,
     UndoReport,
     WordVersion,
 )
-from ladderdb._model.results import Hint, Ladder, LadderGraph, Verdict, Word
+from ladderdb._model.results import Ladder, LadderGraph, Word
 from ladderdb._model.rules import Rules
 
 __all__ = [

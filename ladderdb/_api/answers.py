@@ -18,7 +18,6 @@ from ladderdb._model.rules import Rules
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
-    from ladderdb._puzzles.file import PuzzleFile
 
 T = TypeVar("T")
 Answer = dict[str, Any]
@@ -90,30 +89,3 @@ def neighbors(words: Queries, word: str, rules: Rules) -> Answer:
 def match(words: Queries, pattern: str, rules: Rules, limit: int | None) -> Answer:
     found, truncated = capped(limit, lambda most: words.match(pattern, limit=most, rules=rules))
     return about(words, pattern=pattern, words=found, truncated=truncated)
-
-
-def puzzles(words: Queries, rules: Rules, seed: str | None, **wishes: Any) -> Answer:
-    """The answer of `puzzle new`. `wishes` are the other arguments of `Dictionary.puzzles`.
-
-    Without a seed, a random one is chosen and reported, so that the result can be repeated.
-    """
-    from ladderdb._puzzles import file
-    from ladderdb._puzzles import request as requests
-
-    seed = requests.seed_text(seed, dated=wishes.get("date") is not None)
-    found = words.puzzles(rules=rules, seed=seed, **wishes)
-    # The start and the end are not recorded, so that a repair is free to choose others.
-    recorded = {
-        name: wishes[name] for name in ("length", "ends", "unique", "featuring") if name in wishes
-    }
-    settings = file.settings_of(requests.checked_request(1, seed, **recorded))
-    unused = {"unused": found.unused} if "featuring" in settings else {}
-    return file.document_of(words.name, found, **settings, **unused)
-
-
-def worksheet(words: Queries, file: PuzzleFile) -> str:
-    """The HTML for a file of puzzles that holds its own title and clues."""
-    from ladderdb._puzzles import export
-
-    with words._reading() as index:
-        return "".join(export.own_worksheet(index, file))

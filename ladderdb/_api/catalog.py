@@ -19,8 +19,8 @@ from ladderdb._model import validation
 from ladderdb._store.store import Store, unknown_dictionary
 
 if TYPE_CHECKING:
-    from ladderdb._wordlists import Source
-    from ladderdb._writes import editing
+    from ladderdb._ingest.changes import editing
+    from ladderdb._ingest.wordlists import Source
 
 DEFAULT = "default"
 BUILTIN = "english"
@@ -68,7 +68,7 @@ class Catalog:
 
     def created(self, name: str | None) -> Dictionary:
         """The dictionary, made empty if it is missing."""
-        from ladderdb._writes import editing
+        from ladderdb._ingest.changes import editing
 
         name = self._meant(name, stand_in=False)
         if name not in self.names():
@@ -131,7 +131,7 @@ class Catalog:
         self, name: str, typed: Iterable[str], sources: Sequence[Source]
     ) -> editing.ListedWords:
         """The words for an edit of a dictionary: some typed, and some read from word lists."""
-        from ladderdb._writes import editing
+        from ladderdb._ingest.changes import editing
 
         for source in sources:
             self.refuse_own_file(source)

@@ -94,13 +94,13 @@ class Database:
 
     def rename(self, old: str, new: str) -> None:
         """Rename a dictionary. The new name must be free."""
-        from ladderdb._writes import editing
+        from ladderdb._ingest.changes import editing
 
         editing.rename(self._store, self._catalog.existing(old), validation.dictionary_name(new))
 
     def drop(self, name: str) -> None:
         """Delete a dictionary with its words, marks, tags and history, without asking."""
-        from ladderdb._writes import editing
+        from ladderdb._ingest.changes import editing
 
         editing.drop(self._store, self._catalog.existing(name))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ladderdb._api.adaptive_index import AdaptiveIndex
 from ladderdb._api.snapshot import Queries, Snapshot
@@ -16,7 +16,9 @@ from ladderdb._search.index import Index
 from ladderdb._store.store import Store
 
 if TYPE_CHECKING:
-    from ladderdb._model.files import Destination
+    from ladderdb._ingest.changes import editing
+    from ladderdb._ingest.wordlists import Source
+    from ladderdb._io.writing import Destination
     from ladderdb._model.reports import (
         DictionaryInfo,
         EditReport,
@@ -25,8 +27,6 @@ if TYPE_CHECKING:
         LoadReport,
         UndoReport,
     )
-    from ladderdb._wordlists import Source
-    from ladderdb._writes import editing
 
 HISTORY_LIMIT = 50
 
@@ -41,7 +41,7 @@ class Edits:
     _create: bool
 
     def _edit(self, message: str | None, dry_run: bool) -> editing.Edit:
-        from ladderdb._writes import editing
+        from ladderdb._ingest.changes import editing
 
         validation.switches(dry_run=dry_run)
         return editing.Edit(self._store, self.name, validation.message(message), dry_run)
@@ -133,7 +133,7 @@ class Edits:
         Without `number` it takes the newest change that is neither an undo nor undone. An undo
         is itself a change, so undoing it redoes.
         """
-        from ladderdb._writes import undoing
+        from ladderdb._ingest.changes import undoing
 
         validation.switches(dry_run=dry_run)
         if number is not None:
@@ -141,16 +141,6 @@ class Edits:
         return undoing.undo(
             self._store, self.name, number, validation.message(message), dry_run=dry_run
         )
-
-
-class _Unsaid:
-    """The default of `skip_capitalized`: off, unless a language turns it on. It prints as False."""
-
-    def __repr__(self) -> str:
-        return "False"
-
-
-_UNSAID: Any = _Unsaid()
 
 
 class Dictionary(Queries, Edits):
@@ -211,10 +201,10 @@ class Dictionary(Queries, Edits):
         strict: bool = False,
         frequencies_only: bool = False,
         format: str | None = None,
-        column: str | int | None = None,
+        column: str | int | Iterable[str | int] | None = None,
         encoding: str | None = None,
         ranked: bool = False,
-        skip_capitalized: bool | None = _UNSAID,
+        skip_capitalized: bool | None = None,
         extract: str | None = None,
         max_length: int | None = None,
         inflect: bool | None = None,
@@ -234,11 +224,9 @@ class Dictionary(Queries, Edits):
         `letters`, `fold` and `language` are stored with the dictionary, and inherited when left
         out. A `language` supplies defaults for the others, and without sources its word list.
         """
-        from ladderdb import _wordlists as wordlists
-        from ladderdb._writes import loading
+        from ladderdb._ingest import wordlists
+        from ladderdb._ingest.changes import loading
 
-        if skip_capitalized is _UNSAID:
-            skip_capitalized = None
         validation.switches(
             replace=replace,
             dry_run=dry_run,
@@ -294,15 +282,15 @@ class Dictionary(Queries, Edits):
         that it is text. JSON loads back whole: settings, spellings, frequencies, marks, tags and
         notices.
         """
-        from ladderdb._model import files
-        from ladderdb._output import exports
-        from ladderdb._wordlists import notices
+        from ladderdb._exports import words
+        from ladderdb._ingest.wordlists import notices
+        from ladderdb._io import endings, writing
 
-        format = exports.chosen_format(format, file, exports.WORD_FORMATS)
+        format = endings.chosen_format(format, file, words.ENDINGS)
         self._refuse_own_file(file)
         with self._store.transaction() as reader:
             index = self._store.index(reader, self.name)
-            files.write_lines(file, exports.WORD_FORMATS[format](index))
+            writing.write_lines(file, words.FORMATS[format](index))
             with_figures = format != "text" and index.has_frequencies
             if with_figures and notices.credits_wordfreq(index.language, index.notices()):
                 self._note(notices.ABOUT_WORDFREQ)
@@ -311,6 +299,6 @@ class Dictionary(Queries, Edits):
 
 def languages() -> list[LanguageInfo]:
     """The languages that ladderdb knows of, or that have a Hunspell dictionary here, by code."""
-    from ladderdb._languages import catalog
+    from ladderdb._ingest.languages import catalog
 
     return catalog.languages()

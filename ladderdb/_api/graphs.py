@@ -20,9 +20,9 @@ from ladderdb._search.index import Index
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
+    from ladderdb._io.writing import Destination
     from ladderdb._memory.graph import PatternGraph
     from ladderdb._model import reports
-    from ladderdb._model.files import Destination
 
 HUBS = 10
 
@@ -151,13 +151,13 @@ class GraphQueries(Queryable):
 
         Without `format`, the path's ending decides, and failing that it is an edge list.
         """
-        from ladderdb._model import files
-        from ladderdb._output import exports
+        from ladderdb._exports import graphs as formats
+        from ladderdb._io import endings, writing
 
-        lines = exports.GRAPH_FORMATS[exports.chosen_format(format, file, exports.GRAPH_FORMATS)]
+        lines = formats.FORMATS[endings.chosen_format(format, file, formats.ENDINGS)]
         self._refuse_own_file(file)
         with self._graphs(length, rules, progress) as (solver, graphs):
-            files.write_lines(file, lines(_spelled(solver, graph) for graph in graphs))
+            writing.write_lines(file, lines(_spelled(solver, graph) for graph in graphs))
 
     @contextmanager
     def _graphs(

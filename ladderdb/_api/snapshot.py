@@ -5,9 +5,9 @@ from __future__ import annotations
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
+from ladderdb._api.games.export import ExportQueries
+from ladderdb._api.games.play import PlayQueries
 from ladderdb._api.graphs import GraphQueries
-from ladderdb._api.play import PlayQueries
-from ladderdb._api.puzzle_export import ExportQueries
 from ladderdb._api.queries import LadderQueries, WordQueries
 from ladderdb._model.results import Ladder
 from ladderdb._model.rules import Rules

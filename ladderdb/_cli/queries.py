@@ -1,4 +1,4 @@
-"""What the everyday commands do: solve, count, neighbors, lookup, puzzle hint and puzzle verify.
+"""What the everyday commands do: solve, count, neighbors and lookup.
 
 Typer's commands and the short cut both call these, so nothing here imports Typer.
 """
@@ -11,7 +11,6 @@ from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._cli.context import Context
 from ladderdb._cli.terminal import interactive, note, styled, word_list
-from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import attaches
 from ladderdb._model.messages import counted, quoted
 from ladderdb._model.rules import Rules
@@ -60,37 +59,6 @@ def _show_word(word: Answer) -> Iterator[str]:
     facts = [frequency, "hidden"] if word["hidden"] else [frequency]
     facts += [f"tag {tag}" for tag in word["tags"]]
     yield f"{word['word']}: {', '.join(facts)}"
-
-
-def hint(context: Context, rules: Rules, current: str, end: str) -> None:
-    words = context.dictionary()
-    context.answer(answers.about(words, words.hint(current, end, rules=rules)), _show_hint)
-
-
-def _show_hint(answer: Answer) -> Iterator[str]:
-    if answer["next"] is None:
-        note("That is the end already.")
-    elif interactive():
-        yield f"Try {answer['next']}. The end is {counted(answer['steps_left'], 'step')} from you."
-    else:
-        yield answer["next"]
-
-
-def verify(
-    context: Context,
-    rules: Rules,
-    *ladder: str,
-    start: str | None = None,
-    end: str | None = None,
-    reply: str | None = None,
-) -> int:
-    if ladder and reply is not None:
-        raise InvalidInputError("--reply takes the whole reply as one argument. Put it in quotes.")
-    words, answer = context.dictionary(), ladder if reply is None else reply
-    verdict = words.verify(answer, start=start, end=end, reply=reply is not None, rules=rules)
-    where = "" if verdict.position is None else f"Invalid at word {verdict.position + 1}: "
-    context.answer(answers.about(words, verdict), lambda _: [where + verdict.message])
-    return 0 if verdict.valid else 1
 
 
 def show_ladder(ladder: answers.Answer) -> Iterator[str]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ladderdb._cli import queries
+from ladderdb._cli import play, queries
 from ladderdb._cli.context import Context
 from ladderdb._cli.terminal import flag_for
 from ladderdb._model.rules import RULES, Rule, rules_from
@@ -32,9 +32,9 @@ _COMMANDS = {
     "count": _Command(queries.count, 2, RULES),
     "neighbors": _Command(queries.neighbors, 1, RULES),
     "lookup": _Command(queries.lookup, 1, {}),
-    "puzzle hint": _Command(queries.hint, 2, RULES),
+    "puzzle hint": _Command(play.hint, 2, RULES),
     "puzzle verify": _Command(
-        queries.verify, None, {**RULES, "start": _TEXT, "end": _TEXT, "reply": _TEXT}
+        play.verify, None, {**RULES, "start": _TEXT, "end": _TEXT, "reply": _TEXT}
     ),
 }
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,32 +62,4 @@ class Word:
     frequency: float | None
     hidden: bool
     tags: tuple[str, ...] = ()
-    spellings: tuple[str, ...] = field(default=(), compare=False)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Hint:
-    """The word to play next (`None` at the end), and the steps left from the current word."""
-
-    next: str | None
-    steps_left: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class Verdict:
-    """The judgement on a player's ladder.
-
-    For an invalid one, `position` is its first bad word, from 0, and `reason` is
-    `unknown_word`, `avoided`, `no_move`, `wrong_start` or `wrong_end`. A model's reply in which no
-    ladder can be found is `unreadable`. `message` says it for people, and `words` is the ladder
-    as it was read.
-    """
-
-    valid: bool
-    optimal: bool
-    steps: int
-    shortest_steps: int | None
-    position: int | None
-    reason: str | None
-    message: str
-    words: tuple[str, ...] = field(default=(), compare=False)
+    spellings: tuple[str, ...] = ()

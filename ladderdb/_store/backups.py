@@ -16,8 +16,8 @@ from functools import partial
 
 import sqlalchemy as sa
 
+from ladderdb._io.writing import replacing
 from ladderdb._model.errors import DamagedError, InvalidInputError, NotFoundError, StorageError
-from ladderdb._model.files import replacing
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._store import check, schema
@@ -63,7 +63,7 @@ def back_up(store: Store, path: str, progress: Progress, *, overwrite: bool) -> 
     if any(os.path.exists(os.path.realpath(path) + suffix) for suffix in SIDE_FILES):
         raise InvalidInputError(f"{target.label} is a database in use. Choose another path.")
     progress("Backing up", 0, None)
-    with replacing(path) as temporary:
+    with replacing(path, over_database=True) as temporary:
         copy = SQLite(temporary)
         copy.label = target.label
         if isinstance(backend, SQLite):

@@ -41,7 +41,7 @@ dictionaries = sa.Table(
     sa.Column("fold", sa.Text),
     sa.Column("language", sa.Text),
     sa.Column("last_change", sa.Integer, nullable=False, server_default="0"),
-    # A JSON object of each source's name and its copyright notice: see `_wordlists/notices.py`.
+    # A JSON object of each source's name and its copyright notice.
     sa.Column("notices", sa.Text),
 )
 

@@ -9,9 +9,9 @@ from pathlib import PurePath
 
 from fastapi import FastAPI, Request, Response
 
+from ladderdb._games.publishing.wording import chosen_wording, translation
+from ladderdb._ingest.wordlists import builtin
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._output.wording import chosen_wording, translation
-from ladderdb._wordlists import builtin
 from ladderdb.web._responses import HEADERS, WORKSHEET_HEADERS, respond
 
 # Not `mimetypes`: it asks the system, and some systems call a script plain text.

@@ -17,12 +17,12 @@ from urllib.parse import parse_qsl, urlencode
 
 from starlette.requests import ClientDisconnect, Request
 
+from ladderdb._games.files import clues
+from ladderdb._games.files import file as puzzle_file
 from ladderdb._model import rules
 from ladderdb._model.errors import GaveUpError, InvalidInputError
 from ladderdb._model.messages import quoted
 from ladderdb._model.rules import RULES, Rule, Rules, split_at_commas
-from ladderdb._puzzles import clues
-from ladderdb._puzzles import file as puzzle_file
 from ladderdb.web import _limits
 
 Given = dict[str, Any]

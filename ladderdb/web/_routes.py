@@ -17,6 +17,7 @@ from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._api.database import Database, catalog_of
 from ladderdb._api.dictionary import Dictionary
+from ladderdb._api.games import answers as game_answers
 from ladderdb._model.errors import GaveUpError, InvalidInputError, LadderDBError, StorageError
 from ladderdb._model.messages import spelling_options
 from ladderdb._model.rules import COSTS, Rules
@@ -189,7 +190,7 @@ def stats(words: Dictionary, rules: Rules, given: Given) -> Answer:
 )
 def puzzle_new(words: Dictionary, rules: Rules, given: Given) -> Answer:
     """Choose puzzles, each with its par and a solution."""
-    return answers.puzzles(words, rules, **{"seed": None, **_own(given)})
+    return game_answers.puzzles(words, rules, **{"seed": None, **_own(given)})
 
 
 @_endpoint(
@@ -274,7 +275,7 @@ def add_api(app: FastAPI, database: Database, time_limit: float, on_load: OnLoad
             with spelling_options(as_parameter):
                 words = catalog.for_serving(request.path_params["name"])
                 file = worksheet_request(body, words.name)
-                return respond_with_worksheet(answers.worksheet(words, file))
+                return respond_with_worksheet(game_answers.worksheet(words, file))
 
         return await costly.run(work, spent=monotonic() - began)
 

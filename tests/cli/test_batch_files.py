@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from ladderdb._wordlists.source import arriving_lines
-from ladderdb._wordlists.table import arriving_pairs
+from ladderdb._ingest.pairs import arriving_pairs
+from ladderdb._io.source import arriving_lines
 
 PAIRS = [["cat", "cog"], ["cot", "cat"]]
 SHEETS = [
@@ -110,5 +110,5 @@ def test_the_command_answers_each_pair_of_a_spreadsheet(run):
 
 
 def test_reading_pairs_does_not_import_numpy():
-    script = "import sys, ladderdb._wordlists.table; sys.exit('numpy' in sys.modules)"
+    script = "import sys, ladderdb._ingest.pairs; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

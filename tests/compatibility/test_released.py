@@ -34,12 +34,20 @@ def test_only_added_keys_are_forgiven():
 @RELEASES
 def test_the_client_gets_the_answers_that_it_got(program, part):
     got = json.loads((program.RELEASED / "answers.json").read_text(encoding="utf-8"))[part]
+    # An export is now always written in the newest version. The tests below load each version.
+    got.pop("export --format json", None)
     assert cut_to(dict(getattr(program, part)()), got) == got
 
 
 def exported(words):
     words.export(text := io.StringIO(), format="json")
-    return text.getvalue()
+    return json.loads(text.getvalue())
+
+
+def holds_all_of(export, released):
+    was = json.loads(released.read_text(encoding="utf-8"))
+    del was["ladderdb_export"]
+    return cut_to(export, was) == was
 
 
 @RELEASES
@@ -47,13 +55,12 @@ def test_the_backup_restores_whole(program):
     with ladderdb.Database("words.db", create=True) as db:
         db.restore(shutil.copy(program.RELEASED / "words.db", "backup.db"))
         assert db.check().ok
-        export = (program.RELEASED / "export.json").read_text(encoding="utf-8")
-        assert exported(db.dictionary()) == export
+        assert holds_all_of(exported(db.dictionary()), program.RELEASED / "export.json")
 
 
 @pytest.mark.parametrize("name", ["export.json", "export-2.json", "1.1/export.json"])
 def test_the_export_loads_whole(make, name):
-    assert exported(make(RELEASED / name)) == (RELEASED / name).read_text(encoding="utf-8")
+    assert holds_all_of(exported(make(RELEASED / name)), RELEASED / name)
 
 
 def test_the_puzzles_are_still_audited(make):

@@ -8,7 +8,7 @@ import unicodedata
 import pytest
 
 from ladderdb import InvalidInputError
-from ladderdb._languages import language
+from ladderdb._ingest.languages import language
 from ladderdb._model.letters import FOLD_KINDS, Letters
 
 from page.browsing import enter, rungs

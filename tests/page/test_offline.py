@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from ladderdb._output import site
+from ladderdb._games.publishing import site
 
 from page.browsing import CHAIN, dated, enter, levels, rungs, wait_for_copy, wake
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import ladderdb
-from ladderdb._output import site
-from ladderdb._output.wording import translation, translations
+from ladderdb._games.publishing import site
+from ladderdb._games.publishing.wording import translation, translations
 
 from page.browsing import CHAIN, MARKUP, PHONE, dated, days_later, enter, levels, rungs
 from web_server import load

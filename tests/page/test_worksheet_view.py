@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import ladderdb
-from ladderdb._wordlists import builtin
+from ladderdb._ingest.wordlists import builtin
 from ladderdb.web import _limits
 
 from page.browsing import accessibility_faults, button, press

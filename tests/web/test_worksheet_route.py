@@ -8,8 +8,8 @@ import json
 import pytest
 
 import ladderdb
-from ladderdb._api import answers
-from ladderdb._puzzles import file as puzzle_file
+from ladderdb._api.games import answers
+from ladderdb._games.files import file as puzzle_file
 from ladderdb._search.deadline import Deadline
 
 from web_server import WORDS, in_process, load, ranked

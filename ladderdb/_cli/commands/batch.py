@@ -16,13 +16,13 @@ from ladderdb._api.snapshot import Queries
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import command, new_app
 from ladderdb._cli.terminal import interactive, note, progress_bar, to_json
+from ladderdb._ingest.pairs import arriving_pairs
+from ladderdb._io.opening import opened
+from ladderdb._io.source import arriving_lines
 from ladderdb._model.errors import LadderDBError
-from ladderdb._model.files import opened
 from ladderdb._model.messages import counted, printable
 from ladderdb._model.results import Ladder
 from ladderdb._model.rules import ALL_RULES, Rules
-from ladderdb._wordlists.source import arriving_lines
-from ladderdb._wordlists.table import arriving_pairs
 
 app = new_app()
 

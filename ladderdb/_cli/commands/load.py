@@ -14,7 +14,7 @@ from ladderdb._api.catalog import DEFAULT
 from ladderdb._cli.context import NOW_DEFAULT, Context
 from ladderdb._cli.options import DryRun, Message, Output, command, new_app
 from ladderdb._cli.terminal import note, progress_bar, styled
-from ladderdb._languages import corpus
+from ladderdb._ingest.languages import corpus
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import counted, printable, quoted
 from ladderdb._model.reports import LoadReport
@@ -47,7 +47,8 @@ def load(
         ),
     ] = None,
     column: Annotated[
-        str | None, Option(metavar="WORD[,FREQUENCY]", help="Columns, by name or number from 1.")
+        list[str] | None,
+        Option(metavar="WORD[,FREQUENCY]", help="By name or number from 1; repeatable."),
     ] = None,
     encoding: Annotated[str | None, Option(metavar="E", help="Such as latin-1.")] = None,
     ranked: Annotated[bool, Option("--ranked", help="The list runs commonest first.")] = False,

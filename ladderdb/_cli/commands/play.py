@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from ladderdb._api import answers
 from ladderdb._api.answers import Answer
-from ladderdb._cli import queries
+from ladderdb._cli import play
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import End, command, new_app
 from ladderdb._cli.terminal import note, progress_bar
@@ -26,7 +26,7 @@ def hint(
     end: End,
 ) -> None:
     """Give the next word from wherever the player stands."""
-    queries.hint(context, rules, current, end)
+    play.hint(context, rules, current, end)
 
 
 @command(app, "verify", ALL_RULES)
@@ -47,7 +47,7 @@ def verify(
     """Judge a player's ladder. Of the rules, only --move and --avoid bear on it."""
     if reply == "-":
         reply = sys.stdin.buffer.read().decode(errors="replace")
-    return queries.verify(context, rules, *ladder or (), start=start, end=end, reply=reply)
+    return play.verify(context, rules, *ladder or (), start=start, end=end, reply=reply)
 
 
 _MOST_SKIPS_SHOWN = 20

@@ -10,14 +10,15 @@ from typer import Argument, Option
 from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._api.dictionary import Dictionary
+from ladderdb._api.games import answers as game_answers
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import Output, command, new_app
 from ladderdb._cli.queries import one_line
 from ladderdb._cli.terminal import interactive, note, progress_bar, styled
+from ladderdb._games.files.file import PuzzleFile, entry_of, read
+from ladderdb._games.puzzles import DayChange, Puzzle, PuzzleChange, Schedule
 from ladderdb._model.messages import counted, printable
-from ladderdb._model.puzzles import DayChange, Puzzle, PuzzleChange, Schedule
 from ladderdb._model.rules import ALL_RULES, Rules, split_at_commas
-from ladderdb._puzzles.file import PuzzleFile, entry_of, read
 
 LengthRange = Annotated[
     str | None, Option(metavar="N[-M]", help="Only ends of so many letters, or a range.")
@@ -65,7 +66,7 @@ def new(
     """Choose puzzles, each with its par and a solution."""
     words = context.dictionary()
     with progress_bar() as progress:
-        answer = answers.puzzles(
+        answer = game_answers.puzzles(
             words,
             rules,
             seed,

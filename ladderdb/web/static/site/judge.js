@@ -1,5 +1,5 @@
 // The judges that need no server: one for a classic puzzle, and one for a clued puzzle. game.js says
-// what a judge is, and ladderdb/_output/site.py packs the contents that they judge by.
+// what a judge is, and ladderdb/_games/publishing/site.py packs the contents that they judge by.
 
 import { normalize, split, splitAsSpelled, splitNormalized, typedSpelling } from "../letters.js";
 import { difference } from "../tiles.js";
@@ -31,7 +31,7 @@ export function judges({ words: packed, clues: cluePairs, dictionary, rules }) {
     }
 
     return {
-      /** This mirrors `first_fault` in ladderdb/_puzzles/play.py. */
+      /** This mirrors `first_fault` in ladderdb/_games/judging/verdicts.py. */
       step(here, typed) {
         if (!isKnown(here)) return { reason: "removed" };
         if (!isKnown(typed)) return { reason: "unknown_word" };

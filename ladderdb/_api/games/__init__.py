@@ -1,0 +1,1 @@
+"""The methods of a `Dictionary` and a `Snapshot` that concern games, and their JSON."""

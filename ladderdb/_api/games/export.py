@@ -1,0 +1,88 @@
+"""Publishing a file of puzzles: as data, a worksheet or a site."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ladderdb._api.games.puzzles import PuzzleQueries
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import option, quoted
+from ladderdb._model.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from ladderdb._games.files.clues import Clues
+    from ladderdb._games.files.file import Published
+    from ladderdb._games.publishing.export import FilePath
+    from ladderdb._io.writing import Destination
+
+
+class ExportQueries(PuzzleQueries):
+    def export_puzzles(
+        self,
+        published: Published,
+        file: Destination,
+        *,
+        format: str | None = None,
+        title: str | None = None,
+        clues: Clues | None = None,
+        clued: bool = False,
+        builtin_clues: bool = False,
+        language: str | None = None,
+        wording: FilePath | None = None,
+        notice: FilePath | Iterable[FilePath] | None = None,
+        progress: Progress | None = None,
+    ) -> int:
+        """Check puzzles, write them to a path or an open text file, and count them.
+
+        Warnings go to the database's `notify`, or else to the logger `ladderdb`.
+
+        Args:
+            format: `json`, `jsonl`, `csv`, `worksheet` (HTML to print), `site` (a folder) or
+                `clues` (a CSV of the words that `clued` needs a clue for). Without it, the path's
+                ending decides, and failing that it is JSON.
+            clues: A table or workbook of word and clue, or a mapping.
+            clued: Give only each ladder's first word, and a clue for each later one.
+            builtin_clues: Use ladderdb's English clues for the words that have no other.
+            language: Of a worksheet's or a site's own text. The default is the dictionary's.
+            wording: A TOML file whose entries overrule that text.
+            notice: A text file, or several, to add to a site's notices.
+
+        Raises:
+            InvalidInputError: Naming each puzzle that no longer holds, or each missing clue.
+        """
+        from ladderdb._games.publishing import export as exporting
+
+        notices = _paths("notice", notice)
+        wordings = _paths("wording", None if wording is None else [wording])
+        for path in (file, clues, *wordings, *notices):
+            self._refuse_own_file(path)
+        puzzles = self._puzzle_file(published)
+        export = exporting.Export(
+            puzzles,
+            file,
+            format=format,
+            title=title,
+            clues=clues,
+            clued=clued,
+            builtin_clues=builtin_clues,
+            language=language,
+            wording=wording,
+            notices=notices,
+        )
+        with self._reading() as index:
+            export.write(index, puzzles, progress or silent, self._note)
+        return len(puzzles.puzzles)
+
+
+def _paths(name: str, given: object) -> list[FilePath]:
+    """The files that an option names: none, one or several."""
+    if given is None:
+        return []
+    paths: list[FilePath] = []
+    for path in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
+        if not isinstance(path, str | os.PathLike):
+            raise InvalidInputError(f"{option(name)} takes a file's path, not {quoted(path)}.")
+        paths.append(path)
+    return paths

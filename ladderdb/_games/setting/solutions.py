@@ -1,0 +1,341 @@
+"""From pairs of words to puzzles: the par of each, its count of ladders, and its solution.
+
+The solution is the ladder of par steps with the commonest words, as in `ShortestDag.commonest`.
+In a dictionary that folds, a step such as vote to côté does not look like one move in print. A
+ladder without such steps is preferred, unless its rarest word is not well known and is also of a
+rarer tier than every word of the commonest ladder.
+
+There are two ways to the same result. A few pairs get a search each, with `ShortestDag`. Many
+pairs share their searches, in `_walked_back`, which stays because it draws a large data set
+more than twice as fast (`benchmarks/twins.py`).
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladderdb._games.par import at_par
+from ladderdb._games.puzzles import Puzzle
+from ladderdb._games.setting.candidates import (
+    WELL_KNOWN_TIER,
+    Vocabulary,
+    graph_and_vocabulary,
+    length_groups,
+)
+from ladderdb._games.setting.graph import (
+    BIT,
+    SOURCES,
+    Bits,
+    Links,
+    MoveGraph,
+    Numbers,
+    printed_forms,
+    prints_as_one_move,
+    waves,
+)
+from ladderdb._games.setting.request import ANY_STEPS, Pair, Request
+from ladderdb._memory.graph import Lists
+from ladderdb._model.progress import Progress, silent
+from ladderdb._search.bfs import ShortestDag
+from ladderdb._search.index import frequencies
+from ladderdb._search.lookup import find
+from ladderdb._search.rarity import commonness
+from ladderdb._search.solver import Solver
+
+Words = tuple[str, ...]
+
+# A search for one pair costs about as much as putting this many words into a `MoveGraph`.
+_WORDS_PER_SEARCH = 200
+# A pair can have billions of solutions. Only so many are offered as alternatives to its best.
+_MOST_SOLUTIONS = 1000
+# Counts are floats, which cannot overflow, and are exact below this.
+_EXACT = 2**53
+# To bound memory, pairs walk in groups so small that they cannot cross more links than this.
+_MOST_LINKS = 3_000_000
+
+
+class Shortest(NamedTuple):
+    """The shortest ladders of a pair, over every word that a player may type.
+
+    `best` is the one to show, or `None` if the rules bar a word of each.
+    """
+
+    steps: int
+    ladders: int
+    best: Words | None
+
+
+class PuzzleMaker:
+    """Makes puzzles of normalized ladders. It reads what it needs of their `words` at once."""
+
+    def __init__(self, solver: Solver, words: Iterable[str]) -> None:
+        self._solver, self._rules = solver, replace(solver.rules, timeout=None)
+        index, distinct = solver.index, list(set(words))
+        # The solver keeps the spellings that it has read.
+        solver.shown(distinct)
+        self._rarity = dict.fromkeys(distinct, 0.0)
+        if index.has_frequencies:
+            rarity = index.ranking().rarity
+            self._rarity = {word: rarity(it) for word, it in frequencies(index, distinct).items()}
+
+    def puzzle(
+        self, solution: Words, count: int, difficulty: Any = None, date: str | None = None
+    ) -> Puzzle:
+        """`count` is how many ladders make par. The difficulty is worked out unless it is given."""
+        self._solver.deadline.check()
+        shown = self._solver.shown(solution)
+        return Puzzle(
+            start=shown[0],
+            end=shown[-1],
+            steps=len(solution) - 1,
+            solution=shown,
+            count=count,
+            difficulty=difficulty or self._difficulty(solution, count),
+            rules=self._rules,
+            date=date,
+        )
+
+    def _difficulty(self, solution: Words, count: int) -> float:
+        """A point a step, more for forced detours, for rare words, and for having few solutions."""
+        split, steps = self._solver.index.letters.split, len(solution) - 1
+        start, end = split(solution[0]), split(solution[-1])
+        differing = max(len(start), len(end)) - sum(map(operator.eq, start, end))
+        detours = max(0, steps - differing)
+        rarity = max(map(self._rarity.__getitem__, solution[1:-1]), default=0.0)
+        return round(steps + 1.5 * detours + 5 * rarity + 2 * math.sqrt(1 / count), 1)
+
+
+def solved(
+    solver: Solver, request: Request, pairs: Sequence[Pair], progress: Progress = silent
+) -> list[Puzzle]:
+    """The puzzle of each pair. The pairs must have been chosen for `request`."""
+    groups = {length: tuple(group) for group in length_groups(solver, request) for length in group}
+    by_group = defaultdict[tuple[int, ...], list[Pair]](list)
+    for start, end in pairs:
+        anchor = end if request.is_searched_from_end else start
+        by_group[groups[len(solver.index.letters.split(anchor))]].append((start, end))
+    found: dict[Pair, Shortest] = {}
+    for lengths, some in by_group.items():
+        for pair, shortest in in_bulk(
+            solver, *graph_and_vocabulary(solver, request, lengths), some
+        ):
+            found[pair] = shortest
+            progress("Solving them", len(found), len(pairs))
+    return puzzles_of(solver, [found[pair] for pair in pairs])
+
+
+def puzzles_of(solver: Solver, found: Sequence[Shortest]) -> list[Puzzle]:
+    """Make a puzzle of each of `found`, leaving out those that have no solution to show."""
+    maker = PuzzleMaker(solver, chain.from_iterable(it.best or () for it in found))
+    return [maker.puzzle(it.best, it.ladders) for it in found if it.best]
+
+
+def shortest_of_each(solver: Solver, pairs: Collection[Pair]) -> Iterator[tuple[Pair, Shortest]]:
+    """Solve pairs of different listed words, in any order. Those with no ladder are left out."""
+    index = solver.index
+    # Without resizing, a ladder keeps to the length of its start.
+    all_lengths = tuple(sorted(index.lengths)) if "resize" in solver.rules.moves else ()
+    by_lengths = defaultdict[tuple[int, ...], list[Pair]](list)
+    for pair in pairs:
+        by_lengths[all_lengths or (len(index.letters.split(pair[0])),)].append(pair)
+    for lengths, some in by_lengths.items():
+        # Only the graph knows which steps show in print, so a dictionary that folds always uses it.
+        if index.letters.fold or len(some) * _WORDS_PER_SEARCH > sum(map(index.size, lengths)):
+            graph, vocabulary = graph_and_vocabulary(solver, Request(ANY_STEPS, ""), lengths)
+            yield from in_bulk(solver, graph, vocabulary, some)
+        else:
+            yield from ((pair, it) for pair in some if (it := _shortest_of(solver, pair)))
+
+
+def _shortest_of(solver: Solver, pair: Pair) -> Shortest | None:
+    """Solve one pair with a search of its own. `None` if no ladder joins them."""
+    every_way, offered = _ladders(solver, pair)
+    if every_way is None:
+        return None
+    best = solver.best_of(offered, None) if offered else None
+    return Shortest(every_way.steps, every_way.count(), best)
+
+
+def _ladders(solver: Solver, pair: Pair) -> tuple[ShortestDag | None, ShortestDag | None]:
+    """The ladders that make par, and those of them that keep to the rules."""
+    start, end = (find(solver.index, word) for word in pair)
+    every_way = at_par(solver).shortest(start, end)
+    if every_way is None:
+        return None, None
+    return every_way, solver.under(replace(solver.rules, max_steps=every_way.steps)).shortest(
+        start, end
+    )
+
+
+def solutions_of(solver: Solver, pair: Pair) -> Iterator[Words]:
+    """The ladders that make par and keep to the rules: the best, then others, commonest first.
+
+    If every step of the best shows as one move in print, so does every step of the others.
+    """
+    found, offered = dict(shortest_of_each(solver, [pair])), _ladders(solver, pair)[1]
+    if offered and (best := found[pair].best):
+        respelled = printed_forms(solver.index, [*offered.following, offered.end])
+
+        def is_plain(ladder: Words) -> bool:
+            letters = solver.index.letters
+            return all(prints_as_one_move(letters, respelled, *step) for step in pairwise(ladder))
+
+        yield best
+        known = frequencies(solver.index, offered.following)
+        others = sorted(
+            islice(offered, _MOST_SOLUTIONS),
+            key=lambda ladder: sorted(commonness(known[word]) for word in ladder[1:-1]),
+            reverse=True,
+        )
+        yield from filter(is_plain, others) if respelled and is_plain(best) else others
+
+
+def in_bulk(
+    solver: Solver, graph: MoveGraph, vocabulary: Vocabulary, pairs: Sequence[Pair]
+) -> Iterator[tuple[Pair, Shortest]]:
+    """What `shortest_of_each` gives, for pairs whose ladders all lie in `graph`."""
+    plain: dict[Pair, Words] = {}
+    tiers: dict[str, int] = {}
+    if graph.printed is not graph.links:
+        walks = _walked_back(solver, graph, graph.printed, vocabulary, pairs)
+        plain = {pair: it.best for pair, it in walks if it.best}
+        tiers = dict(zip(graph.words, vocabulary.tier.tolist(), strict=True))
+
+    def tier_of(ladder: Words) -> int:
+        return max([WELL_KNOWN_TIER, *(tiers[word] for word in ladder[1:-1])])
+
+    for pair, found in _walked_back(solver, graph, graph.links, vocabulary, pairs):
+        other = plain.get(pair, ())
+        if found.best and len(other) == len(found.best) and tier_of(other) <= tier_of(found.best):
+            found = found._replace(best=other)
+        if found.ladders >= _EXACT and (exact := _shortest_of(solver, pair)):
+            found = found._replace(ladders=exact.ladders)
+        yield pair, found
+
+
+class _Walk(NamedTuple):
+    """Where the pairs stand on their way back: a row for each pair and word (or clique).
+
+    `ways` counts the ladders from that word to the pair's end. `best` is the row that holds the
+    best of them in the array `paths`, which is sorted best first.
+    """
+
+    pairs: Numbers
+    nodes: Numbers
+    ways: NDArray[np.float64]
+    best: Numbers
+
+
+def _walked_back(
+    solver: Solver, graph: MoveGraph, links: Links, vocabulary: Vocabulary, pairs: Sequence[Pair]
+) -> Iterator[tuple[Pair, Shortest]]:
+    """Solve many pairs by the moves of `links`.
+
+    One search spreads from 64 starts. Then all their pairs walk back from their ends together, a
+    level at a time. Each word hands on its number of ways to the end, and the best of them.
+    """
+    named = {word for pair in pairs for word in pair}
+    number = {word: at for at, word in enumerate(graph.words) if word in named}
+    pairs = [(start, end) for start, end in pairs if start in number and end in number]
+    if not pairs:
+        return
+    starts, ends = np.array([(number[start], number[end]) for start, end in pairs]).T
+    sources, source_of = np.unique(starts, return_inverse=True)
+    by_source = source_of.argsort()
+    firsts = np.arange(0, len(sources), SOURCES)
+    groups = np.split(by_source, source_of[by_source].searchsorted(firsts[1:]))
+    ranks = np.unique(vocabulary.commonness, return_inverse=True)[1]
+    # A barred word is rarer than any other, so the best path has one only if every path has.
+    rarity = np.where(vocabulary.allowed, -ranks, 1)
+    barred = set(np.flatnonzero(~vocabulary.allowed).tolist())
+    together = max(1, _MOST_LINKS // len(links.members.items))
+    for first, group in zip(firsts, groups, strict=True):
+        bits, steps = BIT[source_of[group] - first], np.full(len(group), -1)
+        levels: list[Bits] = []
+        for wave in waves(links, sources[first : first + SOURCES]):
+            solver.deadline.check()
+            steps[(wave.words[ends[group]] & bits) != 0] = len(levels)
+            if steps.min() >= 0:
+                break
+            levels.append(wave.words)
+        joined = np.flatnonzero(steps > 0)
+        for at in range(0, len(joined), together):
+            solver.deadline.check()
+            some = joined[at : at + together]
+            rows, pars = group[some], steps[some]
+            paths, ways = _best_paths(graph, links, rarity, levels, bits[some], ends[rows], pars)
+            paths[:, 0] = starts[rows]
+            each = zip(rows.tolist(), paths.tolist(), pars.tolist(), ways, strict=True)
+            for row, path, par, count in each:
+                words = tuple(map(graph.words.__getitem__, path[: par + 1]))
+                best = words if barred.isdisjoint(path[1:par]) else None
+                yield pairs[row], Shortest(par, int(min(count, _EXACT)), best)
+
+
+def _best_paths(
+    graph: MoveGraph,
+    links: Links,
+    rarity: Numbers,
+    levels: Sequence[Bits],
+    bits: Bits,
+    ends: Numbers,
+    steps: Numbers,
+) -> tuple[Numbers, list[float]]:
+    """Each pair's best path, as a row of words from its start, and its number of paths.
+
+    `bits` picks each pair's start out of `levels`. A pair joins the walk at its own distance.
+    """
+    width = int(steps.max()) + 1
+    walk = _Walk(ends[:0], ends[:0], np.zeros(0), ends[:0])
+    paths = np.zeros((0, width), dtype=np.intp)
+    for distance in range(width - 1, 0, -1):
+        joining = np.flatnonzero(steps == distance)
+        pairs = np.concatenate((walk.pairs, joining))
+        words = np.concatenate((walk.nodes, ends[joining]))
+        ways = np.concatenate((walk.ways, np.ones(len(joining))))
+        # The columns past a path's end stay alike in all the rows of its pair, and decide nothing.
+        paths = np.concatenate((paths[walk.best], np.zeros((len(joining), width), dtype=np.intp)))
+        paths[:, distance] = words
+        rarest_last = np.sort(rarity[paths[:, distance:]], axis=1)
+        order = np.lexsort((graph.alphabetical[words], *rarest_last.T))
+        walk = _Walk(pairs[order], words[order], ways[order], np.arange(len(order)))
+        paths = paths[order]
+        if distance > 1:
+            walk = _step(links, walk, levels[distance - 1], bits)
+    # Every word that is left is next to its pair's start.
+    walk = _merged(walk._replace(nodes=np.zeros_like(walk.nodes)))
+    return paths[walk.best], walk.ways.tolist()
+
+
+def _step(links: Links, walk: _Walk, nearer: Bits, bits: Bits) -> _Walk:
+    """Move from each word to those of its neighbours that are a level `nearer` to the start."""
+    rows, cliques = _followed(links.cliques, walk.nodes)
+    walk = _merged(_Walk(walk.pairs[rows], cliques, walk.ways[rows], walk.best[rows]))
+    rows, words = _followed(links.members, walk.nodes)
+    kept = np.flatnonzero((nearer.take(words) & bits[walk.pairs].take(rows)) != 0)
+    rows = rows[kept]
+    return _merged(_Walk(walk.pairs[rows], words[kept], walk.ways[rows], walk.best[rows]))
+
+
+def _followed(links: Lists, nodes: Numbers) -> tuple[Numbers, Numbers]:
+    """For each link of each node, the node's row and where the link leads."""
+    sizes = links.starts[nodes + 1] - links.starts[nodes]
+    return np.repeat(np.arange(len(nodes)), sizes), links.gather(nodes).astype(np.intp)
+
+
+def _merged(walk: _Walk) -> _Walk:
+    """Where a pair has come to a node in several rows, add their ways and keep the best."""
+    keys, merged = np.unique(walk.pairs << 32 | walk.nodes, return_inverse=True)
+    best = np.full(len(keys), walk.best.max())
+    np.minimum.at(best, merged, walk.best)
+    ways = np.bincount(merged, walk.ways).astype(np.float64)
+    return _Walk(keys >> 32, keys & 0xFFFFFFFF, ways, best)

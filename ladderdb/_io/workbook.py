@@ -1,0 +1,161 @@
+"""An .xlsx or .ods workbook, read as the CSV that its first sheet would be saved as.
+
+So whatever reads CSV reads a workbook too, with no code of its own. A date is written as
+2027-03-04, however the sheet shows it, and line N of the text is row N of the sheet.
+"""
+
+from __future__ import annotations
+
+import re
+from array import array
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import IO
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from python_calamine import CalamineWorkbook
+
+from ladderdb._io import limits
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
+
+_NEEDS_QUOTES = re.compile(r'[,"\r\n]')
+_CELL_ADDRESS = re.compile(r"([A-Za-z]{1,9})([0-9]+)")
+
+
+def is_workbook(archive: ZipFile) -> bool:
+    names = archive.namelist()
+    if "mimetype" in names:
+        with archive.open("mimetype") as kind:
+            return b"opendocument.spreadsheet" in kind.read(100)
+    return "xl/workbook.xml" in names
+
+
+def first_sheet(file: IO[bytes], archive: ZipFile, name: str) -> tuple[Iterator[str], list[str]]:
+    """The lines of the first sheet that has any cells, and a note if there are other such."""
+    _SizeCheck(name).check(archive)
+    file.seek(0)
+    with CalamineWorkbook.from_filelike(file) as book:
+        sheets = (sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height)
+        first = next(sheets, None)
+        others = ", ".join(quoted(sheet.name) for sheet in sheets)
+    if first is None:
+        return iter(()), []
+    note = (
+        f"{name}: the sheet {quoted(first.name)} was read, and not {others}. To read another, "
+        "move it to the front."
+    )
+    return map(_csv_line, first.iter_rows()), [note] if others else []
+
+
+def _csv_line(row: Sequence[object]) -> str:
+    return ",".join(map(_csv_cell, row)) + "\n"
+
+
+def _csv_cell(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()  # a spreadsheet makes these of the words true and false
+    if isinstance(value, float):
+        # As text, 1.234 could be taken for a thousand and more, which 1.2340 cannot.
+        return re.sub(r"(\.\d{3})$", r"\g<1>0", repr(value).removesuffix(".0"))
+    text = str(value)
+    if _NEEDS_QUOTES.search(text):
+        # A line break in a cell becomes a carriage return, which does not count as a line.
+        return '"' + re.sub(r"\r?\n", "\r", text.replace('"', '""')) + '"'
+    return text
+
+
+class _SizeCheck:
+    """Refuses a workbook that would fill the memory, before calamine builds it.
+
+    The size of the file says little. calamine allocates the whole rectangle that a sheet's cells
+    span, and copies a text into each cell that repeats it. If that fails, it ends the process.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._cells_of_earlier_sheets = self._characters = 0
+        # An .xlsx file keeps each text once, in a list to which its cells refer by position.
+        self._shared_sizes = array("q")
+        # The position reached in the sheet, and how far its filled cells extend.
+        self._row = self._column = self._height = self._width = 0
+        # How many rows and columns the current cell stands for, in an .ods file.
+        self._rows = self._columns = 1
+        self._is_shared = False
+        self._text = ""
+
+    def check(self, archive: ZipFile) -> None:
+        parts = [it for it in archive.namelist() if it.lower().startswith(("xl/", "content.xml"))]
+        for part in sorted(parts, key=lambda it: "sharedstrings" not in it.lower()):
+            parser = expat.ParserCreate()
+            parser.buffer_text = True
+            parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+            parser.CharacterDataHandler = self._add_text
+            with archive.open(part) as file:
+                try:
+                    parser.ParseFile(file)
+                except expat.ExpatError:
+                    if part.lower().endswith(".xml"):  # the others are pictures and the like
+                        raise
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        match tag.rpartition(":")[2]:
+            case "c":
+                self._is_shared = attributes.get("t") == "s"
+                self._column += 1
+                if address := _CELL_ADDRESS.fullmatch(attributes.get("r", "")):
+                    self._column, self._row = _column_number(address[1]), int(address[2])
+            case "row":
+                self._row, self._column = int(attributes.get("r", self._row + 1)), 0
+            case "table-cell" | "covered-table-cell":
+                self._columns = int(attributes.get("table:number-columns-repeated", 1))
+                self._column += self._columns
+                if any(key.endswith(("value", "value-type")) for key in attributes):
+                    self._fill(len(attributes.get("office:string-value", "")))
+            case "table-row":
+                self._rows = int(attributes.get("table:number-rows-repeated", 1))
+                self._row, self._column = self._row + self._rows, 0
+            case "s" if "text:c" in attributes:  # a run of spaces
+                self._fill(int(attributes["text:c"]))
+            case "sheetData" | "table":
+                self._cells_of_earlier_sheets += self._height * self._width
+                self._row = self._height = self._width = 0
+            case "si" | "v" | "is" | "p":
+                self._text = ""
+
+    def _add_text(self, text: str) -> None:
+        self._text += text
+
+    def _end(self, tag: str) -> None:
+        match tag.rpartition(":")[2]:
+            case "si":
+                self._shared_sizes.append(len(self._text))
+            case "v" if self._is_shared:
+                with suppress(IndexError):  # calamine reports that
+                    self._fill(self._shared_sizes[int(self._text or 0)])
+            case "v" | "is" | "p":
+                self._fill(len(self._text))
+
+    def _fill(self, characters: int) -> None:
+        self._height, self._width = max(self._height, self._row), max(self._width, self._column)
+        self._characters += characters * self._rows * self._columns
+        if self._cells_of_earlier_sheets + self._height * self._width > limits.MAX_CELLS:
+            raise InvalidInputError(
+                f"{self._name} spans over {limits.MAX_CELLS:,} cells, the limit for a workbook: a "
+                f"sheet reaches row {self._height:,} and column {self._width:,}. Delete any stray "
+                "cell far from the others, or save the sheet as CSV."
+            )
+        if self._characters > limits.MAX_BYTES:
+            raise InvalidInputError(
+                f"{self._name} holds more than {limits.MAX_BYTES:,} characters, the limit for a "
+                "workbook. Split it into parts."
+            )
+
+
+def _column_number(letters: str) -> int:
+    """A is 1, Z is 26 and AA is 27."""
+    number = 0
+    for letter in letters.upper():
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number

@@ -130,6 +130,9 @@ class AdaptiveIndex(Index):
     def hidden(self, length: int) -> frozenset[str]:
         return self._source.hidden(length)
 
+    def unhidden(self) -> frozenset[str]:
+        return self._source.unhidden()
+
     def notices(self) -> dict[str, str]:
         return self._source.notices()
 

@@ -44,6 +44,7 @@ class MemoryIndex(Index):
         self._ranking = source.ranking()
         self._notices = source.notices()
         self._hidden = {length: source.hidden(length) for length in self.lengths}
+        self._unhidden = source.unhidden()
         self._in_memory = {length: LengthIndex(source, length) for length in self.lengths}
         self._tagged = {
             tag: {length: source.tagged(tag, length) for length in self.lengths}
@@ -78,6 +79,9 @@ class MemoryIndex(Index):
 
     def hidden(self, length: int) -> frozenset[str]:
         return self._hidden.get(length, frozenset())
+
+    def unhidden(self) -> frozenset[str]:
+        return self._unhidden
 
     def notices(self) -> dict[str, str]:
         return self._notices

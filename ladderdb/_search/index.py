@@ -128,6 +128,10 @@ class Index(ABC):
     def hidden(self, length: int) -> frozenset[str]:
         """The hidden marks of one length. A mark may name a word that is not listed."""
 
+    def unhidden(self) -> frozenset[str]:
+        """The words that someone has unhidden by hand, whether or not they were hidden before."""
+        return frozenset()
+
     @abstractmethod
     def notices(self) -> dict[str, str]:
         """The copyright notices that were stored with the words, by the name of their source."""

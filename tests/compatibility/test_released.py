@@ -3,15 +3,23 @@
 import io
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
 import ladderdb
 
-from compatibility import client, client_1_1
+from compatibility import client, client_1_1, client_1_2
 from compatibility.client import RELEASED
+from support import ROOT
 
-RELEASES = pytest.mark.parametrize("program", [client, client_1_1], ids=["1.0", "1.1"])
+RELEASES = pytest.mark.parametrize(
+    "program", [client, client_1_1, client_1_2], ids=["1.0", "1.1", "1.2"]
+)
+# The questions whose answer a later release changed on purpose, and the changelog's words for that.
+BREAKS = {
+    "export --format json": "always writes the newest version",
+}
 
 
 def cut_to(now, released):
@@ -34,9 +42,14 @@ def test_only_added_keys_are_forgiven():
 @RELEASES
 def test_the_client_gets_the_answers_that_it_got(program, part):
     got = json.loads((program.RELEASED / "answers.json").read_text(encoding="utf-8"))[part]
-    # An export is now always written in the newest version. The tests below load each version.
-    got.pop("export --format json", None)
-    assert cut_to(dict(getattr(program, part)()), got) == got
+    now = cut_to(dict(getattr(program, part)()), got)
+    changed = [it for it in got if now.get(it) != got[it] and it not in BREAKS]
+    assert {it: now.get(it) for it in changed} == {it: got[it] for it in changed}
+
+
+def test_each_break_is_in_the_changelog():
+    changelog = " ".join((ROOT / "CHANGELOG.md").read_text(encoding="utf-8").split())
+    assert [said for said in BREAKS.values() if said not in changelog] == []
 
 
 def exported(words):
@@ -58,7 +71,10 @@ def test_the_backup_restores_whole(program):
         assert holds_all_of(exported(db.dictionary()), program.RELEASED / "export.json")
 
 
-@pytest.mark.parametrize("name", ["export.json", "export-2.json", "1.1/export.json"])
+@pytest.mark.parametrize(
+    "name",
+    ["export.json", "export-2.json", "1.1/export.json", "1.2/export.json", "1.2/french.json"],
+)
 def test_the_export_loads_whole(make, name):
     assert holds_all_of(exported(make(RELEASED / name)), RELEASED / name)
 
@@ -82,3 +98,31 @@ def test_the_schedule_is_still_repaired(make):
         ("rire", "pire", "père"),
         ("mère", "père", "pire"),
     ]
+
+
+@pytest.mark.parametrize("name", ["year.json", "past.json", "class.json"])
+def test_a_file_of_puzzles_is_written_back_whole(make, name):
+    words, released = make(RELEASED / "1.2/export.json"), RELEASED / "1.2" / name
+    words.export_puzzles(released, "again.json")
+    was, now = (json.loads(it.read_text(encoding="utf-8")) for it in (released, Path("again.json")))
+    assert cut_to(now, was) == was
+
+
+@pytest.mark.parametrize("name", ["year.csv", "year.jsonl", "class.csv"])
+def test_a_table_of_puzzles_gives_back_its_puzzles_and_clues(make, name):
+    released = RELEASED / "1.2" / name
+    make(RELEASED / "1.2/export.json").export_puzzles(released, "again.json")
+    was, now = (
+        json.loads(it.read_text(encoding="utf-8"))["puzzles"]
+        for it in (released.with_suffix(".json"), Path("again.json"))
+    )
+    assert cut_to(now, was) == was
+
+
+def test_an_export_over_a_site_keeps_its_addresses(make):
+    site = Path(shutil.copytree(RELEASED / "1.2/site", "public"))
+    lasting = [it for it in site.rglob("*.*") if "scripts-" not in str(it)]
+    words = make(RELEASED / "1.2/export.json")
+    assert words.export_puzzles(RELEASED / "1.2/past.json", site, format="site") == 3
+    assert len(lasting) > 5
+    assert [it for it in lasting if not it.exists()] == []

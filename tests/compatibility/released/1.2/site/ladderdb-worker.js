@@ -1,0 +1,32 @@
+// The service worker of an exported site. It asks the network first, and answers from the copy that
+// offline.js keeps only when the network fails. It stands beside index.html, since a worker cannot
+// serve what is above its own folder.
+
+// A connection this slow is as good as none. The page asks again later.
+const PATIENCE_MS = 8000;
+
+/** The site's own file at this address, or null: the folder may hold other pages, and other sites. */
+function ownFile(address) {
+  const { origin, pathname } = new URL(address);
+  const { scope } = self.registration;
+  if (!`${origin}${pathname}`.startsWith(scope)) return null;
+  const name = `${origin}${pathname}`.slice(scope.length) || "index.html";
+  return /^(index\.html|ladderdb\/([^/]+\.\w+|scripts-.+))$/.test(name) ? scope + (name === "index.html" ? "" : name) : null;
+}
+
+async function answer(request, file) {
+  const kept = await caches.match(file, { ignoreVary: true }).catch(() => null);
+  // These never change: their folder is named by their hash.
+  if (kept && file.includes("/ladderdb/scripts-")) return kept;
+  const fresh = fetch(request, { cache: "no-cache" });
+  if (!kept) return fresh;
+  const tooLate = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, kept));
+  return Promise.race([fresh.then((response) => (response.status >= 500 ? kept : response), () => kept), tooLate]);
+}
+
+self.addEventListener("install", () => self.skipWaiting());
+self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
+self.addEventListener("fetch", (event) => {
+  const file = event.request.method === "GET" && ownFile(event.request.url);
+  if (file) event.respondWith(answer(event.request, file));
+});

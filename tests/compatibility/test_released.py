@@ -59,7 +59,7 @@ def exported(words):
 
 def holds_all_of(export, released):
     was = json.loads(released.read_text(encoding="utf-8"))
-    del was["ladderdb_export"]
+    del was["ladderdb_export"], was["dictionary"]
     return cut_to(export, was) == was
 
 

@@ -98,6 +98,22 @@ def statistics(page):
     return page.locator(".progress dd")
 
 
+def restore(page, address, storage):
+    page.goto(address)
+    page.evaluate("(stored) => { Object.assign(localStorage, stored); }", storage)
+
+
+def shown_game(page, address):
+    page.goto(address)
+    page.locator(".score").wait_for()
+    return {
+        "rungs": rungs(page).evaluate_all("all => all.map((it) => it.ariaLabel)"),
+        "score": page.locator(".score").inner_text(),
+        "verdict": page.locator(".ending h2").all_inner_texts(),
+        "streak": page.locator(".streak").all_inner_texts(),
+    }
+
+
 def dated(*ladders, first=TODAY, **keys):
     """A file of puzzles, with each ladder as the solution of the next day. No `first`, no dates."""
     puzzles = []

@@ -6,7 +6,7 @@ import pytest
 
 import ladderdb
 
-from page.browsing import enter, press, rungs, static_host, statistics
+from page.browsing import enter, press, restore, rungs, shown_game, static_host, statistics
 from support import ROOT
 from web_server import load, serving
 
@@ -22,27 +22,13 @@ def words():
         yield db.dictionary()
 
 
-def restore(page, address, storage):
-    page.goto(address)
-    page.evaluate("(stored) => { Object.assign(localStorage, stored); }", storage)
-
-
-def shown(page, address):
-    page.goto(address)
-    page.locator(".score").wait_for()
-    return {
-        "rungs": rungs(page).evaluate_all("all => all.map((it) => it.ariaLabel)"),
-        "score": page.locator(".score").inner_text(),
-        "verdict": page.locator(".ending h2").all_inner_texts(),
-        "streak": page.locator(".streak").all_inner_texts(),
-    }
-
-
 def test_the_served_pages_games_show_as_they_did(page, words):
     released = BROWSER["served"]
     with serving("--db", "words.db") as server:
         restore(page, f"{server.url}/healthz", released["storage"])
-        assert {it: shown(page, server.url + it) for it in released["shown"]} == released["shown"]
+        assert {it: shown_game(page, server.url + it) for it in released["shown"]} == released[
+            "shown"
+        ]
 
 
 def test_a_sites_days_and_levels_show_as_they_did(page, words, tmp_path):
@@ -51,7 +37,7 @@ def test_a_sites_days_and_levels_show_as_they_did(page, words, tmp_path):
         words.export_puzzles(RELEASED / f"{name}.json", tmp_path / name, format="site")
     with static_host(tmp_path) as host:
         restore(page, host, released["storage"])
-        assert {it: shown(page, host + it) for it in released["shown"]} == released["shown"]
+        assert {it: shown_game(page, host + it) for it in released["shown"]} == released["shown"]
 
 
 def test_a_released_game_is_played_on_and_outlasts_a_change_of_levels(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
     from ladderdb._games.puzzles import Audit, Puzzles, Schedule
     from ladderdb._games.setting.request import Numbers, Pair
     from ladderdb._io.writing import Destination
+
+# What decides which days have begun. Nothing below reads the time for itself, and tests set this.
+clock = time.time
 
 
 class PuzzleQueries(Queryable):

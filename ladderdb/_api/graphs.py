@@ -14,6 +14,7 @@ from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.results import Ladder
 from ladderdb._model.rules import CHANGE_ONLY, Rules, checked_rules
+from ladderdb._search import question
 from ladderdb._search.bfs import levels_from
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import Index
@@ -69,7 +70,7 @@ class GraphQueries(Queryable):
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
             _, start, end = analysis.farthest_pair(solver, length, progress or silent)
-            return solver.solve(solver.place(start, "listed"), solver.place(end, "listed"))
+            return question.solve(solver, start, end)
 
     def components(
         self,
@@ -121,7 +122,7 @@ class GraphQueries(Queryable):
         """The steps from `word` to each word it can reach, itself included, nearest first."""
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
-            here = solver.place(word, "start")
+            here = question.place(solver, word, "start")
             levels = map(sorted, levels_from(solver.graph(here), here.word, solver.rules.max_steps))
             return {it: steps for steps, words in enumerate(levels) for it in index.shown(words)}
 
@@ -136,7 +137,7 @@ class GraphQueries(Queryable):
             )
         with self._reading() as index:
             solver = Solver(index, given)
-            return bridges.bridges(solver, *solver.ends(start, end))
+            return bridges.bridges(solver, *question.ends(solver, start, end))
 
     def export_graph(
         self,

@@ -7,13 +7,13 @@ from collections.abc import Set as AbstractSet
 
 from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.rules import UNLISTED
+from ladderdb._model.rules import UNLISTED, Unlisted
 from ladderdb._search.bfs import shortest_ladders
 from ladderdb._search.links import Group, GroupedLinks, Level
 
 
 def ladder_length(
-    start: str | None, end: str | None, words: Iterable[str] | None, *, unlisted: str = "start"
+    start: str | None, end: str | None, words: Iterable[str] | None, *, unlisted: Unlisted = "start"
 ) -> int:
     """Count the words in a shortest ladder, or give 0 if there is none.
 

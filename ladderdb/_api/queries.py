@@ -12,8 +12,8 @@ from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError, LadderDBError, StorageError
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.results import Ladder, LadderGraph, Word
-from ladderdb._model.rules import COSTS, Rules, checked_rules
-from ladderdb._search import lookup
+from ladderdb._model.rules import COSTS, Cost, Rules, checked_rules
+from ladderdb._search import lookup, question
 from ladderdb._search.index import Index
 from ladderdb._search.no_ladder import why_not
 from ladderdb._search.solver import Solver
@@ -70,7 +70,7 @@ class LadderQueries(Queryable):
         *,
         rules: Rules | None = None,
         via: Iterable[str] = _NO_STOPS,
-        cost: str = "steps",
+        cost: Cost = "steps",
         steps: int | None = None,
     ) -> Ladder:
         """Find a shortest ladder: the one with the commonest words, then the first in order.
@@ -100,15 +100,7 @@ class LadderQueries(Queryable):
             )
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
-            first, last = solver.ends(start, end)
-            if cost != "steps":
-                if cheapest := solver.cheapest(first, last, cost):
-                    return cheapest
-            elif steps is None:
-                return solver.solve(first, last, [solver.place(w, "listed") for w in stops])
-            elif words := next(solver.exactly(first, last, steps), None):
-                return solver.ladder(words, first, last)
-            raise why_not(solver, first, last, steps)
+            return question.solve(solver, start, end, via=stops, cost=cost, steps=steps)
 
     def _solve_quickly(self, start: str, end: str, rules: Rules) -> Ladder | None:
         """The answer, where there is a quicker way to it than a `Solver`. A snapshot has one."""
@@ -130,7 +122,7 @@ class LadderQueries(Queryable):
         steps = validation.optional_whole_number("steps", steps, 0)
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
-            first, last = solver.ends(start, end)
+            first, last = question.ends(solver, start, end)
             every: Iterator[tuple[str, ...]]
             if steps is None:
                 shortest = solver.shortest(first, last)
@@ -159,7 +151,7 @@ class LadderQueries(Queryable):
         """All the shortest ladders as one graph. Raises `NoLadderError` if there are none."""
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
-            first, last = solver.ends(start, end)
+            first, last = question.ends(solver, start, end)
             ladders = solver.shortest(first, last)
             if ladders is None:
                 raise why_not(solver, first, last)
@@ -219,9 +211,7 @@ def solve_each(
                     solver.deadline.check()
                     answer = ladder
                 else:
-                    start, end = _pair(pair)
-                    first, last = solver.ends(start, end)
-                    answer = solver.solve(first, last)
+                    answer = question.solve(solver, *_pair(pair))
             except StorageError:
                 raise
             except LadderDBError as error:
@@ -262,7 +252,7 @@ class WordQueries(Queryable):
         """The words one move from `word`, in order. Like a start, it may be unlisted."""
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
-            here = solver.place(word, "start")
+            here = question.place(solver, word, "start")
             near = solver.graph(here).expand({here.word})[here.word]
             return index.shown(solver.word_filter.allowed(index, set(near) - {here.word}))
 
@@ -270,7 +260,9 @@ class WordQueries(Queryable):
         self, pattern: str, *, limit: int | None = None, rules: Rules | None = None
     ) -> list[str]:
         """The words that fit a pattern, in order. `?` is any letter, and `[abc]` a choice."""
+        from ladderdb._search import matching
+
         limit = validation.limit(limit)
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
-            return index.shown(list(islice(lookup.match(solver, pattern), limit)))
+            return index.shown(list(islice(matching.match(solver, pattern), limit)))

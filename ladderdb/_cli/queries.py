@@ -13,7 +13,7 @@ from ladderdb._cli.context import Context
 from ladderdb._cli.terminal import interactive, note, styled, word_list
 from ladderdb._model.letters import attaches
 from ladderdb._model.messages import counted, quoted
-from ladderdb._model.rules import Rules
+from ladderdb._model.rules import Cost, Rules
 
 
 def solve(
@@ -23,7 +23,7 @@ def solve(
     end: str,
     *,
     via: Sequence[str] = (),
-    cost: str = "steps",
+    cost: Cost = "steps",
     steps: int | None = None,
 ) -> None:
     words = context.dictionary()

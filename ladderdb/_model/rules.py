@@ -8,15 +8,18 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option
 
-UNLISTED = ("start", "both", "none")
-MOVES = ("change", "resize", "anagram")
-COSTS = ("steps", "rarity", "alphabet")
+Unlisted = Literal["start", "both", "none"]
+Move = Literal["change", "resize", "anagram"]
+Cost = Literal["steps", "rarity", "alphabet"]
+UNLISTED: tuple[Unlisted, ...] = get_args(Unlisted)
+MOVES: tuple[Move, ...] = get_args(Move)
+COSTS: tuple[Cost, ...] = get_args(Cost)
 
 Kind = Literal["choice", "choices", "words", "tag", "whole number", "number", "switch"]
 
@@ -61,7 +64,7 @@ class Rules:
         timeout: Seconds after which the query raises `GaveUpError`.
     """
 
-    unlisted: str = _rule(
+    unlisted: Unlisted = _rule(
         "start",
         "choice",
         "Which ends may be unlisted; start by default.",
@@ -69,7 +72,7 @@ class Rules:
         choices=UNLISTED,
         ladders_only=True,
     )
-    moves: Collection[str] = _rule(
+    moves: Collection[Move] = _rule(
         ("change",),
         "choices",
         "The moves allowed: change (the default), resize or anagram.",

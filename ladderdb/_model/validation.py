@@ -12,11 +12,14 @@ import sys
 import unicodedata
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from typing import TypeVar
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
 
 MAX_NAME = 100
+
+Choice = TypeVar("Choice", bound=str)
 
 
 def whole_number(name: str, value: object, least: int, called: str | None = None) -> int:
@@ -55,12 +58,13 @@ def finite_number(what: str, value: object, least: float | None = None) -> float
     return number
 
 
-def choice(name: str, value: object, choices: Collection[str]) -> str:
-    if not isinstance(value, str) or value not in choices:
-        raise InvalidInputError(
-            f"{option(name)} must be one of {', '.join(choices)}; not {quoted(value)}."
-        )
-    return value
+def choice(name: str, value: object, choices: Collection[Choice]) -> Choice:
+    for it in choices:
+        if isinstance(value, str) and value == it:
+            return it
+    raise InvalidInputError(
+        f"{option(name)} must be one of {', '.join(choices)}; not {quoted(value)}."
+    )
 
 
 def strings(name: str, values: object) -> tuple[str, ...]:

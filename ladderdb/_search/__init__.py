@@ -1,5 +1,6 @@
 """Finding ladders. Nothing here knows SQL: it reads a dictionary through `index.Index`.
 
-Start with `solver.py`, which checks a question's words and picks a search. The usual one is
-`bfs.py`, which walks the graph that `ruled_graph.py` makes of a dictionary and the rules.
+Start with `question.py`, which checks a question's words, has `solver.py` pick a search, and has
+`no_ladder.py` explain a failure. The usual search is `bfs.py`, which walks the graph that
+`ruled_graph.py` makes of a dictionary and the rules.
 """

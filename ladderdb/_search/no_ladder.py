@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ladderdb._model.errors import NoLadderError
 from ladderdb._model.messages import counted, option, quoted
@@ -16,9 +16,7 @@ from ladderdb._search import lookup
 from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.index import ALONE
 from ladderdb._search.ruled_graph import End
-
-if TYPE_CHECKING:
-    from ladderdb._search.solver import Solver
+from ladderdb._search.solver import Solver
 
 
 class _Cause(NamedTuple):

@@ -1,88 +1,57 @@
-"""Answers one question about ladders: checks its words, and picks a search."""
+"""The searches between two checked words. Each gives nothing if there is no ladder."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import option, quoted
+from ladderdb._model.messages import option
 from ladderdb._model.results import Ladder
 from ladderdb._model.rules import CHANGE_ONLY, Rules
-from ladderdb._search import bfs, lookup
+from ladderdb._search import bfs
 from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import ALONE, Index, MemorySearch, frequencies
 from ladderdb._search.moves import move_between
-from ladderdb._search.no_ladder import too_long_via, why_not
 from ladderdb._search.rarity import commonness
 from ladderdb._search.ruled_graph import End, RuledGraph
 from ladderdb._search.word_filter import WordFilter
-
-# For each part that a word can play, the values of `unlisted` that let it be missing.
-_EXCUSED_BY = {"start": ("start", "both"), "end": ("both",), "listed": ()}
 
 
 class Solver:
     """Searches one dictionary under one set of rules. Its time limit runs from when it is made."""
 
-    def __init__(self, index: Index, rules: Rules, deadline: Deadline | None = None) -> None:
+    def __init__(
+        self,
+        index: Index,
+        rules: Rules,
+        deadline: Deadline | None = None,
+        also_hidden: frozenset[str] = frozenset(),
+    ) -> None:
         self.index = index
         self.rules = rules
         self.deadline = deadline or Deadline(rules.timeout)
         index.stop_at(self.deadline)
         self._spellings: dict[str, str] = {}
-        self.word_filter = WordFilter.of(index, rules)
+        self.word_filter = WordFilter.of(index, rules, also_hidden)
         if "resize" in rules.moves:
             index.require(None)
 
     def under(self, rules: Rules) -> Solver:
         """The same dictionary and clock, with other rules."""
-        return Solver(self.index, rules, self.deadline)
-
-    def ends(self, start: str, end: str) -> tuple[End, End]:
-        """Look up the two ends that the user named, and check that the rules allow them."""
-        # One read serves both, and the first steps of the search. A word that could never be
-        # listed is left for `place` to report.
-        with suppress(InvalidInputError):
-            both = map(self.index.letters.word, (start, end))
-            for length, words in self.index.by_length(both).items():
-                if self.index.reads_ahead(length):
-                    self.index.read_ahead(length, words, neighbors=True)
-        return self.place(start, "start"), self.place(end, "end")
+        return Solver(self.index, rules, self.deadline, self.word_filter.also_hidden)
 
     def place(self, text: str, role: str) -> End:
-        """Look up a word that the user named, and check that the rules allow it.
+        from ladderdb._search import question
 
-        `role` is `start` or `end`, which `Rules.unlisted` may let be missing, or else `listed`.
-        """
-        end = lookup.find(self.index, text)
-        if end.entry is None:
-            if strays := self.index.letters.strays(end.word):
-                raise lookup.unknown_word(
-                    self.index, end.word, f"{quoted(strays[0])} is not one of its letters."
-                )
-            if self.rules.unlisted not in _EXCUSED_BY[role]:
-                raise lookup.unknown_word(self.index, end.word, _to_use_anyway(role))
-        if end.word in self.word_filter.avoid:
-            raise InvalidInputError(
-                f"{quoted(text)} is both asked for and avoided. Take it out of {option('avoid')}."
-            )
-        return end
+        return question.place(self, text, role)
 
-    def solve(self, start: End, end: End, via: Sequence[End] = ()) -> Ladder:
-        """The best shortest ladder, by way of `via`. Raises the error that says why if none."""
-        words: tuple[str, ...] = (start.word,)
-        for here, there in pairwise((start, *via, end)):
-            leg = self.best(here, there)
-            if leg is None:
-                raise why_not(self, here, there, is_leg=bool(via))
-            words += leg[1:]
-        if not self._allows(len(words) - 1):
-            raise too_long_via(self, start, end, len(words) - 1)
-        return self.ladder(words, start, end)
+    def solve(self, start: End, end: End) -> Ladder:
+        from ladderdb._search import question
+
+        return question.solve(self, start.word, end.word)
 
     def graph(self, *ends: End) -> RuledGraph:
         return RuledGraph(self.index, self.rules.moves, self.word_filter, ends, self.deadline)
@@ -94,7 +63,7 @@ class Solver:
             return None
         if search := self._memory_search(start, end):
             found = search.shortest(start.word, end.word)
-            return found if found and self._allows(found.steps) else None
+            return found if found and self.allows(found.steps) else None
         return self._through_links(start, end)
 
     def _through_links(self, start: End, end: End) -> ShortestDag | None:
@@ -108,7 +77,7 @@ class Solver:
             return self.index.memory_search(start.length, self.word_filter)
         return None
 
-    def _allows(self, steps: int) -> bool:
+    def allows(self, steps: int) -> bool:
         return self.rules.max_steps is None or steps <= self.rules.max_steps
 
     def _plainly_apart(self, start: End, end: End) -> bool:
@@ -133,7 +102,7 @@ class Solver:
             return None
         if search := self._memory_search(start, end):
             words = search.best(start.word, end.word)
-            return words if words and self._allows(len(words) - 1) else None
+            return words if words and self.allows(len(words) - 1) else None
         ladders = self._through_links(start, end)
         length = None if "resize" in self.rules.moves else start.length
         return None if ladders is None else self.best_of(ladders, length)
@@ -167,7 +136,7 @@ class Solver:
         from ladderdb._search import exact
 
         ladders = self.shortest(start, end)
-        if ladders is None or ladders.steps > steps or not self._allows(steps):
+        if ladders is None or ladders.steps > steps or not self.allows(steps):
             return iter(())
         if ladders.steps == steps:
             return self.every(ladders)
@@ -200,9 +169,3 @@ class Solver:
         if not (start.entry and end.entry):
             unlisted = tuple(dict.fromkeys(e.word for e in (start, end) if not e.entry))
         return Ladder(words=self.shown(words), moves=moves, cost=len(moves), unlisted=unlisted)
-
-
-def _to_use_anyway(role: str) -> str:
-    if role == "start":
-        return f"To start from it anyway, use {option('unlisted', 'start')}."
-    return f"To end on it anyway, use {option('unlisted', 'both')}." if role == "end" else ""

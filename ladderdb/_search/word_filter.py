@@ -25,12 +25,17 @@ class WordFilter(NamedTuple):
     floor: float | None = None
     within: str | None = None
     include_hidden: bool = False
+    # Words that count as hidden, besides those that the dictionary marks.
+    also_hidden: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, index: Index, rules: Rules) -> WordFilter:
+    def of(
+        cls, index: Index, rules: Rules, also_hidden: frozenset[str] = frozenset()
+    ) -> WordFilter:
         if rules.within is not None:
             require_tag(index, rules.within)
-        return cls(_avoided(index, rules), _floor(index, rules), rules.within, rules.include_hidden)
+        avoid, floor = _avoided(index, rules), _floor(index, rules)
+        return cls(avoid, floor, rules.within, rules.include_hidden, also_hidden)
 
     def lasting_part(self) -> tuple[WordFilter, frozenset[str]]:
         """This filter without `avoid`, and the words in `avoid`.
@@ -43,8 +48,9 @@ class WordFilter(NamedTuple):
         """The words that pass every test but the floor, which needs a look at each one's row."""
         if self.avoid:
             words = words - self.avoid
-        if not self.include_hidden and (hidden := index.hidden(length)):
-            words = words - hidden
+        if not self.include_hidden:
+            for hidden in filter(None, (index.hidden(length), self.also_hidden)):
+                words = words - hidden
         if self.within is not None:
             words = words & index.tagged(self.within, length)
         return words
@@ -100,13 +106,9 @@ def require_frequencies(index: Index, what: str) -> None:
 def require_tag(index: Index, tag: str) -> None:
     if tag not in (tags := index.tag_names()):
         there = f"Its tags are: {', '.join(map(quoted, tags))}." if tags else "It has no tags."
-        if tag == "clued":
-            # The built-in list lacks it if release 1.0 or 1.1 indexed it.
-            there += (
-                " To tag the English words that have a built-in clue, run `tag clued` with "
-                f"{option('builtin', True)}."
-            )
         raise NotFoundError(
-            f"The dictionary {quoted(index.name)} has no tag {quoted(tag)}. {there}",
+            f"The dictionary {quoted(index.name)} has no tag {quoted(tag)}. {there} "
+            f"`ladderdb tag` gives words one, or with {option('builtin', True)} a tag of the "
+            "built-in English.",
             tags=list(tags),
         )

@@ -17,7 +17,7 @@ from ladderdb._cli.terminal import EXIT_CODES, interactive, note, say, styled, t
 from ladderdb._model import validation
 from ladderdb._model.errors import GaveUpError
 from ladderdb._model.messages import counted
-from ladderdb._model.rules import ALL_RULES, WORD_RULES, Rules
+from ladderdb._model.rules import ALL_RULES, COSTS, WORD_RULES, Rules
 
 app = new_app()
 
@@ -39,7 +39,8 @@ def solve(
     steps: Steps = None,
 ) -> None:
     """Find a shortest ladder."""
-    queries.solve(context, rules, start, end, via=via or (), cost=cost, steps=steps)
+    least = validation.choice("cost", cost, COSTS)
+    queries.solve(context, rules, start, end, via=via or (), cost=least, steps=steps)
 
 
 @command(app, "solve-all", ALL_RULES)

@@ -4,6 +4,8 @@ MAX_BYTES = 2**30
 MAX_ENTRIES = 50_000_000
 # Also bounds one record of CSV or JSON, which may span lines.
 MAX_LINE = 2**20
+# Of the rows of JSON Lines, in which programs may log long texts.
+MAX_JSON_LINE = 2**26
 # Of a workbook, counting each sheet from A1 to its last filled row and column.
 MAX_CELLS = 20_000_000
 MAX_JSON_DEPTH = 100

@@ -76,10 +76,14 @@ codecs.register_error(_ESCAPE, _escape)
 
 @contextmanager
 def open_text(
-    file: str | os.PathLike[str] | IO[bytes], name: str = "", progress: Progress = silent
+    file: str | os.PathLike[str] | IO[Any], name: str = "", progress: Progress = silent
 ) -> Iterator[Text]:
     """The text of a file, which may be packed or be a workbook. Errors call it `name`."""
     size = None
+    if not isinstance(file, str | os.PathLike) and isinstance(file.read(0), str):
+        name = name or stream_name(file)
+        yield Text(already_decoded(file, name, lambda _: None), name)
+        return
     with ExitStack() as stack:
         if isinstance(file, str | os.PathLike):
             name, file = name or printable(os.fsdecode(file)), stack.enter_context(opened(file))
@@ -207,6 +211,9 @@ class Text:
             line += block.count("\n") + (piece[last] == "\n")
         if carried:
             yield line, carried
+
+    def read(self) -> str:
+        return "".join(self.pieces())
 
     def lines(self, longest: int = limits.MAX_LINE) -> Iterator[str]:
         return chain.from_iterable(block.split("\n") for _, block in self.blocks(longest=longest))

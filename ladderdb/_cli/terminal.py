@@ -157,6 +157,7 @@ _FLAGS = {
     "location": "--db",
     "dictionary": "--dict",
     "cors_origins": "--cors-origin",
+    "allow_hosts": "--allow-host",
 }
 
 

@@ -1,7 +1,7 @@
 """The read-only HTTP API and the page. Needs the extra `server`.
 
-`_app.py` puts the application together, and `_routes.py` declares each route. The page's own files
-are in `static/`.
+`_app.py` puts the application together. `_routes.py` and `_game_routes.py` declare the routes, and
+`_endpoints.py` takes each request to one. The page's own files are in `static/`.
 """
 
 try:

@@ -22,10 +22,10 @@ from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
 from ladderdb._store.store import Location
-from ladderdb.web import _limits, _monitoring, _responses
+from ladderdb.web import _game_routes, _hosts, _limits, _monitoring, _responses, _routes
+from ladderdb.web._endpoints import add_api
 from ladderdb.web._monitoring import Observer, Observing
 from ladderdb.web._page import add_page
-from ladderdb.web._routes import add_api
 
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[][a-z0-9_.:-]+")
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
@@ -36,6 +36,7 @@ def create_app(
     *,
     dictionary: str | None = None,
     cors_origins: Iterable[str] = (),
+    allow_hosts: Iterable[str] | None = None,
     time_limit: float = _limits.TIME_LIMIT,
     cache_mb: int = CACHE_MB,
     access_log: bool = False,
@@ -47,6 +48,8 @@ def create_app(
         db: An open `Database`, which stays yours to close, or a location to open read-only.
         dictionary: The one that the page opens on. Without it, the one that queries would use.
         cors_origins: The sites whose scripts may call the API, such as `https://example.org`.
+        allow_hosts: Answer only to these names, loopback names and the server's own address.
+            Without it, that is left to the application or server that this one runs in.
         time_limit: The seconds within which each request is answered or given up.
         cache_mb: About how much memory to keep between requests. A `Database` keeps its own.
         access_log: Write a line a request to standard error.
@@ -54,6 +57,9 @@ def create_app(
     """
     validation.switches(access_log=access_log, metrics=metrics)
     origins = [_origin(origin) for origin in validation.strings("cors_origins", cors_origins)]
+    hosts = _hosts.checked_hosts(
+        validation.strings("allow_hosts", [_hosts.ANY] if allow_hosts is None else allow_hosts)
+    )
     seconds = validation.finite_number(option("time_limit"), time_limit)
     if seconds <= 0:
         raise InvalidInputError(f"{option('time_limit')} must be more than 0. Give it in seconds.")
@@ -81,7 +87,7 @@ def create_app(
         app.add_route("/metrics", figures.answer, ["GET"], include_in_schema=False)
         observers.append(figures.count)
         on_load = figures.set_load
-    add_api(app, database, seconds, on_load)
+    add_api(app, database, [*_routes.endpoints, *_game_routes.endpoints], seconds, on_load)
     add_page(app, named(dictionary) or "")
 
     # A request passes through these from the last to the first.
@@ -93,6 +99,8 @@ def create_app(
             allow_methods=["GET", "POST"],
             expose_headers=["retry-after"],
         )
+    if _hosts.ANY not in hosts:
+        app.add_middleware(_hosts.KnownHostsOnly, names=hosts)
     if observers:
         routes = {it.endpoint: it.path_format for it in app.routes if isinstance(it, Route)}
         app.add_middleware(Observing, routes=routes, observers=observers)

@@ -54,7 +54,7 @@ def respond(
     return _response(_to_json(answer), status, headers, "application/json")
 
 
-def respond_with_worksheet(html: str) -> Response:
+def respond_with_html(html: str) -> Response:
     return _response(html, 200, WORKSHEET_HEADERS, "text/html")
 
 
@@ -82,7 +82,7 @@ def refuse(problem: LadderDBError) -> Response:
 async def no_route(request: Request, refusal: HTTPException) -> Response:
     problem: LadderDBError = InvalidInputError("This server is read-only. Use GET.")
     if (refusal.headers or {}).get("Allow") == "POST":
-        problem = InvalidInputError("This route takes a file of puzzles as its body. Use POST.")
+        problem = InvalidInputError("This route takes a body. Use POST.")
     elif refusal.status_code == 404:
         problem = LadderDBError(
             f"There is nothing at {quoted(request.scope['path'])}. /openapi.json lists the routes.",

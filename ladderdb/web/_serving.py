@@ -24,6 +24,7 @@ from ladderdb._model.errors import InvalidInputError, LadderDBError
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Notify
 from ladderdb.web._app import create_app
+from ladderdb.web._hosts import is_loopback
 from ladderdb.web._responses import refuse
 
 # Workers learn their settings here, not from arguments: any user may read those, and a URL
@@ -46,10 +47,12 @@ def serve(host: str, port: int, workers: int, notify: Notify, **settings: Any) -
     os.environ.pop(_METRICS_FOLDER, None)
     # A mistake is reported once, here, and not as a traceback from each worker.
     create_app(**settings)
-    os.environ[_SETTINGS] = json.dumps(settings)
     sharing = _shared_metrics() if settings["metrics"] and workers > 1 else nullcontext()
     with _listen(host, port) as listener, sharing:
         address, port = listener.getsockname()[:2]
+        if settings["allow_hosts"] or is_loopback(address):
+            settings["allow_hosts"] = [*(settings["allow_hosts"] or ()), host]
+        os.environ[_SETTINGS] = json.dumps(settings)
         shown = f"[{address}]" if ":" in address else address
         notify(f"Serving at http://{shown}:{port}/ until you press Ctrl-C.")
         where: dict[str, Any] = {"fd": listener.fileno()}

@@ -48,7 +48,7 @@ def test_only_the_shell_writes_flags():
 @pytest.mark.parametrize(
     ("options", "in_shell", "in_python", "over_http"),
     [
-        ({"top": 0}, "--top must", "^top must", "^top takes"),
+        ({"top": 0}, "--top must", "^top must", "^top cannot be"),
         ({"max_steps": 1}, "without --max-steps ", "without max_steps ", "without max_steps "),
         ({"min_frequency": 1}, "--min-frequency ", "^min_frequency ", "^min_frequency "),
         ({"end": "dug"}, "--unlisted both", "unlisted='both'", "unlisted=both"),

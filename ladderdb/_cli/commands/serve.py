@@ -25,6 +25,12 @@ def serve(
         list[str] | None,
         Option(metavar="ORIGIN", help="A site whose scripts may call the API. Repeatable."),
     ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME", help="A name to answer to, as behind a proxy; * for any. Repeatable."
+        ),
+    ] = None,
     time_limit: Annotated[
         float, Option(metavar="SECONDS", help="Give up on a request after this long.")
     ] = 5,
@@ -56,6 +62,7 @@ def serve(
         db=context.db,
         dictionary=context.name,
         cors_origins=cors_origin or [],
+        allow_hosts=allow_host,
         time_limit=time_limit,
         cache_mb=cache_mb,
         access_log=access_log,

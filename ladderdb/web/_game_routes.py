@@ -1,0 +1,176 @@
+"""The routes under `puzzle/`, and the shapes of their bodies."""
+
+import io
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+import ladderdb
+from ladderdb._api import answers
+from ladderdb._api.answers import Answer
+from ladderdb._api.dictionary import Dictionary
+from ladderdb._api.games import answers as game_answers
+from ladderdb._games.files import clues
+from ladderdb._games.files import file as puzzle_file
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import quoted
+from ladderdb._model.rules import ALL_RULES, Rules
+from ladderdb.web import _limits
+from ladderdb.web._bodies import answer_with, body, keys_of, list_of
+from ladderdb.web._endpoints import Endpoints
+from ladderdb.web._parameters import WITH_COMMAS, End, about, word
+
+endpoints = Endpoints()
+
+_RANGE = "^[0-9]{1,9}(-[0-9]{1,9})?$"
+Words = Annotated[Sequence[str], Field(max_length=_limits.LISTED_WORDS)]
+
+# An answer gives the rules once, not with each puzzle. A new puzzle is never pinned or authored.
+_PUZZLE = {
+    key: kind
+    for key, kind in keys_of(ladderdb.Puzzle).items()
+    if key not in ("rules", "pinned", "authored")
+}
+Puzzles = answer_with(
+    "Puzzles",
+    seed=str,
+    unique=bool,
+    featuring=(list[str], []),
+    unused=(list[str], []),
+    rules=body("PuzzleRules", **keys_of(Rules)),
+    puzzles=list_of(body("Puzzle", **_PUZZLE)),
+)
+
+
+@endpoints.route("puzzle/new", Puzzles, ALL_RULES, costly=True)
+def puzzle_new(
+    words: Dictionary,
+    rules: Rules,
+    *,
+    steps: Annotated[
+        str | None,
+        about(
+            "The par, or a range of pars. Needed unless both ends are given.",
+            json_schema_extra={"pattern": _RANGE},
+            examples=["4-6"],
+        ),
+    ] = None,
+    length: Annotated[
+        str | None,
+        about(
+            "The letters in a word, or a range of such numbers.",
+            json_schema_extra={"pattern": _RANGE},
+        ),
+    ] = None,
+    date: Annotated[
+        str | None, about("Give this day's one puzzle.", json_schema_extra={"format": "date"})
+    ] = None,
+    count: Annotated[int, about("How many puzzles.", ge=1, le=_limits.PUZZLES)] = 1,
+    seed: Annotated[str | None, about("The same seed gives the same puzzles.")] = None,
+    start: Annotated[str | None, about("Begin with this word.")] = None,
+    end: Annotated[str | None, about("End on this word.")] = None,
+    featuring: Annotated[Words, about("Put these words at the ends."), WITH_COMMAS] = (),
+    ends: Annotated[str | None, about("Both ends carry this tag.")] = None,
+    unique: Annotated[bool, about("Only puzzles with one solution.")] = False,
+) -> Answer:
+    """Choose puzzles, each with its par and a solution."""
+    return game_answers.puzzles(
+        words,
+        rules,
+        seed,
+        steps=steps,
+        length=length,
+        date=date,
+        count=count,
+        start=start,
+        end=end,
+        featuring=None if featuring == () else featuring,
+        ends=ends,
+        unique=unique,
+    )
+
+
+@endpoints.route("puzzle/hint", answer_with("Hint", ladderdb.Hint), ALL_RULES)
+def puzzle_hint(
+    words: Dictionary,
+    rules: Rules,
+    *,
+    current: Annotated[str, word("Where the player stands.", "cold")],
+    end: End,
+) -> Answer:
+    """Give the next word from wherever the player stands."""
+    return answers.about(words, words.hint(current, end, rules=rules))
+
+
+@endpoints.route("puzzle/verify", answer_with("Verdict", ladderdb.Verdict), ALL_RULES)
+def puzzle_verify(
+    words: Dictionary,
+    rules: Rules,
+    *,
+    word: Annotated[Words, about("The ladder's words, in order.")] = (),
+    start: Annotated[str | None, about("The word that it must begin with.")] = None,
+    end: Annotated[str | None, about("The word that it must end on.")] = None,
+) -> Answer:
+    """Judge a player's ladder."""
+    return answers.about(words, words.verify(word, start=start, end=end, rules=rules))
+
+
+class SheetPuzzle(BaseModel):
+    start: str
+    end: str
+    steps: int | None = None
+    solution: Words = ()
+    authored: bool = False
+
+
+class Sheet(BaseModel):
+    """A file of puzzles. Like any, it may have further keys, or be CSV."""
+
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [{"title": "Week 1", "puzzles": [{"start": "cat", "end": "dog"}]}]
+        }
+    )
+
+    puzzles: list[SheetPuzzle] = Field(min_length=1, max_length=_limits.SHEET_PUZZLES)
+    rules: dict[str, Any] = Field({}, description="As puzzle/new gives them.")
+    title: str | None = Field(None, max_length=_limits.TITLE_CHARACTERS)
+    clued: bool = Field(False, description="Give the first word, and clues to the rest.")
+    clues: dict[str, Annotated[str, Field(max_length=_limits.CLUE_CHARACTERS)]] = Field(
+        {}, description="From word to clue."
+    )
+
+
+@endpoints.route("puzzle/worksheet", None, costly=True, takes=Sheet)
+def puzzle_worksheet(words: Dictionary, sheet: bytes) -> str:
+    """Draw a file of puzzles as a worksheet to print. Nothing is stored."""
+    return game_answers.worksheet(words, _worksheet_request(sheet, words.name))
+
+
+def _worksheet_request(body: bytes, dictionary: str) -> puzzle_file.PuzzleFile:
+    """The body as a file of puzzles, whose `title`, `clued` and `clues` have the right form."""
+    # As text, since a workbook or a compressed file could unpack to far more than the limit.
+    try:
+        content = body.decode("utf-8-sig")
+    except UnicodeError:
+        raise InvalidInputError("The body is not UTF-8 text. Send JSON or CSV.") from None
+    file = puzzle_file.read(io.StringIO(content), dictionary)
+    title, clued, given = map(file.document.get, ("title", "clued", "clues"))
+    if not (title is None or clues.is_text(title)):
+        raise InvalidInputError(f"title takes text, not {quoted(title)}.")
+    if not (clued is None or isinstance(clued, bool)):
+        raise InvalidInputError(f"clued takes true or false, not {quoted(clued)}.")
+    if not (given is None or (isinstance(given, dict) and all(map(clues.is_text, given.values())))):
+        raise InvalidInputError('clues takes an object of word to clue, as {"cot": "A small bed"}.')
+    longest_ladder = max((len(puzzle.solution) for puzzle in file.puzzles), default=0)
+    longest_clue = max((len(clue) for _, clue in clues.in_document(file.document)), default=0)
+    for size, most, what in [
+        (len(file.puzzles), _limits.SHEET_PUZZLES, "puzzles on a worksheet"),
+        (longest_ladder, _limits.LISTED_WORDS, "words in a ladder"),
+        (len(title or ""), _limits.TITLE_CHARACTERS, "characters in a title"),
+        (longest_clue, _limits.CLUE_CHARACTERS, "characters in a clue"),
+    ]:
+        if size > most:
+            raise InvalidInputError(f"This server takes at most {most} {what}, not {size:,}.")
+    return file

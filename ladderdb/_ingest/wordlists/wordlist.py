@@ -58,6 +58,8 @@ class WordList:
         # Marks that came with the words, each in its normalized form.
         self.hidden: set[str] = set()
         self.tags: dict[str, set[str]] = {}
+        # The hand edits that exports brought, by kind. None if no source had any to tell of.
+        self.edits: dict[str, set[str]] | None = None
         self.entries = 0
         self.capitalized = 0
         self.kept = 0

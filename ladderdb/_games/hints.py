@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ladderdb._games.shown_words import for_players
+from ladderdb._search import question
 from ladderdb._search.solver import Solver
 
 
@@ -16,5 +18,5 @@ class Hint:
 
 
 def hint(solver: Solver, current: str, end: str) -> Hint:
-    ladder = solver.solve(solver.place(current, "start"), solver.place(end, "end"))
+    ladder = question.solve(for_players(solver), current, end)
     return Hint(next=ladder.words[1] if ladder.steps else None, steps_left=ladder.steps)

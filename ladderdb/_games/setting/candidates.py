@@ -32,13 +32,13 @@ from ladderdb._games.setting.graph import (
     distance_levels,
 )
 from ladderdb._games.setting.request import ANY_STEPS, Pair, Request, Span
-from ladderdb._ingest.languages.catalog import Profile, language
-from ladderdb._ingest.wordlists import notices
+from ladderdb._games.shown_words import function_words, unfit
 from ladderdb._memory import analysis
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import can_be_stored
 from ladderdb._model.messages import option
 from ladderdb._model.rules import CHANGE_ONLY
+from ladderdb._search import question
 from ladderdb._search.index import ALONE, Index, WordsOfLength, are_large, frequencies, may_span
 from ladderdb._search.rarity import commonness
 from ladderdb._search.solver import Solver
@@ -147,18 +147,7 @@ class PoorWords(NamedTuple):
 
 
 def poor_words(solver: Solver) -> PoorWords:
-    """Read the dictionary's `PoorWords` from its language's file.
-
-    They are not stored, so they also apply to a dictionary that an earlier release loaded.
-    """
-    index = solver.index
-    code = index.language
-    # The built-in list has no language, and is known by its notice.
-    if code is None and notices.BUILTIN in notices.for_site(index.name, None, index.notices()):
-        code = "en"
-    profile = language(code).profile if code else Profile(name="")
-    lists = "" if solver.rules.include_hidden else profile.unfit, profile.function_words
-    return PoorWords(*(frozenset(map(index.letters.normalize, it.split())) for it in lists))
+    return PoorWords(unfit(solver), function_words(solver.index))
 
 
 def _cuts(listed: WordsOfLength) -> list[float]:
@@ -308,7 +297,7 @@ Ends = Literal["base", "familiar", "any"]
 def resolved(solver: Solver, request: Request) -> Request:
     """Check a request against the dictionary. Its ends come back normalized."""
     start, end = (
-        None if word is None else solver.place(word, "listed")
+        None if word is None else question.place(solver, word, "listed")
         for word in (request.start, request.end)
     )
     given = [it for it in (start, end) if it]

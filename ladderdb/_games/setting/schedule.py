@@ -21,6 +21,7 @@ from ladderdb._games.setting.graph import SOURCES
 from ladderdb._games.setting.request import Pair, Request, Span, either_way, week_text
 from ladderdb._games.setting.selection import no_puzzle, preferred_pairs
 from ladderdb._games.setting.solutions import solved
+from ladderdb._games.shown_words import for_players
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import option, quoted
@@ -128,7 +129,7 @@ class _Supply:
     """The puzzles of one par or range, best first. One that a day cannot take waits for another."""
 
     def __init__(self, solver: Solver, request: Request, calendar: Calendar) -> None:
-        self._solver, self._calendar = solver, calendar
+        self._solver, self._calendar = for_players(solver), calendar
         self._request = resolved(solver, request)
         for word in (self._request.start, self._request.end):
             if word and is_hidden(solver, word):
@@ -139,7 +140,9 @@ class _Supply:
         # Long ladders of familiar words often cross the same few steps. So the pairs with rarer
         # words have queues of their own, and are not stuck behind thousands that break a rule.
         tiers = range(LAST_TIER + 1 if solver.index.has_frequencies else 1)
-        self._queues = [_Queue(preferred_pairs(solver, self._request, it), []) for it in tiers]
+        self._queues = [
+            _Queue(preferred_pairs(self._solver, self._request, it), []) for it in tiers
+        ]
         self._used: list[_Candidate] = []
 
     def take(self, day: int) -> Puzzle:

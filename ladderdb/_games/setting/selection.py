@@ -36,6 +36,7 @@ from ladderdb._games.setting.candidates import (
 from ladderdb._games.setting.graph import SOURCES, Numbers
 from ladderdb._games.setting.request import Pair, Request, Span, either_way
 from ladderdb._games.setting.solutions import Shortest, in_bulk, puzzles_of, solved
+from ladderdb._games.shown_words import for_players
 from ladderdb._model.errors import GaveUpError, NoLadderError
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress
@@ -45,7 +46,7 @@ from ladderdb._search.solver import Solver
 
 def best_puzzles(solver: Solver, request: Request, count: int, progress: Progress) -> list[Puzzle]:
     """The first `count` of `preferred_pairs`, as puzzles."""
-    request = resolved(solver, request)
+    solver, request = for_players(solver), resolved(solver, request)
     progress("Choosing puzzles", 0, count)
     pairs = []
     for pair in preferred_pairs(solver, request):
@@ -228,7 +229,7 @@ def daily_puzzle(solver: Solver, request: Request, day: datetime.date) -> Puzzle
     pair recurs within 1,024 days, and an edit moves only the days whose pairs it touches. With few
     pairs some classes would be empty, so then the best pairs simply take turns.
     """
-    request = resolved(solver, request)
+    solver, request = for_players(solver), resolved(solver, request)
     pair = _daily_pair(solver, request._replace(seed=_series(solver, request)), day)
     if pair is None:
         raise too_few(solver, request, 0, 1)
@@ -501,6 +502,7 @@ def featured_puzzles(solver: Solver, request: Request, count: int, progress: Pro
     groups = length_groups(solver, request) if words else []
     if not groups:
         raise _none_featured(solver, request, typed)
+    solver = for_players(solver)
     eligible = EligiblePairs(solver, request, groups[0], "familiar")
     choices = _featured_pairs(eligible, request, _FEATURED_KEPT + count)
     if not choices:

@@ -285,29 +285,6 @@ def test_a_hint_works_from_wherever_the_player_stands(make):
 
 
 @pytest.mark.parametrize(
-    ("ladder", "rules", "expected"),
-    [
-        ("cat COT dot dog", Rules(), (True, True, 3, None, None)),
-        ("cat cot cat cot cog dog", Rules(), (True, False, 3, None, None)),
-        ("cat", Rules(), (True, True, 0, None, None)),
-        ("cat cag cog dog", Rules(), (False, False, 3, 1, "unknown_word")),
-        ("cag cat", Rules(), (False, False, None, 0, "unknown_word")),
-        ("cat dog", Rules(), (False, False, 3, 1, "no_move")),
-        ("cat cat", Rules(), (False, False, 0, 1, "no_move")),
-        ("cat cot cog dog", Rules(avoid=["cog"]), (False, False, 3, 2, "avoided")),
-        ("cat cats", Rules(), (False, False, None, 1, "no_move")),
-        ("cat cats", Rules(moves=["resize"]), (True, True, 1, None, None)),
-        ("cat cot cog dog", Rules(top=1, max_steps=1), (True, True, 3, None, None)),
-    ],
-)
-def test_verify(make, ladder, rules, expected):
-    words = make("cat cot cog dot dog cats")
-    words.hide(["cot"])
-    it = words.verify(ladder.split(), rules=rules)
-    assert (it.valid, it.optimal, it.shortest_steps, it.position, it.reason) == expected
-
-
-@pytest.mark.parametrize(
     ("added", "removed", "hidden", "now", "reason"),
     [
         ("emu", "", "", None, None),

@@ -1,8 +1,10 @@
 """The Typer application."""
 
+import os
 from typing import Annotated
 
 import typer
+from typer.completion import shell_complete
 
 import ladderdb
 from ladderdb._cli.commands import (
@@ -19,10 +21,16 @@ from ladderdb._cli.commands import (
     shell,
 )
 from ladderdb._cli.options import new_app, run_app
+from ladderdb._games.judging.separators import ARROWS
 
+# The shell sets this when it asks for completions.
+_COMPLETE = "_LADDERDB_COMPLETE"
 _GROUPS = (["puzzle"], ["graph"], ["db"])
 
-app = new_app("Word ladders from a dictionary that you load once. Try: ladderdb solve cold warm")
+app = new_app(
+    "Word ladders from a dictionary that you load once. Try: ladderdb solve cold warm",
+    completes=True,
+)
 for module in (queries, batch, shell, load, edits, admin, serve):
     app.add_typer(module.app)
 puzzle.app.add_typer(puzzle_export.app)
@@ -48,13 +56,16 @@ def _root(
 
 
 def run(arguments: list[str]) -> int:
+    commands = typer.main.get_command(app)
+    if instruction := os.environ.get(_COMPLETE):
+        return shell_complete(commands, {}, "ladderdb", _COMPLETE, instruction)
     if arguments in ([], *_GROUPS):
         arguments = [*arguments, "--help"]
     arguments = _shared_flags_last(arguments)
     if arguments[:2] == ["puzzle", "verify"]:
         # An arrow between two words of a ladder is no flag.
-        arguments = [f" {it}" if it.startswith(("->", "-->")) else it for it in arguments]
-    return run_app(typer.main.get_command(app), arguments)
+        arguments = [f" {it}" if it.startswith(ARROWS) else it for it in arguments]
+    return run_app(commands, arguments)
 
 
 def _shared_flags_last(arguments: list[str]) -> list[str]:

@@ -10,9 +10,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ladderdb._cli import short_cut, terminal
-from ladderdb._cli.terminal import as_flag
 from ladderdb._model.errors import LadderDBError, StorageError
-from ladderdb._model.messages import redacted, spelling_options
+from ladderdb._model.messages import as_flag, redacted, spelling_options
 
 OUR_BUG, INTERRUPTED, CLOSED_PIPE = 70, 130, 141
 

@@ -8,9 +8,10 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from ladderdb._cli import completion
 from ladderdb._cli.context import Context
-from ladderdb._cli.terminal import flag_for
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import flag_for
 from ladderdb._model.rules import (
     RULES,
     Rule,
@@ -47,7 +48,14 @@ _TYPES: dict[str, Any] = {
 
 def _flag(name: str, rule: Rule) -> inspect.Parameter:
     text = f"{rule.help} Repeat it, or use commas." if rule.repeats else rule.help
-    declared = Option(flag_for(name), metavar=rule.placeholder, help=text, show_default=False)
+    offer = completion.tags if rule.kind == "tag" else completion.among(rule.choices)
+    declared = Option(
+        flag_for(name),
+        metavar=rule.placeholder,
+        help=text,
+        show_default=False,
+        autocompletion=offer,
+    )
     return inspect.Parameter(
         name,
         inspect.Parameter.KEYWORD_ONLY,
@@ -63,7 +71,12 @@ def _where(
         Option(metavar="PATH|URL", help="The database; else LADDERDB_DB, else the default."),
     ] = None,
     dict: Annotated[
-        str | None, Option(metavar="NAME", help="The dictionary; else LADDERDB_DICT, else default.")
+        str | None,
+        Option(
+            metavar="NAME",
+            help="The dictionary; else LADDERDB_DICT, else default.",
+            autocompletion=completion.dictionaries,
+        ),
     ] = None,
     json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
 ) -> Context:
@@ -79,11 +92,11 @@ ON_DATABASE = ("db", "json")
 Command = Callable[..., int | None]
 
 
-def new_app(text: str | None = None) -> typer.Typer:
+def new_app(text: str | None = None, *, completes: bool = False) -> typer.Typer:
     # Plain help: Rich would read the [abc] of a pattern as markup.
     return typer.Typer(
         help=text,
-        add_completion=False,
+        add_completion=completes,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
@@ -137,6 +150,8 @@ def run_app(commands: Any, arguments: list[str]) -> int:
             return commands.invoke(context) or 0
     except typer.Exit as stop:
         return stop.exit_code
+    except SystemExit as stop:  # as Typer's own flags for completion end
+        return int(stop.code or 0)
     except typer.TyperException as error:
         path = getattr(getattr(error, "ctx", None), "command_path", "ladderdb")
         said = error.format_message()

@@ -11,8 +11,8 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
-from ladderdb._cli.terminal import flag_for
 from ladderdb._model.errors import LadderDBError
+from ladderdb._model.messages import flag_for
 from ladderdb._model.rules import RULES
 from ladderdb._store.store import default_path
 

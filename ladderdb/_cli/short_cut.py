@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ladderdb._cli import play, queries
 from ladderdb._cli.context import Context
-from ladderdb._cli.terminal import flag_for
+from ladderdb._model.messages import flag_for
 from ladderdb._model.rules import RULES, Rule, rules_from
 
 # A value that is passed on as it was typed, as a tag is.

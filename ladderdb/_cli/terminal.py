@@ -11,6 +11,7 @@ from functools import cache
 
 from ladderdb._api import answers
 from ladderdb._model.errors import InvalidInputError, LadderDBError
+from ladderdb._model.messages import as_flag as as_flag
 from ladderdb._model.messages import printable, quoted, redacted
 from ladderdb._model.progress import Progress, silent
 
@@ -149,35 +150,3 @@ def progress_bar(*, shown: bool = True) -> Iterator[Progress]:
     finally:
         if tasks:
             bar.stop()
-
-
-# The flags that are not simply their argument's name.
-_FLAGS = {
-    "moves": "--move",
-    "location": "--db",
-    "dictionary": "--dict",
-    "cors_origins": "--cors-origin",
-    "allow_hosts": "--allow-host",
-}
-
-
-def flag_for(name: str) -> str:
-    return _FLAGS.get(name) or "--" + name.replace("_", "-")
-
-
-def as_flag(name: str, value: object) -> str:
-    """An option of the core and its value, as flags that can be pasted into a command."""
-    import shlex
-
-    flag = flag_for(name)
-    if value is None or value is True:
-        return flag
-    if value is False:
-        return flag.replace("--", "--no-", 1)
-    if isinstance(value, list):
-        return " ".join(as_flag(name, each) for each in value)
-    text = printable(str(value))
-    # The commonest such value is a lone apostrophe, which shlex would make unreadable.
-    if "'" in text and not set(text) & set('"$`\\!'):
-        return f'{flag} "{text}"'
-    return f"{flag} {shlex.quote(text)}"

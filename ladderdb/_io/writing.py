@@ -34,11 +34,8 @@ def replacing(path: str | os.PathLike[str], *, over_database: bool = False) -> I
         if exists and not os.access(real, os.W_OK):
             # A rename would go through, but whoever protected the file meant it to stay.
             raise StorageError(f"{printable(str(path))} is read-only. Name another file.")
-        if exists and not over_database and _is_database(real):
-            raise InvalidInputError(
-                f"{printable(str(path))} is a SQLite database, which this would destroy. "
-                "Name another file."
-            )
+        if not over_database:
+            refuse_database(path)
         folder = os.path.dirname(real)
         temporary = os.path.join(folder, f".ladderdb-{os.urandom(6).hex()}.tmp")
         os.close(os.open(temporary, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o666))
@@ -53,6 +50,15 @@ def replacing(path: str | os.PathLike[str], *, over_database: bool = False) -> I
         finally:
             with suppress(FileNotFoundError):
                 os.unlink(temporary)
+
+
+def refuse_database(path: str | os.PathLike[str]) -> None:
+    """Refuse a SQLite file as a place to write. Ask this before opening a file to be replaced."""
+    if os.path.isfile(path) and _is_database(os.path.realpath(path)):
+        raise InvalidInputError(
+            f"{printable(str(path))} is a SQLite database, which this would destroy. "
+            "Name another file."
+        )
 
 
 def _is_database(path: str) -> bool:

@@ -23,6 +23,39 @@ def in_python(name: str, value: object) -> str:
     return name if value is None else f"{name}={value!r}"
 
 
+# The flags that are not simply their argument's name.
+_FLAGS = {
+    "moves": "--move",
+    "location": "--db",
+    "dictionary": "--dict",
+    "cors_origins": "--cors-origin",
+    "allow_hosts": "--allow-host",
+}
+
+
+def flag_for(name: str) -> str:
+    return _FLAGS.get(name) or "--" + name.replace("_", "-")
+
+
+def as_flag(name: str, value: object) -> str:
+    """An option and its value, as flags that can be pasted into a command."""
+    import shlex
+
+    flag = flag_for(name)
+    if value is None or value is True:
+        return flag
+    if value is False:
+        return flag.replace("--", "--no-", 1)
+    if isinstance(value, list):
+        return " ".join(as_flag(name, each) for each in value)
+    text = printable(str(value))
+    is_bare = shlex.quote(text) == text and name != "allow"
+    # Double quotes keep the commonest such value, a lone apostrophe, readable. Windows takes them.
+    if is_bare or not set(text).isdisjoint('"$`\\!'):
+        return f"{flag} {shlex.quote(text)}"
+    return f'{flag} "{text}"'
+
+
 _spelling: ContextVar[Spelling] = ContextVar("spelling", default=in_python)
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
@@ -41,6 +42,8 @@ def test_only_the_shell_writes_flags():
         for path in PACKAGE.rglob("*.py")
         if "_cli" not in path.parts and (flags := flags_in(path.read_text(encoding="utf-8")))
     }
+    # That is where options are spelled as flags.
+    found.pop(str(Path("_model/messages.py")))
     # `Skipped.flag` is a flag by its released contract, and is no message.
     assert {flag.split()[0] for flags in found.values() for flag in flags} <= {"--allow"}, found
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from ladderdb._cli import short_cut
-from ladderdb._cli.terminal import flag_for
+from ladderdb._model.messages import flag_for
 from ladderdb._model.rules import RULES
 
 COMMANDS = {

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from ladderdb._api import answers
 from ladderdb._api.answers import Answer
-from ladderdb._cli import queries
+from ladderdb._cli import completion, queries
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import End, Limit, OneWord, Start, command, new_app
 from ladderdb._cli.queries import one_line
@@ -34,7 +34,12 @@ def solve(
         list[str] | None, Option(metavar="W", help="A word to pass through. Repeatable, in order.")
     ] = None,
     cost: Annotated[
-        str, Option(metavar="steps|rarity|alphabet", help="What to make as small as can be.")
+        str,
+        Option(
+            metavar="steps|rarity|alphabet",
+            help="What to make as small as can be.",
+            autocompletion=completion.among(COSTS),
+        ),
     ] = "steps",
     steps: Steps = None,
 ) -> None:

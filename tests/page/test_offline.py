@@ -41,7 +41,8 @@ def test_a_site_can_be_put_on_the_home_screen(page, make, publish, url):
     rungs(page).first.wait_for()
     found = page.context.new_cdp_session(page).send("Page.getAppManifest")
     assert found["errors"] == []
-    assert (found["manifest"]["startUrl"], found["manifest"]["scope"]) == (url, url)
+    assert found["manifest"]["startUrl"] == f"{url}index.html"
+    assert found["manifest"]["scope"] == url
     assert json.loads(found["data"])["name"] == "Rungs & “more”"
     [icon] = found["manifest"]["icons"]
     size = "async (src) => (await createImageBitmap(await (await fetch(src)).blob())).width"

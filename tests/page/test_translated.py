@@ -110,7 +110,7 @@ def test_a_language_without_a_translation_is_served_in_english(server, asked, gi
 
 def test_the_games_scripts_hold_no_sentence_and_ask_for_no_missing_entry():
     # The Play view uses nothing of these two that has words in it.
-    names = {*site._SCRIPTS, "play.js", "site/start.js"} - {"dom.js", "panel.js"}
+    names = {*site._scripts(), "play.js", "site/start.js"} - {"dom.js", "panel.js"}
     source = "".join((site._STATIC / name).read_text(encoding="utf-8") for name in names)
     code = re.sub(r"(?m)/\*[\s\S]*?\*/|^\s*//.*", "", source)
     assert set(re.findall(r"""["`]([A-Z][a-z]+\b[^"`]*)["`]""", code)) == set()

@@ -17,6 +17,8 @@ import gzip
 import hashlib
 import json
 import os
+import posixpath
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -39,24 +41,9 @@ from ladderdb._search.solver import Solver
 
 # By path, since importing `ladderdb.web` needs the extra `server`.
 _STATIC = Path(__file__).parents[2] / "web" / "static"
-_SCRIPTS = (
-    "address.js",
-    "backup.js",
-    "calendar.js",
-    "dom.js",
-    "folding.js",
-    "game.js",
-    "letters.js",
-    "panel.js",
-    "progress.js",
-    "site/judge.js",
-    "site/main.js",
-    "site/offline.js",
-    "tiles.js",
-    "wording.js",
-)
-# The other files that are copied: their names in a site, and in `_STATIC`. The first is written
-# first, and marks the folder as a site's if the rest is cut short.
+_IMPORT = re.compile(r'^import .* from "(.+)";\r?$', re.MULTILINE)
+# The files that are copied besides the game's scripts: their names in a site, and in `_STATIC`.
+# The first is written first, and marks the folder as a site's if the rest is cut short.
 _COPIED = {
     "ladderdb/start.js": "site/start.js",
     "ladderdb/game.css": "game.css",
@@ -98,7 +85,7 @@ def write_site(
     if not os.fspath(folder):
         raise InvalidInputError("A site needs a folder. Name one to write it in.")
     title = title or wording.filled(wording.game["untitled"])
-    code = {name: (_STATIC / name).read_bytes() for name in _SCRIPTS}
+    code = _scripts()
     copied = {name: (_STATIC / source).read_bytes() for name, source in _COPIED.items()}
     scripts = f"scripts-{_hash([*code.values(), *copied.values()])}"
     files = {
@@ -136,6 +123,18 @@ def write_site(
         ) from None
 
 
+def _scripts() -> dict[str, bytes]:
+    """The game's scripts by name: `site/main.js`, and all that it imports."""
+    found: dict[str, bytes] = {}
+    waiting = ["site/main.js"]
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            found[name] = (_STATIC / name).read_bytes()
+            for path in _IMPORT.findall(found[name].decode()):
+                waiting.append(posixpath.normpath(posixpath.join(posixpath.dirname(name), path)))
+    return dict(sorted(found.items()))
+
+
 def _hash(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:_HASH_DIGITS]
 
@@ -159,7 +158,7 @@ def _manifest(title: str, wording: Wording) -> bytes:
             "name": title,
             "lang": wording.language,
             "dir": wording.direction,
-            "start_url": "../",
+            "start_url": "../index.html",
             "scope": "../",
             "display": "standalone",
             "background_color": "#f6f1e6",

@@ -52,26 +52,32 @@ class Wording:
 
     def for_game(self) -> dict[str, object]:
         """What the browser needs, ready to be written as JSON."""
-        return {"language": self.language, "direction": self.direction, "game": self.game}
+        parts = ("language", "locale", "direction", "game")
+        return {part: getattr(self, part) for part in parts}
+
+    @property
+    def locale(self) -> str:
+        """The tag that decides how dates and numbers are written. Our English is British."""
+        return "en-GB" if self.language == "en" else self.language
 
     def filled(self, entry: Entry, **values: object) -> str:
         """An entry as plain text, with its placeholders filled in. `count` chooses the plural."""
         if isinstance(count := values.get("count"), int):
-            values["count"] = format_decimal(count, locale=self._locale or "en")
+            values["count"] = format_decimal(count, locale=self._babel or "en")
             if not isinstance(entry, str):
-                category = (self._locale or Locale("en")).plural_form(count)
+                category = (self._babel or Locale("en")).plural_form(count)
                 entry = entry.get(category, entry["other"])
         return _PLACEHOLDER.sub(lambda found: str(values[found[1]]), str(entry))
 
     def date(self, day: str) -> str:
         """A day given as YYYY-MM-DD, as the language writes it."""
-        if self._locale is None:
+        if self._babel is None:
             return day
-        return format_date(datetime.date.fromisoformat(day), "long", self._locale)
+        return format_date(datetime.date.fromisoformat(day), "long", self._babel)
 
     @cached_property
-    def _locale(self) -> Locale | None:
-        return _known_locale(self.language)
+    def _babel(self) -> Locale | None:
+        return _known_locale(self.locale)
 
 
 def translations() -> list[str]:

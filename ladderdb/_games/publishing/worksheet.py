@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from ladderdb._games.publishing.answer_key import Others, other_answers
 from ladderdb._games.publishing.wording import Wording
 from ladderdb._games.puzzles import Puzzle
 from ladderdb._model.letters import Letters, folding
@@ -72,7 +73,8 @@ class _Ladder(NamedTuple):
     puzzle: Puzzle
     rungs: Sequence[_Rung]
     answer: Sequence[str]
-    other_answers: int
+    # What the key says after the answer.
+    remark: str = ""
 
     @property
     def direction(self) -> str:
@@ -93,18 +95,26 @@ def worksheet(
     wording: Wording,
     clued: bool,
 ) -> Iterator[str]:
-    """The HTML of checked puzzles that share their rules. `clues` is keyed by normalized word."""
+    """The HTML of checked puzzles that share their rules. `clues` is keyed by spelling."""
 
     def say(key: str, **values: object) -> str:
         return wording.filled(wording.sheet[key], **values)
 
-    ladders = []
-    for number, puzzle in enumerate(puzzles, 1):
+    def is_clued(puzzle: Puzzle) -> bool:
         # A day that has been played may lack a clue or a solution, and is then a classic ladder.
-        later = [index.letters.normalize(word) for word in puzzle.solution[1:]]
-        has_clues = bool(later) and all(word in clues for word in later)
-        ladder_of = _clued_ladder if clued and has_clues else _classic_ladder
-        ladders.append(ladder_of(number, puzzle, index.letters, clues, say))
+        return clued and bool(puzzle.solution) and all(it in clues for it in puzzle.solution[1:])
+
+    spellings = {word for puzzle in puzzles for word in puzzle.solution}
+    found = {it: clues.get(it) or clues.get(index.letters.normalize(it)) for it in spellings}
+    clues = {word: clue for word, clue in found.items() if clue}
+    classic = [puzzle for puzzle in puzzles if not is_clued(puzzle)]
+    others = iter(other_answers(index, classic) if classic else ())
+    ladders = [
+        _clued_ladder(number, puzzle, index.letters, clues, say)
+        if is_clued(puzzle)
+        else _classic_ladder(number, puzzle, index.letters, clues, _remark(next(others), say))
+        for number, puzzle in enumerate(puzzles, 1)
+    ]
     rules = [say("clued_goal")] if clued else _classic_rules(puzzles[0].rules, say)
     return _TEMPLATES.get_template("worksheet.html").generate(
         title=title or say("title"),
@@ -145,8 +155,14 @@ def _ignored(letters: Letters, puzzles: Sequence[Puzzle], say: _Say) -> Iterator
         yield say("ignored_signs", signs=" ".join(signs))
 
 
+def _remark(others: Others, say: _Say) -> str:
+    if others.is_all:
+        return say("other_answers", count=others.found) if others.found else say("only_answer")
+    return say("more_answers" if others.found else "maybe_answers")
+
+
 def _classic_ladder(
-    number: int, puzzle: Puzzle, letters: Letters, clues: Mapping[str, str], say: _Say
+    number: int, puzzle: Puzzle, letters: Letters, clues: Mapping[str, str], remark: str
 ) -> _Ladder:
     blank = "_" * len(letters.split_as_spelled(puzzle.start))
     words = puzzle.solution or (puzzle.start, *[blank] * (puzzle.steps - 1), puzzle.end)
@@ -154,14 +170,12 @@ def _classic_ladder(
         _Rung(
             letters.split_as_spelled(word),
             given=at in (0, len(words) - 1),
-            clue=clues.get(letters.normalize(word), ""),
+            clue=clues.get(word, ""),
             instruction="",
         )
         for at, word in enumerate(words)
     ]
-    # The count of a day that has been played is the file's own, which nothing has checked.
-    others = puzzle.count - 1 if isinstance(puzzle.count, int) and puzzle.count > 0 else 0
-    return _Ladder(number, puzzle, rungs, words, other_answers=others)
+    return _Ladder(number, puzzle, rungs, words, remark)
 
 
 def _clued_ladder(
@@ -170,9 +184,9 @@ def _clued_ladder(
     first, *later = puzzle.solution
     rungs = [_Rung(letters.split_as_spelled(first), True, "", say("start_here"))]
     for above, word in zip(puzzle.solution, later, strict=False):
-        clue, move = clues[letters.normalize(word)], _move(above, word, letters)
+        clue, move = clues[word], _move(above, word, letters)
         rungs.append(_Rung(letters.split_as_spelled(word), False, clue, say(f"move_{move}")))
-    return _Ladder(number, puzzle, rungs, puzzle.solution, other_answers=0)
+    return _Ladder(number, puzzle, rungs, puzzle.solution)
 
 
 def _move(above: str, word: str, letters: Letters) -> str | None:

@@ -4,9 +4,7 @@
  * Gives `t`, where `t("steps", { count: 2 })` is "2 steps". With an element among the values, the
  * result is a list of texts and elements. Nothing is ever read as markup.
  */
-export function translator({ language, direction, game: entries }) {
-  // Our English is British, which plain "en" is not: it would write "March 14, 2030".
-  const locale = language === "en" ? "en-GB" : language;
+export function translator({ language, locale, direction, game: entries }) {
   const plurals = new Intl.PluralRules(locale);
   const numbers = new Intl.NumberFormat(locale);
   const written = (value) => (typeof value === "number" ? numbers.format(value) : value);

@@ -98,7 +98,7 @@ def write_lines(destination: Destination, lines: Iterable[str]) -> None:
         destination.writelines(lines)
     elif not os.fspath(destination) or "\0" in os.fspath(destination):
         raise InvalidInputError(f"{quoted(destination)} is not a path. Name a file to write.")
-    elif _is_stream(os.fspath(destination)):
+    elif is_stream(os.fspath(destination)):
         with _explained(destination):
             _write(destination, lines)
     else:
@@ -106,7 +106,7 @@ def write_lines(destination: Destination, lines: Iterable[str]) -> None:
             _write(temporary, lines)
 
 
-def _is_stream(path: str) -> bool:
+def is_stream(path: str) -> bool:
     """A pipe or a device has nothing to replace, and /dev/stdout may be a log being added to."""
     if path in ("/dev/stdout", "/dev/stderr") or path.startswith("/dev/fd/"):
         return True
@@ -131,3 +131,6 @@ def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
         raise StorageError(
             f"{said}: {error.strerror}. Check the folder's permissions and free space."
         ) from None
+
+
+_is_stream = is_stream

@@ -138,6 +138,11 @@ class _Files(http.server.SimpleHTTPRequestHandler):
                 super().handle()
 
     def send_head(self):
+        if self.server.hangs.is_set():
+            self.server.unanswered.append(self.path)
+            self.server.is_closing.wait()
+        if self.path.partition("?")[0].endswith("/") and not self.server.has_indexes:
+            return self.send_error(404)
         # Times of files are in whole seconds here, and a test exports twice within one.
         del self.headers["If-Modified-Since"]
         return super().send_head()
@@ -151,16 +156,20 @@ class _Files(http.server.SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def static_host(folder, is_down=None):
+def static_host(folder, is_down=None, *, hangs=None, unanswered=None, has_indexes=True):
     """Python's own file server, on a free port. Gives its address.
 
     While the event `is_down` is set it hangs up, which a service worker meets as a page does.
+    While `hangs` is set it does not answer at all, and lists the paths in `unanswered`.
     """
     handler = functools.partial(_Files, directory=folder)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
         host.is_down = is_down or threading.Event()
+        host.hangs, host.is_closing = hangs or threading.Event(), threading.Event()
+        host.unanswered, host.has_indexes = unanswered, has_indexes
         threading.Thread(target=host.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{host.server_port}"
         finally:
+            host.is_closing.set()
             host.shutdown()

@@ -7,6 +7,7 @@ import pytest
 
 from page.browsing import (
     CHAIN,
+    PHONE,
     accessibility_faults,
     dated,
     days_later,
@@ -15,6 +16,7 @@ from page.browsing import (
     levels,
     open_afresh,
     press,
+    rungs,
     statistics,
 )
 
@@ -88,9 +90,15 @@ def test_bad_input_changes_nothing(page, words, publish, url, expect):
         press(page, "Save as a file")
     backup = json.loads(download.value.path().read_text())
     won = {**backup["games"][0], "played": ["cat", "cot", "dot"]}
+    # Any change shows by the checksum. Without one, as release 1.2 saved it, each game is checked.
+    bad = [json.dumps({**backup, "games": [won]})]
+    del backup["checksum"]
     faults = [None, {}, {**won, "played": []}, {**won, "begun": "soon"}, {**won, "hinted": [1]}]
-    bad = [json.dumps({**backup, "games": [won, fault]}) for fault in faults]
+    faults += [{**won, "played": it.split()} for it in ("cat dot", "cot dot", "cat c0g dot")]
+    faults += [{**won, "puzzle": {**won["puzzle"], "steps": 7}}]
+    bad += [json.dumps({**backup, "games": [won, fault]}) for fault in faults]
     bad += [json.dumps({**backup, "games": [won], "days": ["2030-02-30"]}), "{}", "hello", ""]
+    bad += [json.dumps({**backup, "games": [won], "others": [{**backup, "games": [{}]}]})]
     bad += [code[:-8], code[:40] + code[40:44].swapcase()[::-1] + code[44:]]
     elsewhere = {**backup, "source": "elsewhere", "games": [{**won, "place": "date=2030-03-14"}]}
     before = page.evaluate("({...localStorage})")
@@ -108,3 +116,44 @@ def test_bad_input_changes_nothing(page, words, publish, url, expect):
     file = {"name": "a.txt", "mimeType": "text/plain", "buffer": content.encode("utf-8-sig")}
     page.locator("[type=file]").set_input_files(file)
     expect(page.get_by_role("status")).to_have_text("Solved on par!")
+
+
+def test_a_servers_backup_has_every_dictionarys_games(page, visit, expect):
+    puzzles = {"chain": "cat cot dot", "french": "père mère mare", "default": "cold cord card"}
+    for name, ladder in puzzles.items():
+        given = dated(ladder)
+        page.route(f"**/{name}/puzzle/new?*", lambda route, _, it=given: route.fulfill(json=it))
+        visit(view="play", dict=name)
+        expect(rungs(page).first).to_have_text(ladder.split()[0])
+        enter(page, *ladder.split()[1:])
+        expect(page.locator(".streak")).to_have_text("Streak: 1 day")
+    page.set_viewport_size(PHONE)
+    expect(statistics(page)).to_have_text(["1"] * 5)
+    before = page.evaluate("({...localStorage})")
+    press(page, "Clear progress")
+    with page.expect_download() as download:
+        page.keyboard.press("Enter")
+    press(page, "Clear all games")
+    expect(page.locator(".score")).to_contain_text("0 steps")
+    assert page.evaluate("localStorage.length") == 0
+
+    # The server that it is brought to lacks one of the dictionaries.
+    listed = page.request.get(page.url.partition("?")[0] + "api/v1/dictionaries").json()
+    listed["dictionaries"] = [it for it in listed["dictionaries"] if it["name"] != "chain"]
+    page.route("**/dictionaries", lambda route: route.fulfill(json=listed))
+    page.reload()
+    expect(statistics(page)).to_have_text(["0"] * 5)
+    page.locator("[type=file]").set_input_files(download.value.path())
+    expect(said(page)).to_have_text("Brought in 3 games. Dictionaries: default, chain and french.")
+    expect(page.get_by_role("status")).to_have_text("Solved on par!")
+    expect(said(page)).to_be_in_viewport(ratio=1)
+    assert page.evaluate("({...localStorage})") == before
+
+
+def test_on_a_phone_what_was_copied_is_said_in_sight(page, words, publish, url, expect):
+    publish(words, dated("cat cot dot dog dig big"))
+    page.set_viewport_size({**PHONE, "height": 560})
+    play(page, expect, url, 0, "cot", "dot", "dog", "dig", "big")
+    page.get_by_role("button", name="Copy result").evaluate("it => it.scrollIntoView(false)")
+    press(page, "Copy result")
+    expect(page.get_by_text("Copied.")).to_be_in_viewport(ratio=1)

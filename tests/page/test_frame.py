@@ -79,9 +79,11 @@ def test_each_view_fits_a_phone_and_a_thumb(page, visit, address, last):
 
 
 @pytest.mark.parametrize(("address", "last"), VIEWS)
-def test_axe_finds_no_fault_in_light_or_dark(page, visit, address, last):
+def test_axe_finds_no_fault_and_words_are_not_to_be_translated(page, visit, address, last):
     visit(**address)
     settle(page, last)
+    words = page.locator(".tile, .node, .named, textarea")
+    assert set(words.evaluate_all("all => all.map((it) => it.translate)")) == {False}
     assert accessibility_faults(page) == []
     page.locator("details").evaluate_all("all => all.forEach((it) => { it.open = true; })")
     page.emulate_media(color_scheme="dark")

@@ -2,10 +2,11 @@
 
 import json
 import shutil
+import threading
 
 from ladderdb._games.publishing import site
 
-from page.browsing import CHAIN, dated, enter, levels, rungs, wait_for_copy, wake
+from page.browsing import CHAIN, dated, enter, levels, rungs, static_host, wait_for_copy, wake
 
 PLAYS_OFFLINE = True
 
@@ -33,6 +34,20 @@ def test_two_sites_play_offline_and_leave_each_other_alone(
     expect(page.locator(".score")).to_have_text("Vorgabe 2 · 0 Schritte")
     page.locator("footer a").click()
     expect(page.locator("body")).to_contain_text("SCOWL")
+
+
+def test_a_host_without_indexes_that_hangs_is_waited_for_once(page, make, publish, folder, expect):
+    publish(make(CHAIN), levels("cat cot dot"))
+    hangs, asked = threading.Event(), []
+    with static_host(folder, hangs=hangs, has_indexes=False, unanswered=asked) as host:
+        page.goto(f"{host}/index.html")
+        wait_for_copy(page, folder)
+        hangs.set()
+        page.goto(f"{host}/index.html?level=1")
+        enter(page, "cot", "dot")
+        expect(page.get_by_role("status")).to_have_text("Solved on par!")
+        # Only the page itself was asked of the host. Its other files came from the copy at once.
+        assert [it for it in asked if "worker" not in it] == ["/index.html?level=1"]
 
 
 def test_a_site_can_be_put_on_the_home_screen(page, make, publish, url):

@@ -79,6 +79,9 @@ def test_a_game_is_kept_through_whatever_a_player_does(page, solution, expect):
     press(page, "Today’s")
     expect(page.locator("time")).to_have_text("15 March 2030")
     expect(page.locator(".score")).to_contain_text("0 steps")
+    page.get_by_role("link", name="14 March 2030 (Medium)").click()
+    expect(rungs(page)).to_have_text([*solution[:2], solution[-1]])
+    expect(page.get_by_text("Not finished yet")).to_have_count(0)
 
 
 def test_tabs_follow_each_other_and_a_win_outlasts_a_late_hint(page, solution, expect):

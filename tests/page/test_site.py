@@ -21,6 +21,7 @@ from page.browsing import (
     enter,
     field,
     levels,
+    open_afresh,
     press,
     rungs,
     wake,
@@ -199,6 +200,21 @@ def test_a_puzzle_opened_before_midnight_counts_for_its_day(page, make, publish,
     page.get_by_role("link", name="Go to today’s").click()
     enter(page, "dig", "big")
     expect(page.locator(".streak")).to_have_text("Streak: 2 days")
+
+
+def test_a_game_left_unfinished_is_offered_for_a_week(page, make, publish, url, expect):
+    publish(make(CHAIN), dated("cat cot dot", "dog dig big"))
+    page.goto(url)
+    enter(page, "cot")
+    expect(rungs(page)).to_have_count(3)
+    for days, offered in [(8, []), (7, ["14 March 2030"]), (1, ["14 March 2030"])]:
+        days_later(page, days)
+        open_afresh(page, url)
+        page.locator(".progress").wait_for()
+        expect(page.locator(".unfinished a")).to_have_text(offered)
+    page.locator(".unfinished a").click()
+    enter(page, "dot")
+    expect(page.locator(".streak")).to_have_text("Streak: 1 day")
 
 
 def test_a_link_to_a_day_that_has_begun_in_sydney_opens_in_london(page, make, publish, url, expect):

@@ -129,6 +129,19 @@ def test_the_moves_that_would_join_two_words_are_offered(page, visit, expect):
     expect(alert).to_contain_text("The other kinds of move do not join them either.")
 
 
+def test_a_button_for_more_moves_leads_to_a_ladder_whatever_the_rules(page, visit, expect):
+    resize = "Allow adding and removing letters"
+    for asked, cure, ladder in [
+        ({"end": "act", "max_steps": 2}, "Allow “Rearrange”", "cat act"),
+        ({"end": "boat", "max_steps": 2}, resize, "cat coat boat"),
+        ({"end": "boat", "avoid": "coat"}, f"{resize}, and clear “Avoiding”", "cat coat boat"),
+    ]:
+        visit(dict="school", start="cat", **asked)
+        expect(page.locator(".notice button")).to_have_text([cure])
+        press(page, cure)
+        expect(rungs(page)).to_have_text(ladder.split())
+
+
 def test_numbers_and_lists_are_taken_as_people_type_them(page, visit, expect):
     visit(start="cold", end="warm")
     open_rules(page)

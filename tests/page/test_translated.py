@@ -53,6 +53,7 @@ def play_through(page, expect, solution):
     page.locator(".progress summary").click()
     page.locator(".progress form input").press("Enter")
     expect(page.locator(".progress .copied")).not_to_be_empty()
+    page.locator(".clearing button").click()
 
 
 def test_no_english_is_left_on_a_site(page, make, publish, folder, url, expect):
@@ -87,7 +88,7 @@ def test_the_served_play_view_has_the_dictionarys_language(page, path, server, v
     page.route("**/dictionaries", lambda route: route.fulfill(json=listed))
     with ladderdb.Database(path) as db:
         [puzzle] = db.dictionary("russian").puzzles(steps="4-6", date="2030-03-14")
-    page.add_init_script(WATCH.replace("ROOT", "'.play'"))
+    page.add_init_script(WATCH.replace("ROOT", "'html[lang^=ru] body'"))
     page.route("**/puzzle/new?*", lambda route: route.abort(), times=1)
     visit(view="play", dict="russian")
     page.locator(".notice button").click()
@@ -96,9 +97,11 @@ def test_the_served_play_view_has_the_dictionarys_language(page, path, server, v
     type_in(page, "ююю")
     expect(page.locator(".message[data-tone=failed]")).to_be_visible()
     play_through(page, expect, puzzle.solution)
-    assert latin(page) == set()
-    page.get_by_role("link", name="Solve").click()
+    names = " ".join(it["name"] for it in listed["dictionaries"])
+    assert latin(page) - {*re.findall("[A-Za-z]+", names)} == {"ladderdb", "JSON", "API"}
+    page.get_by_role("link", name="Решить").click()
     expect(page.get_by_label("First word")).to_be_visible()
+    expect(page.locator("html[lang=en] nav a").first).to_have_text("Solve")
 
 
 @pytest.mark.parametrize(("asked", "given"), [("de_DE_frami", "de-DE"), ("fi", "en"), ("?", "en")])

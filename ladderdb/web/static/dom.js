@@ -51,7 +51,7 @@ export function field(label, control) {
 }
 
 export function wordInput(attributes) {
-  const unhelped = { autocomplete: "off", autocapitalize: "none", autocorrect: "off", spellcheck: "false" };
+  const unhelped = { autocomplete: "off", autocapitalize: "none", autocorrect: "off", spellcheck: "false", translate: "no" };
   return h("input", { type: "text", dir: "auto", ...unhelped, ...attributes });
 }
 
@@ -64,7 +64,17 @@ export function download(name, json) {
 
 /** A word inside a sentence, kept from turning the sentence round if it runs right to left. */
 export function named(word) {
-  return h("bdi", { class: "named" }, word);
+  return h("bdi", { class: "named", translate: "no" }, word);
+}
+
+/** A word as a small button. A browser that translates the page must leave words as they are. */
+export function wordChip(word, onclick, attributes = {}) {
+  return button(word, once(onclick), { class: "chip", dir: "auto", translate: "no", ...attributes });
+}
+
+/** Some words inside a sentence, with commas between them. */
+export function allNamed(words) {
+  return words.map((word, at) => [at > 0 && ", ", named(word)]);
 }
 
 /** "a", "a or b", "a, b or c". */

@@ -34,12 +34,13 @@ export function causeOf(error, t) {
 
 /**
  * Play `puzzle`, on from the `saved` state of its game. `shared` has the `name` and `link` for a
- * shared result, and `onward` gives a `note` and an `action` to offer at the end. Gives the `element`,
- * `open` to call once that is on the page, and `follow` to call when the saved games change.
+ * shared result. `onward` gives a `note` and an `action` to offer at the end, and is given the way to
+ * play again. Gives the `element`, `open` to call once that is on the page, and `follow` to call when
+ * the saved games change.
  */
 export function game({ puzzle, saved, games, dictionary, judge, t, shared, onward, moves = ["change"] }) {
   const { end, solution, clued } = puzzle;
-  let state = fitted(saved);
+  let state = fitted(games.latest(saved) ?? saved);
   let turns = Promise.resolve();
   // Undo starts a new round. What was asked in an earlier one is dropped.
   let round = 0;
@@ -61,10 +62,10 @@ export function game({ puzzle, saved, games, dictionary, judge, t, shared, onwar
     return wrong < 0 ? found : { ...found, played: found.played.slice(0, Math.max(wrong, 1)) };
   }
 
-  /** Take up what another tab has played. Gives whether the ladder changed. */
+  /** Take up what another tab has played, or cleared. Gives whether the ladder changed. */
   function follow() {
     const before = state;
-    state = fitted(games.save(state));
+    state = fitted(games.latest(state) ?? newGame(state.place, puzzle));
     const hasMoved = String(state.played) !== String(before.played);
     if (hasMoved) draw();
     else {
@@ -161,6 +162,11 @@ export function game({ puzzle, saved, games, dictionary, judge, t, shared, onwar
     if (!follow() && state.played.length > 1) change({ played: state.played.slice(0, -1) });
   }
 
+  function playAgain() {
+    change({ replay: (state.replay ?? 0) + 1, played: [puzzle.start], hinted: [] });
+    open();
+  }
+
   function onhint() {
     entry.focus();
     const before = turns;
@@ -208,11 +214,15 @@ export function game({ puzzle, saved, games, dictionary, judge, t, shared, onwar
     });
     for (const other of wall.querySelectorAll("li:not(.entry)")) other.remove();
     wall.firstChild.prepend(...rungs);
+    wall.classList.toggle("won", isSolved);
+    result?.element.remove();
+    result = null;
     if (isSolved) finish();
     else drawRest(played.length - 1);
   }
 
   function drawRest(steps) {
+    if (!wall.contains(entry.element)) wall.firstChild.append(entry.element);
     const blank = () => rung(null, { class: "to-come", "aria-hidden": "true" });
     const blanks = Array.from({ length: puzzle.steps - steps - (clued ? 1 : 2) }, blank);
     entry.element.after(...blanks, ...(clued ? [] : [rung(tiles(end, dictionary), { class: "end" })]));
@@ -229,9 +239,7 @@ export function game({ puzzle, saved, games, dictionary, judge, t, shared, onwar
 
   function finish() {
     entry.element.remove();
-    wall.classList.add("won");
-    result?.element.remove();
-    result = ending({ state, puzzle, games, dictionary, t, shared, ...onward() });
+    result = ending({ state, puzzle, games, dictionary, t, shared, ...onward(playAgain) });
     columns.append(result.element);
     open();
   }
@@ -246,6 +254,12 @@ export function game({ puzzle, saved, games, dictionary, judge, t, shared, onwar
   const intro = [aside(task(puzzle, moves, t), ignored(dictionary, t)), isFirstVisit && aside(t("first_visit"))];
   draw();
   return { element: h("div", {}, intro, score, columns), open, follow };
+}
+
+/** An offer of the first few of some games that were left unfinished. Each has a `name` and an `address`. */
+export function unfinished(left, t) {
+  const link = ({ name, address }) => h("a", { class: "button chip", href: `?${address}` }, name);
+  return left.length > 0 && h("p", { class: "chips unfinished" }, t("unfinished"), left.slice(0, 3).map(link));
 }
 
 // What the player is told to do.
@@ -267,7 +281,7 @@ function ignored({ fold }, t) {
   const kept = pairs.filter(([from, to]) => from === to).map(([from]) => from);
   const alike = pairs.filter(([from, to]) => to && from !== to).map((pair) => pair.join("\u00a0=\u00a0"));
   const dropped = pairs.filter(([from, to]) => !to && /[^\p{C}\p{Z}]/u.test(from)).map(([from]) => from);
-  const some = (texts) => h("bdi", {}, [...texts.slice(0, 6), ...(texts.length > 6 ? ["…"] : [])].join(", "));
+  const some = (texts) => h("bdi", { translate: "no" }, [...texts.slice(0, 6), ...(texts.length > 6 ? ["…"] : [])].join(", "));
   const sentences = [
     rules.includes("accents") && t(kept.length ? "ignores_accents_except" : "ignores_accents", { letters: t.list(kept) }),
     ...["kana", "harakat", "jamo"].map((rule) => rules.includes(rule) && t(`ignores_${rule}`)),
@@ -280,7 +294,7 @@ function ignored({ fold }, t) {
 /** A box for each letter of a clued word, filled where it has been hinted. A hint also says it aloud. */
 function pattern(letters) {
   const boxes = letters.map((letter) => h("span", { class: letter ? "tile fresh" : "tile" }, letter));
-  return h("p", { class: "tiles pattern", "aria-hidden": "true" }, boxes);
+  return h("p", { class: "tiles pattern", translate: "no", "aria-hidden": "true" }, boxes);
 }
 
 // The rung that a player types on. The clue, the field, its message and the buttons stay in sight.

@@ -73,7 +73,7 @@ export function drawing({ levels, edges, start, end }, chosen, avoid) {
   const rows = untangled(levels, above, below).map((row) =>
     h("div", { class: "level", "--words": row.length }, row.map(node)),
   );
-  const graph = h("div", { class: "graph" }, svg("svg", { "aria-hidden": "true" }, paths), rows);
+  const graph = h("div", { class: "graph", translate: "no" }, svg("svg", { "aria-hidden": "true" }, paths), rows);
   const frame = h("div", { class: "graph-frame", role: "group", "aria-label": "All shortest ladders" }, graph);
   const scrolls = h("p", { class: "aside", hidden: true }, "← Scroll sideways to see them all →");
   // The browser lays out the words, in whatever script, and the curves follow.

@@ -5,6 +5,9 @@ import { folded } from "./folding.js";
 
 const LETTER = /.(?:\p{M}|\u200c|\u200d)*/gsu;
 
+/** The letter settings of a dictionary that has none of its own. */
+export const PLAIN = { keep_case: false, locale: null, letters: [], fold: "" };
+
 /** The form that the dictionary indexes `text` under. */
 export function normalize(text, dictionary) {
   let word = text.trim().replace(/[\u2019\u02bc]/g, "'");
@@ -19,9 +22,14 @@ export function sameWord(one, other, dictionary) {
   return normalize(one, dictionary) === normalize(other, dictionary);
 }
 
+/** `text` as the dictionary would spell it: in its case, but with the accents and all else that it folds. */
+export function spell(text, dictionary) {
+  return normalize(text, { ...dictionary, fold: "" });
+}
+
 /** The one of a word's listed `spellings` that was typed, if any: côte must not turn into côté. */
 export function typedSpelling(typed, spellings, dictionary) {
-  return spellings.find((spelling) => sameWord(spelling, typed, { ...dictionary, fold: "" }));
+  return spellings.find((spelling) => spell(spelling, dictionary) === spell(typed, dictionary));
 }
 
 /** Characters, each with the marks that it carries. */
@@ -57,4 +65,16 @@ export function splitAsSpelled(word, dictionary) {
   });
   if (written.length !== singles(letters.join("")).length) return letters;
   return letters.map((letter) => written.splice(0, singles(letter).length).join(""));
+}
+
+/** The move between two lists of letters, or null. This mirrors `move_between` in ladderdb/_search/moves.py. */
+export function moveBetween(one, other) {
+  const same = (a, b) => a.length === b.length && a.every((letter, at) => letter === b[at]);
+  if (one.length === other.length) {
+    const differences = one.filter((letter, at) => letter !== other[at]).length;
+    if (differences === 1) return "change";
+    return differences > 0 && same(one.toSorted(), other.toSorted()) ? "anagram" : null;
+  }
+  const [short, long] = one.length < other.length ? [one, other] : [other, one];
+  return long.some((_, at) => same(short, long.toSpliced(at, 1))) ? "resize" : null;
 }

@@ -10,16 +10,24 @@ import { lastChoice } from "./progress.js";
 import { solve } from "./solve.js";
 import { worksheet } from "./worksheet.js";
 
-// A view takes a dictionary and `go`. It gives its `element`, an `update` for each address, and
-// `carried`, the parameters to take along to another dictionary.
+// A view takes a dictionary, `go`, and the page's `dictionaries` and `drawFrame`. It gives its
+// `element`, an `update` for each address, and `carried`, the parameters to take along to another
+// dictionary. One that is not in English also has a `translator`.
 const VIEWS = new Map(Object.entries({ solve, play, explore, worksheet }));
 
 const main = document.querySelector("main");
 const picker = document.querySelector("#dictionary");
 const tabs = document.querySelectorAll("nav a");
+const footer = document.querySelector("footer a");
 const { go, start } = navigation(render);
 
+// The frame's texts as index.html has them, by their entries in the wording.
+const english = Object.fromEntries([...tabs].map((tab) => [tab.dataset.view, tab.textContent]));
+Object.assign(english, { views: tabs[0].parentElement.ariaLabel, dictionary: picker.ariaLabel, api_link: footer.textContent });
+
 let listed = [];
+// The view that is shown, if any.
+let current;
 // Views are kept, with their last addresses, so that what was typed survives a look at another tab.
 const opened = new Map();
 
@@ -33,8 +41,17 @@ function chosenDictionary(asked, lastPlayed) {
 function open(view, dictionary) {
   const key = `${view} ${dictionary.name}`;
   const goInView = (parameters, how) => go(query({ view, dict: dictionary.name, ...parameters }), how);
-  if (!opened.has(key)) opened.set(key, VIEWS.get(view)(dictionary, goInView));
+  if (!opened.has(key)) opened.set(key, VIEWS.get(view)(dictionary, goInView, { dictionaries: listed, drawFrame }));
   return Object.assign(opened.get(key), { search: location.search });
+}
+
+/** Put all that stands around the view into that view's language. */
+function drawFrame() {
+  const t = current?.translator?.() ?? ((key) => english[key]);
+  Object.assign(document.documentElement, t.attributes ?? { lang: "en", dir: "ltr" });
+  for (const tab of tabs) tab.textContent = t(tab.dataset.view);
+  [tabs[0].parentElement.ariaLabel, picker.ariaLabel, footer.textContent] = ["views", "dictionary", "api_link"].map((key) => t(key));
+  document.title = `${document.querySelector("nav [aria-current]").textContent} · ladderdb`;
 }
 
 function render(address) {
@@ -42,14 +59,14 @@ function render(address) {
   const view = VIEWS.has(address.get("view")) ? address.get("view") : "solve";
   const dictionary = chosenDictionary(address.get("dict"), view === "play" && lastChoice.get().dict);
   const dict = (dictionary ?? chosenDictionary()).name;
-  const current = dictionary && open(view, dictionary);
+  current = dictionary && open(view, dictionary);
   picker.value = dictionary?.name;
   picker.onchange = () => go(query({ ...(current?.carried() ?? Object.fromEntries(address)), view, dict: picker.value }));
   for (const tab of tabs) {
     tab.href = opened.get(`${tab.dataset.view} ${dict}`)?.search || `?${query({ view: tab.dataset.view, dict })}`;
     tab.ariaCurrent = tab.dataset.view === view ? "page" : null;
-    if (tab.dataset.view === view) document.title = `${tab.textContent} · ladderdb`;
   }
+  drawFrame();
   if (!current) {
     show(main, notice("There is no such dictionary here", h("p", {}, "Choose one at the top of the page.")));
     return;

@@ -1,6 +1,6 @@
 // A part of the page that waits for the server, and what it says when there is no answer.
 
-import { button, h, named, once, show } from "./dom.js";
+import { button, h, named, show, wordChip } from "./dom.js";
 
 /** An error body: `code`, `message`, and whatever else the server sent. */
 export class Refusal extends Error {
@@ -76,7 +76,7 @@ export function aside(...words) {
 }
 
 export function suggestions(words, choose) {
-  const chip = (word) => button(word, once(() => choose(word)), { class: "chip", dir: "auto" });
+  const chip = (word) => wordChip(word, () => choose(word));
   return words.length > 0 && h("p", { class: "chips" }, "Did you mean ", words.map(chip));
 }
 

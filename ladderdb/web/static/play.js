@@ -5,26 +5,30 @@ import { ask, wordingFor } from "./api.js";
 import { progressPanel } from "./backup.js";
 import { dayHeading, hasBegun, isDate, notYet, sitDown, stillAt, today, watchClock } from "./calendar.js";
 import { button, h, once, select, show } from "./dom.js";
-import { causeOf, game } from "./game.js";
-import { sameWord, typedSpelling } from "./letters.js";
+import { causeOf, game, unfinished } from "./game.js";
+import { PLAIN, sameWord, typedSpelling } from "./letters.js";
 import { aside, notice, panel } from "./panel.js";
-import { lastChoice, newGame, savedGames } from "./progress.js";
+import { lastChoice, namesWithGames, newGame, savedGames } from "./progress.js";
+import { watch } from "./storage.js";
 import { translator } from "./wording.js";
 
 // Each size's range of steps, and the entry that names it.
 const SIZES = new Map([["3-4", "size_short"], ["4-6", "size_medium"], ["7-9", "size_long"]]);
 const USUAL = "4-6";
 const ANY_SIZE = "2-9";
+// In a backup, this and a dictionary's name are the source of its games.
+const SOURCE = "dictionary ";
 
 /** The view, which first fetches its texts in the dictionary's language. */
-export function play(dictionary, go) {
+export function play(dictionary, go, page) {
   const element = h("div");
   const loading = panel(element);
-  let view, latest;
+  let t, view, latest;
 
   async function build() {
-    const t = translator(await wordingFor(dictionary));
-    view ??= translatedView(dictionary, go, t);
+    t = translator(await wordingFor(dictionary));
+    view ??= translatedView(dictionary, go, t, page.dictionaries);
+    page.drawFrame();
     return view.element;
   }
 
@@ -34,10 +38,11 @@ export function play(dictionary, go) {
     else loading.fill(build, { shown: () => view?.element.isConnected && view.update(latest) });
   }
 
-  return { element, update, carried: () => Object.fromEntries(["date", "seed", "steps"].map((name) => [name, latest.get(name)])) };
+  const carried = () => Object.fromEntries(["date", "seed", "steps"].map((name) => [name, latest.get(name)]));
+  return { element, update, carried, translator: () => t };
 }
 
-function translatedView(dictionary, go, t) {
+function translatedView(dictionary, go, t, dictionaries) {
   const [games, judge] = [savedGames(dictionary.name, dictionary), serverJudge(dictionary)];
   // `wish` is the size and the date or seed that is shown. The address may leave today's date out.
   let address, wish, current;
@@ -47,11 +52,25 @@ function translatedView(dictionary, go, t) {
   const size = select({ "aria-label": t("size"), onchange: resize }, [...SIZES].map(([steps, name]) => [steps, t(name)]));
   const random = () => go({ seed: Math.random().toString(36).slice(2, 8), steps: wish.steps });
   const daily = button(t("choose_today"), () => go({ steps: wish.steps }));
+  const offers = h("div");
   const board = h("div", { class: "board", "data-waiting": t("waiting") });
   const failure = (error, retry) => notice(t("failed"), h("p", {}, causeOf(error, t)), button(t("try_again"), retry));
   const waiting = panel(board, failure);
 
   const placeOf = ({ date, seed, steps }) => (date ? `${date} ${steps}` : `seed ${seed} ${steps}`);
+
+  /** The `name` and the `address` of the puzzle at a place. */
+  function linkTo(place) {
+    const [, seed, date, steps] = place.match(/^(?:seed (.*)|(\S+)) (\S+)$/s) ?? [];
+    if (!SIZES.has(steps) || !(seed || isDate(date))) return [];
+    const name = `${date ? t.date(date) : t("random_puzzle")} (${t(SIZES.get(steps))})`;
+    return { name, address: query({ view: "play", dict: dictionary.name, date, seed, steps }) };
+  }
+
+  function drawOffers() {
+    const left = games.leftUnfinished().filter((each) => each.place !== placeOf(wished()));
+    show(offers, unfinished(left.flatMap(({ place }) => linkTo(place)), t));
+  }
 
   /** The game that is furthest on. An edit of the dictionary can give one day a second puzzle. */
   function savedFor(asked) {
@@ -104,6 +123,7 @@ function translatedView(dictionary, go, t) {
     sitDown(asked.date ?? asked.seed);
     show(heading, asked.date ? dayHeading(asked.date, t) : h("h1", {}, t("random_puzzle")));
     daily.ariaPressed = String(asked.date === today());
+    drawOffers();
     if (!isOther) return false;
     [wish, current, size.value] = [asked, null, asked.steps];
     show(board);
@@ -126,10 +146,18 @@ function translatedView(dictionary, go, t) {
   }
 
   const choices = h("div", { class: "actions" }, daily, button(t("choose_random"), random), size);
-  const progress = progressPanel({ games, t, source: `dictionary ${dictionary.name}` });
-  const element = h("div", { class: "play", ...t.attributes }, heading, choices, board, progress);
+  // A dictionary that the server no longer has may come back, so its games are saved and brought in too.
+  const gamesOf = (name) => savedGames(name, dictionaries.find((each) => each.name === name) ?? PLAIN);
+  const names = () => [...new Set([dictionary.name, ...namesWithGames()])];
+  const parts = () => names().map((name) => ({ source: SOURCE + name, ...gamesOf(name).contents() }));
+  const homeOf = ({ source }) => source.startsWith(SOURCE) && gamesOf(source.slice(SOURCE.length));
+  const progress = progressPanel({ games, t, title: "ladderdb", parts, homeOf });
+  const element = h("div", { class: "play", ...t.attributes }, heading, choices, offers, board, progress);
   watchClock(() => element.isConnected && address && draw());
-  games.watch(() => current?.follow());
+  watch(() => {
+    current?.follow();
+    if (address) drawOffers();
+  });
   return { element, update };
 }
 

@@ -2,65 +2,37 @@
 //
 // A game is its `place`, its `puzzle`, the words `played`, what was `hinted`, the day it was `begun`,
 // and how many `changes` the player has made to it. The place tells apart games with the same two
-// ends: it is a date, say, but never a position in a file. Players' browsers and backups hold this
-// form, so it may only grow.
+// ends: it is a date, say, but never a position in a file. A solved puzzle that is played again has
+// a second game, with the number of that `replay`, so that the win stays. Players' browsers and
+// backups hold this form, so it may only grow.
 
 import { addDays, isDate, today } from "./calendar.js";
-import { normalize, sameWord } from "./letters.js";
+import { moveBetween, normalize, PLAIN, sameWord, split } from "./letters.js";
+import { read, remove, storedKeys, write } from "./storage.js";
 
-// A browser may refuse storage, or have no room. Then games last as long as the page.
-const unsaved = new Map();
-// The `text` that each key last held, and its `value`. Years of games are read at every move.
-const parsed = new Map();
-const watchers = new Set();
+// For how many days an unfinished game is offered.
+const OFFERED_DAYS = 7;
 
 // Sites in different folders of one host share its storage.
 const keyOf = (...parts) => JSON.stringify(["ladderdb", new URL(".", location).pathname, ...parts]);
+const keysUnder = (...parts) => storedKeys().filter((key) => key.startsWith(`${keyOf(...parts).slice(0, -1)},`));
 
-function read(key) {
-  if (unsaved.has(key)) return unsaved.get(key);
-  try {
-    const text = localStorage.getItem(key);
-    if (parsed.get(key)?.text !== text) parsed.set(key, { text, value: JSON.parse(text) });
-    return parsed.get(key).value;
-  } catch {
-    return null;
-  }
-}
-
-function write(key, value) {
-  try {
-    localStorage.setItem(key, JSON.stringify(value));
-    unsaved.delete(key);
-  } catch {
-    unsaved.set(key, value);
-  }
-}
-
-function storedKeys() {
-  try {
-    return [...unsaved.keys(), ...Object.keys(localStorage)];
-  } catch {
-    return [...unsaved.keys()];
-  }
+// Bring up to date the games of release 1.1, which kept their place in the key, and had no `changes`.
+for (const key of keysUnder()) {
+  const game = read(key);
+  if (!game?.played || game.place) continue;
+  const place = JSON.parse(key).at(-1).replace(/^level=.*/, "level");
+  write(key, { ...game, place, changes: game.played.length - 1 + game.hinted?.length });
 }
 
 /** `work`, done only once for each object that it is given. */
 function remembered(work) {
   const results = new WeakMap();
-  return (object, ...more) => {
-    if (!results.has(object)) results.set(object, work(object, ...more));
+  return (object) => {
+    if (!results.has(object)) results.set(object, work(object));
     return results.get(object);
   };
 }
-
-function announce() {
-  for (const watcher of watchers) queueMicrotask(watcher);
-}
-
-addEventListener("storage", announce);
-// A tab that was frozen, or kept for Back, has missed those events.
-document.addEventListener("visibilitychange", announce);
 
 /** The dictionary and the size that were last played on the served page. */
 export const lastChoice = {
@@ -72,21 +44,25 @@ export const lastChoice = {
 export function isGame(game) {
   const areTexts = (list) => Array.isArray(list) && list.every((each) => typeof each === "string" && each);
   const isCount = (number, most) => Number.isInteger(number) && number >= 0 && number <= most;
-  const { place, puzzle, played, hinted, begun, changes } = game ?? {};
+  const { place, puzzle, played, hinted, begun, changes, replay = 0 } = game ?? {};
   return (
     [[place, puzzle?.start, puzzle?.end], puzzle?.solution, played, hinted].every(areTexts) &&
     played.length > 0 &&
     isCount(puzzle.steps, 10_000) &&
-    isCount(changes, 1e9) &&
+    [changes, replay].every((count) => isCount(count, 1e9)) &&
     [begun, puzzle.date ?? begun].every((date) => typeof date === "string" && isDate(date))
   );
 }
 
-/** A game saved by release 1.1, in today's form. That kept its place in the key, and had no `changes`. */
-function upgraded(game, key) {
-  if (!game.played || game.place) return game;
-  const place = JSON.parse(key).at(-1).replace(/^level=.*/, "level");
-  return { ...game, place, changes: game.played.length - 1 + game.hinted?.length };
+/** The name of each dictionary that has games here. A site's one name is "". */
+export function namesWithGames() {
+  const keys = keysUnder().filter((key) => key !== keyOf("choice"));
+  return [...new Set(keys.map((key) => JSON.parse(key)[2]))].sort();
+}
+
+/** Remove every game and streak of this site, or of all this server's dictionaries. */
+export function clearGames() {
+  for (const key of keysUnder()) remove(key);
 }
 
 /** Whether par applies. An authored ladder need not be shortest, and a clued one has only one way. */
@@ -96,14 +72,15 @@ export function hasPar(puzzle) {
 
 /** The games of one site, or of the served dictionary with this `name`. A game is never changed in place. */
 export function savedGames(name, dictionary) {
-  const prefix = `${keyOf(name).slice(0, -1)},`;
   const daysKey = keyOf(name, "days solved");
 
   const endsOf = ({ start, end }) => JSON.stringify([normalize(start, dictionary), normalize(end, dictionary)]);
   const idOf = remembered(({ place, puzzle }) => `${place} ${endsOf(puzzle)}`);
   const isSolved = remembered(({ puzzle, played }) => sameWord(played.at(-1), puzzle.end, dictionary));
-  const asGame = remembered((value, key) => [upgraded(value, key)].find(isGame));
-  const stateOf = (game) => JSON.stringify(game && [game.played, game.hinted, game.begun, game.changes]);
+  const slotOf = (game) => (game.replay ? `replay ${idOf(game)}` : idOf(game));
+  const isStoredGame = remembered(isGame);
+  const isUnderWay = (game) => Boolean(game?.begun) && !isSolved(game);
+  const stateOf = (game) => JSON.stringify(game && [game.played, game.hinted, game.begun, game.changes, game.replay]);
 
   /** Positive if `one` is further on: solved, then solved better, or else changed more often. */
   function compare(one, other) {
@@ -119,33 +96,36 @@ export function savedGames(name, dictionary) {
    */
   function merged(one, other) {
     if (!other) return one;
+    if (one.replay !== other.replay) return one.replay > other.replay ? one : other;
     const later = compare(one, other) > 0 ? one : other;
     if (isSolved(later)) return later;
     const hinted = [...new Set([...one.hinted, ...other.hinted])].sort();
     return { ...later, hinted, begun: [one.begun, other.begun].filter(Boolean).sort()[0] };
   }
 
-  /** Every game, by its id. What 1.1 saved is read with the rest, and never written to. */
-  function all() {
+  /** Every game and replay, by its slot. Keys are not relied on, since a dictionary's folding can change. */
+  function slots() {
     const games = new Map();
-    for (const key of storedKeys().filter((each) => each.startsWith(prefix))) {
-      const value = read(key);
-      const game = value instanceof Object && asGame(value, key);
-      if (game) games.set(idOf(game), merged(game, games.get(idOf(game))));
+    for (const game of keysUnder(name).map(read)) {
+      if (game instanceof Object && isStoredGame(game)) games.set(slotOf(game), merged(game, games.get(slotOf(game))));
     }
     return games;
   }
 
+  /** Each puzzle's best game, by its id. */
+  function all() {
+    return new Map([...slots()].filter(([, game]) => !game.replay));
+  }
+
   /** Merge a game with its stored state, and store the outcome if it differs. */
   function keep(game, games) {
-    const stored = games.get(idOf(game));
-    const latest = merged(game, stored);
-    if (latest.begun && stateOf(latest) !== stateOf(stored)) {
-      write(keyOf(name, "game", idOf(game)), latest);
-      games.set(idOf(game), latest);
-      announce();
+    const stored = games.get(slotOf(game));
+    const outcome = merged(game, stored);
+    if (outcome.begun && stateOf(outcome) !== stateOf(stored)) {
+      write(keyOf(name, "game", slotOf(game)), outcome);
+      games.set(slotOf(game), outcome);
     }
-    return latest;
+    return outcome;
   }
 
   const earnedDay = (game) => isSolved(game) && game.begun <= game.puzzle.date && game.puzzle.date;
@@ -160,16 +140,42 @@ export function savedGames(name, dictionary) {
     const listed = new Set([read(daysKey) ?? []].flat());
     if (more.every((day) => listed.has(day))) return;
     write(daysKey, [...new Set([...listed, ...more])]);
-    announce();
   }
 
   /** Save some games and days. Gives the games as they then stand, and as `news` how many changed. */
   function merge(incoming, moreDays = []) {
-    const games = all();
+    const games = slots();
     const before = new Map(games);
     const kept = incoming.map((game) => keep(game, games));
+    // A replay that is solved may be a better win.
+    for (const { replay, ...win } of kept.filter(isSolved)) if (replay) keep(win, games);
     addDaysSolved([...moreDays, ...[...incoming, ...kept].map(earnedDay).filter(Boolean)]);
-    return { kept, news: [...games].filter(([id, game]) => before.get(id) !== game).length };
+    const changed = [...games.values()].filter((game) => before.get(slotOf(game)) !== game);
+    return { kept, news: new Set(changed.map(idOf)).size };
+  }
+
+  /** The stored game that a player of this one's puzzle is at, if any. */
+  function latest(game) {
+    const games = slots();
+    return games.get(slotOf({ ...game, replay: true })) ?? games.get(idOf(game));
+  }
+
+  /** The games that were begun in the last few days, before today, and left after a move. Newest first. */
+  function leftUnfinished() {
+    const isRecent = ({ begun }) => begun < today() && begun >= addDays(today(), -OFFERED_DAYS);
+    const left = [...all().values()].filter((game) => isUnderWay(game) && game.played.length > 1 && isRecent(game));
+    return left.sort((one, other) => other.begun.localeCompare(one.begun));
+  }
+
+  /** Whether a game's words, and its solution's, make ladders. The dictionary may have folded accents then. */
+  function isSound({ puzzle: { start, end, steps, solution }, played }) {
+    const isSoundBy = (letters) => {
+      const isStep = (one, other) => moveBetween(split(one, letters), split(other, letters));
+      const isLadder = (words) => sameWord(words[0], start, letters) && words.slice(1).every((word, at) => isStep(words[at], word));
+      const isSolution = () => solution.length === steps + 1 && isLadder(solution) && sameWord(solution.at(-1), end, letters);
+      return isLadder(played) && (solution.length === 0 || isSolution());
+    };
+    return [dictionary, { ...PLAIN, fold: "accents" }].some(isSoundBy);
   }
 
   function statistics() {
@@ -193,19 +199,22 @@ export function savedGames(name, dictionary) {
   }
 
   return {
+    name,
     all,
+    compare,
     days,
     endsOf,
     idOf,
     isSolved,
+    isSound,
+    isUnderWay,
+    latest,
+    leftUnfinished,
     merge,
     statistics,
-    compare,
-    isUnderWay: (game) => Boolean(game?.begun) && !isSolved(game),
-    isKept: () => unsaved.size === 0,
     save: (game) => merge([game]).kept[0],
-    /** Call `watcher` whenever a game may have changed, in this tab or another. */
-    watch: (watcher) => watchers.add(watcher),
+    /** What a backup holds of them. */
+    contents: () => ({ games: [...slots().values()], days: [...days()] }),
   };
 }
 

@@ -1,7 +1,7 @@
 // Solve: the form and its answer, both kept in step with the address. Start reading at `solve`.
 
 import { ask, asTyped } from "./api.js";
-import { button, counted, figure, form, h, listed, named, once, show, wordInput } from "./dom.js";
+import { allNamed, button, counted, figure, form, h, listed, named, once, show, wordInput } from "./dom.js";
 import { drawing } from "./graph.js";
 import { sameWord, split } from "./letters.js";
 import { aside, notice, panel, part, suggestions, unknownWord } from "./panel.js";
@@ -177,8 +177,7 @@ async function answer(question, dictionary, avoid) {
 /** A note on any word that comes twice, as it can with `via`, where each leg is solved on its own. */
 function doublingBack(words) {
   const again = [...new Set(words.filter((word, at) => words.indexOf(word) < at))];
-  const list = again.map((word, at) => [at > 0 && ", ", named(word)]);
-  return again.length > 0 && aside(`To keep to ${label("via")}, this ladder doubles back. It comes again to `, list, ".");
+  return again.length > 0 && aside(`To keep to ${label("via")}, this ladder doubles back. It comes again to `, allNamed(again), ".");
 }
 
 function everyWay({ count, levels, edges }, chosen, spelled, avoid) {
@@ -234,22 +233,37 @@ async function blockedBy(names, asked, dictionary) {
 }
 
 const MOVES = ["change", "resize", "anagram"];
+const NARROWING = ["via", "steps", "max_steps", "top", "within", "avoid"];
 
-/** A button for each further move that would join two words, or else one for all of them together. */
-async function otherMoves([start, end], asked, dictionary, amend) {
+/**
+ * Buttons that are known to lead to a ladder: one for each further move that does, or else one for all
+ * of them together. If the other rules stand in the way even then, the buttons clear those too.
+ */
+async function otherMoves(asked, dictionary, amend) {
   const ticked = asked.move ?? ["change"];
   const others = MOVES.filter((move) => !ticked.includes(move));
-  const cure = async (added) => {
-    const move = [...ticked, ...added];
-    const { unlisted, include_hidden } = asked;
-    const { count } = await ask(dictionary, "count", { start, end, move, unlisted, include_hidden });
+  const rules = NARROWING.filter((name) => name in asked);
+
+  async function cure(added, cleared) {
     const cost = asked.cost?.filter((each) => each !== "alphabet");
-    return count && button(`Allow ${listed(added.map(moveLabel))}`, once(() => amend({ move, cost })));
-  };
-  let cures = (await Promise.all(others.map((move) => cure([move])))).filter(Boolean);
-  if (!cures.length && others.length > 1) cures = [await cure(others)].filter(Boolean);
-  if (!cures.length) return h("p", {}, "The other kinds of move do not join them either.");
-  return [h("p", {}, "With more kinds of move, there is a ladder."), h("div", { class: "actions" }, cures)];
+    const changes = { move: [...ticked, ...added], cost, ...Object.fromEntries(cleared.map((name) => [name, []])) };
+    try {
+      await ask(dictionary, "solve", { ...asked, ...changes });
+    } catch (error) {
+      if (error.code === "no_ladder") return null;
+      throw error;
+    }
+    const allow = String(added) === "resize" ? "Allow adding and removing letters" : `Allow ${listed(added.map(moveLabel))}`;
+    return button([allow, cleared.length > 0 && `, and clear ${listed(cleared.map(label))}`], once(() => amend(changes)));
+  }
+
+  for (const cleared of rules.length ? [[], rules] : [[]]) {
+    let cures = (await Promise.all(others.map((move) => cure([move], cleared)))).filter(Boolean);
+    if (!cures.length && others.length > 1) cures = [await cure(others, cleared)].filter(Boolean);
+    const said = `With more kinds of move${cleared.length ? " and fewer rules" : ""}, there is a ladder.`;
+    if (cures.length) return [h("p", {}, said), h("div", { class: "actions" }, cures)];
+  }
+  return h("p", {}, "The other kinds of move do not join them either.");
 }
 
 /** `more` is anything else to say, and `amend` asks again with some changes. */
@@ -268,8 +282,6 @@ async function noLadder(error, { asked, dictionary, amend, more }) {
   if (error.reason === "different_lengths") {
     const [one, other] = [from, to].map((word) => counted(split(word, dictionary).length, "letter"));
     reasons = [[named(from), ` has ${one}, and `, named(to), ` has ${other}.`]];
-    const cost = asked.cost?.filter((each) => each !== "alphabet");
-    cure("Allow adding and removing letters", { move: [...ticked, "resize"], cost });
   }
   if (blocked.includes("include_hidden")) cure(LABELS.include_hidden, { include_hidden: "true" });
   if (asked.via) {
@@ -279,8 +291,8 @@ async function noLadder(error, { asked, dictionary, amend, more }) {
   }
   const title = ["No ladder from ", named(from), " to ", named(to)];
   // These searches can be slow, so the reason does not wait for them.
-  const tryMoves = () => otherMoves([from, to], asked, dictionary, amend);
-  const needsMoves = blocked.includes("moves") || (error.reason === "disconnected" && !hasEveryMove);
+  const tryMoves = () => otherMoves(asked, dictionary, amend);
+  const needsMoves = blocked.includes("moves") || (error.reason !== "rules" && !hasEveryMove);
   const moves = needsMoves && part(h("div"), tryMoves, { failed: "Other kinds of move could not be tried." }).element;
   return notice(title, reasons.map((reason) => h("p", {}, reason)), more, moves, h("div", { class: "actions" }, cures));
 }

@@ -17,7 +17,7 @@ export function tiles(word, dictionary, before) {
     h("span", { class: `tile${fresh.includes(at) ? " fresh" : ""}${letter.length > 1 ? " wide" : ""}` }, letter),
   );
   if (gap !== undefined) row.splice(gap, 0, h("span", { class: "gap" }));
-  return h("span", { class: "tiles", dir: "auto", role: "img", "aria-label": word }, row);
+  return h("span", { class: "tiles", dir: "auto", translate: "no", role: "img", "aria-label": word }, row);
 }
 
 export function rung(content, attributes = {}) {

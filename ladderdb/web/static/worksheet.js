@@ -126,7 +126,7 @@ const WIDER = "Try other settings under “1. Words”, or write your own ladder
 function wordsCard(work, laddersShown) {
   const { dictionary } = work;
   const keepValue = ({ target }) => work.keep({ [target.name]: target.value });
-  const pasted = h("textarea", { name: "text", rows: 5, dir: "auto", spellcheck: "false", oninput: keepValue });
+  const pasted = h("textarea", { name: "text", rows: 5, dir: "auto", spellcheck: "false", translate: "no", oninput: keepValue });
   const tally = aside();
   const tags = Object.keys(dictionary.tags).filter((tag) => tag !== "base");
   const tagged = (tag) => [tag, tag === "clued" ? "Easy words, with clues" : `From the list “${tag}”`];

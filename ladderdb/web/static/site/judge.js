@@ -1,13 +1,13 @@
 // The judges that need no server: one for a classic puzzle, and one for a clued puzzle. game.js says
 // what a judge is, and ladderdb/_games/publishing/site.py packs the contents that they judge by.
 
-import { normalize, split, splitAsSpelled, splitNormalized, typedSpelling } from "../letters.js";
+import { moveBetween, normalize, split, splitAsSpelled, splitNormalized, typedSpelling } from "../letters.js";
 import { difference } from "../tiles.js";
 
 /** Gives a function from one of the site's puzzles to its judge. */
 export function judges({ words: packed, clues: cluePairs, dictionary, rules }) {
   const words = unpacked(packed);
-  const clues = new Map(cluePairs.map(([word, clue]) => [normalize(word, dictionary), clue]));
+  const clues = new Map(cluePairs);
   const normal = (word) => normalize(word, dictionary);
   const isMove = (one, other) => rules.moves.includes(moveBetween(one, other));
   const search = hinter(words, dictionary, rules.moves, isMove);
@@ -51,7 +51,7 @@ export function judges({ words: packed, clues: cluePairs, dictionary, rules }) {
       },
 
       clue(here) {
-        const text = clues.get(normal(following(solution, here) ?? ""));
+        const text = clues.get(following(solution, here));
         return text && { text };
       },
     };
@@ -82,7 +82,7 @@ export function judges({ words: packed, clues: cluePairs, dictionary, rules }) {
         const [before, after] = [split(here, dictionary), split(word, dictionary)];
         const resize = after.length > before.length ? "add" : "remove";
         return {
-          text: clues.get(normal(word)),
+          text: clues.get(word),
           move: before.length === after.length ? moveBetween(before, after) : resize,
           letters: splitAsSpelled(word, dictionary).map((letter, at) => (hinted.includes(hintId(word, at)) ? letter : "")),
         };
@@ -106,18 +106,6 @@ function unpacked({ shared, endings, ranks, spellings, other_spellings }) {
     words.set(word, { place, rank: ranks[place], spelling: spelled.get(place) ?? word, others: others.get(place) });
   }
   return words;
-}
-
-/** The name of the move, or null. This mirrors `move_between` in ladderdb/_search/moves.py. */
-function moveBetween(one, other) {
-  const same = (a, b) => a.length === b.length && a.every((letter, at) => letter === b[at]);
-  if (one.length === other.length) {
-    const differences = one.filter((letter, at) => letter !== other[at]).length;
-    if (differences === 1) return "change";
-    return differences > 0 && same(one.toSorted(), other.toSorted()) ? "anagram" : null;
-  }
-  const [short, long] = one.length < other.length ? [one, other] : [other, one];
-  return long.some((_, at) => same(short, long.toSpliced(at, 1))) ? "resize" : null;
 }
 
 // Hints: a breadth-first search from the end, for the ladder that ladderdb would choose.

@@ -3,10 +3,11 @@
 import { navigation } from "../address.js";
 import { progressPanel } from "../backup.js";
 import { dayHeading, hasBegun, notYet, sitDown, stillAt, today, watchClock } from "../calendar.js";
-import { h, show } from "../dom.js";
-import { game } from "../game.js";
+import { button, h, once, show } from "../dom.js";
+import { game, unfinished } from "../game.js";
 import { aside, notice } from "../panel.js";
 import { hasPar, newGame, savedGames } from "../progress.js";
+import { watch } from "../storage.js";
 import { translator } from "../wording.js";
 import { judges } from "./judge.js";
 import { keepOffline } from "./offline.js";
@@ -60,9 +61,13 @@ function site(contents, onNavigation) {
   const link = (text, search) => h("a", { class: "button", href: `?${search}` }, text);
   const toArchive = () => link(listName, "view=archive");
   const view = h("div");
+  const offers = h("div");
   const source = new URL(".", location).href;
   const isOurs = (saved) => byId.has(games.idOf(saved));
-  show(document.querySelector("main"), view, progressPanel({ games, t, source, isOurs }));
+  const parts = () => [{ source, ...games.contents() }];
+  // A site that has moved to a new address knows its backups by their games.
+  const homeOf = (part) => (part.source === source || part.games.some(isOurs)) && games;
+  show(document.querySelector("main"), view, progressPanel({ games, t, title, parts, homeOf, oncleared: startAfresh }));
 
   // What is on the screen: the `puzzle` and its `game`, if any, the `day`, and how to `redraw` for a new day.
   let shown;
@@ -74,9 +79,23 @@ function site(contents, onNavigation) {
     return (puzzle) => saved.get(idOf(puzzle)) ?? moved.get(games.endsOf(puzzle)) ?? newGame(puzzle.place, puzzle);
   }
 
-  function unsolvedLevel() {
+  /** The first level that is not solved, going round from the one `after` this. */
+  function unsolvedLevel(after = 0) {
     const gameOf = gameFinder();
-    return levels.find((level) => !games.isSolved(gameOf(level)));
+    return [...levels.slice(after), ...levels.slice(0, after)].find((level) => !games.isSolved(gameOf(level)));
+  }
+
+  /** The next player begins where a first visit would, and not at the puzzle that this tab was at. */
+  function startAfresh() {
+    history.replaceState(null, "");
+    go("", { replace: true });
+  }
+
+  function drawOffers() {
+    const gameOf = gameFinder();
+    const puzzleOf = (left) => days.find((day) => games.idOf(gameOf(day)) === games.idOf(left));
+    const left = games.leftUnfinished().map(puzzleOf).filter((day) => day && day !== shown.puzzle && hasBegun(day.date));
+    show(offers, unfinished(left.map(({ date, address }) => ({ name: t.date(date), address })), t));
   }
 
   /** The puzzle that an address names. With none named it is today's, else the first unsolved level. */
@@ -89,11 +108,11 @@ function site(contents, onNavigation) {
     return held ?? days.find((each) => each.date === today()) ?? unsolvedLevel() ?? levels.at(-1);
   }
 
-  function onward({ date, level }) {
+  function onward({ date, level }, playAgain) {
     if (date) return { note: date === days.at(-1).date && t("last_day"), action: toArchive() };
-    if (!unsolvedLevel()) return { note: t("all_levels"), action: toArchive() };
-    if (level === levels.length) return { note: t("last_level"), action: toArchive() };
-    return { action: link(t("next_level"), levels[level].address) };
+    const [next, again] = [unsolvedLevel(level), button(t("play_again"), once(playAgain))];
+    if (!next) return { note: t("all_levels"), action: [toArchive(), again] };
+    return { note: level === levels.length && t("last_level"), action: [link(t("next_level"), next.address), again] };
   }
 
   function play(puzzle) {
@@ -115,9 +134,9 @@ function site(contents, onNavigation) {
       link: new URL(`?${puzzle.address}`, location),
     };
     const judge = judgeOf(puzzle);
-    const made = game({ puzzle, saved, games, dictionary, judge, t, shared, moves: rules.moves, onward: () => onward(puzzle) });
+    const made = game({ puzzle, saved, games, dictionary, judge, t, shared, moves: rules.moves, onward: (again) => onward(puzzle, again) });
     redraw();
-    show(view, h("div", { class: "play" }, heading, h("div", { class: "board" }, made.element)));
+    show(view, h("div", { class: "play" }, heading, offers, h("div", { class: "board" }, made.element)));
     made.open();
     return { game: made, redraw };
   }
@@ -165,21 +184,28 @@ function site(contents, onNavigation) {
     const isArchive = address.get("view") === "archive";
     for (const tab of tabs) tab.ariaCurrent = (tab.dataset.view === "archive") === isArchive ? "page" : null;
     const puzzle = puzzleAt(address);
-    const missing = () => [h("h1", { class: "unseen" }, t("play")), whyMissing(address), h("div", { class: "actions" }, toArchive())];
+    const missing = () => [h("h1", { class: "unseen" }, t("play")), whyMissing(address), offers, h("div", { class: "actions" }, toArchive())];
     const redraw = () => show(view, isArchive ? archive() : missing());
     shown = { puzzle, day: today(), redraw, ...(puzzle && play(puzzle)) };
     if (!puzzle) redraw();
+    drawOffers();
   }
 
   function refresh() {
     const address = new URLSearchParams(location.search);
     if (puzzleAt(address) !== shown.puzzle) return render(address);
-    if (shown.day !== today()) shown.redraw();
+    if (shown.day === today()) return;
     shown.day = today();
+    shown.redraw();
+    drawOffers();
   }
 
-  games.watch(() => (shown.game ? shown.game.follow() : shown.redraw()));
-  const { start } = navigation((address) => {
+  watch(() => {
+    if (shown.game) shown.game.follow();
+    else shown.redraw();
+    drawOffers();
+  });
+  const { go, start } = navigation((address) => {
     if (shown) onNavigation();
     render(address);
   });

@@ -10,10 +10,17 @@ export async function keepOffline({ contents, response }) {
   const name = prefix + contents.export;
   const contentsFile = new URL("ladderdb/contents.bin", folder);
 
+  /** Some hosts have no page at a folder's address. Others redirect to it, and a worker may not serve what was redirected. */
+  async function fetched(file) {
+    const found = await fetch(new URL(file === "./" ? "index.html" : file, folder), { cache: "no-cache" });
+    if (!found.ok) throw new Error(found.url);
+    return new Response(found.body, found);
+  }
+
   async function copy() {
     const cache = await caches.open(name);
     if (await cache.match(contentsFile)) return;
-    await cache.addAll(contents.files.map((file) => new Request(new URL(file, folder), { cache: "no-cache" })));
+    await Promise.all(contents.files.map(async (file) => cache.put(new URL(file, folder), await fetched(file))));
     // The contents go in last, and the older copy out after them, so there is always a whole one.
     await cache.put(contentsFile, response.clone());
     const older = (await caches.keys()).filter((each) => each.startsWith(prefix) && each !== name);

@@ -3,7 +3,10 @@
 // serve what is above its own folder.
 
 // A connection this slow is as good as none. The page asks again later.
-const PATIENCE_MS = 8000;
+const PATIENCE_MS = 4000;
+// A page's files are asked for in several rounds. Once the host has been too slow, the rest do not wait.
+const RESPITE_MS = 10_000;
+let slowAt = -Infinity;
 
 /** The site's own file at this address, or null: the folder may hold other pages, and other sites. */
 function ownFile(address) {
@@ -18,10 +21,19 @@ async function answer(request, file) {
   const kept = await caches.match(file, { ignoreVary: true }).catch(() => null);
   // These never change: their folder is named by their hash.
   if (kept && file.includes("/ladderdb/scripts-")) return kept;
-  const fresh = fetch(request, { cache: "no-cache" });
-  if (!kept) return fresh;
-  const tooLate = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, kept));
-  return Promise.race([fresh.then((response) => (response.status >= 500 ? kept : response), () => kept), tooLate]);
+  if (!kept) return fetch(request, { cache: "no-cache" });
+  if (performance.now() - slowAt < RESPITE_MS) return kept;
+  const tooLate = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, null));
+  const response = await Promise.race([whole(request).catch(() => kept), tooLate]);
+  if (!response) slowAt = performance.now();
+  return response && response.status < 500 ? response : kept;
+}
+
+/** The response, once all of it has come: a host can also hang halfway. */
+async function whole(request) {
+  const response = await fetch(request, { cache: "no-cache" });
+  await response.clone().arrayBuffer();
+  return response;
 }
 
 self.addEventListener("install", () => self.skipWaiting());

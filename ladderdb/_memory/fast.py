@@ -10,6 +10,9 @@ from typing import Any
 
 Kernel = Callable[..., list[int]]
 
+# The kernel copies so many links at a time, so as many spare ones must follow the last.
+BLOCK = 16
+
 _SIGNATURE = "(u4[::1], u4[::1], f8[::1], b1, b1[::1], u4[::1], b1)"
 
 

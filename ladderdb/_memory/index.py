@@ -16,13 +16,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladderdb._memory import fast
-from ladderdb._memory.graph import PatternGraph
+from ladderdb._memory.graph import Lists, PatternGraph
 from ladderdb._model.cache import Cache
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.index import ALONE, Entry, Index, MemorySearch, T, WordsOfLength
-from ladderdb._search.links import Group, GroupedLinks, Level, narrowed, reached
+from ladderdb._search.links import Group, GroupedLinks, Level, joined, narrowed, reached
 from ladderdb._search.rarity import Ranking
 from ladderdb._search.word_filter import WordFilter
 
@@ -270,21 +270,21 @@ class _FoundLadders(ShortestDag):
 
 # The words of a larger pattern than this share one `Group`, and do not each list all the others.
 CROWD = 32
+_WORDS_AT_ONCE = 20_000
 
 
 class Adjacency(dict[str, Sequence[str]]):
-    """A `PatternGraph` as the searches read it. Its words, and then its patterns, are the nodes.
+    """A `PatternGraph` as the searches read it. Its nodes are words, and then crowded patterns.
 
     For the kernel, node `n` links to `links[starts[n]:starts[n + 1]]`. For the search in Python,
     this maps a word to its neighbours, and spells them out when first asked.
+
+    Links from word to word keep the kernel ahead of NetworKit (`benchmarks/in_memory.py`).
     """
 
     def __init__(self, graph: PatternGraph) -> None:
         self.words = words = graph.words
-        patterns, members = graph.patterns, graph.members
-        starts = patterns.starts[:-1], members.starts + len(patterns.items)
-        self.starts = np.concatenate(starts).astype(_NODE)
-        self.links = np.concatenate((patterns.items + len(words), members.items)).astype(_NODE)
+        self.starts, self.links = _links(graph)
         self.numbers = dict(zip(words, range(len(words)), strict=True))
         self._groups: dict[int, Group] = {}
 
@@ -292,17 +292,39 @@ class Adjacency(dict[str, Sequence[str]]):
         linked: list[int] = self.links[self.starts[node] : self.starts[node + 1]].tolist()
         return linked
 
-    def _members(self, pattern: int) -> Group:
-        if pattern not in self._groups:
-            self._groups[pattern] = Group(map(self.words.__getitem__, self._linked(pattern)))
-        return self._groups[pattern]
+    def _members(self, crowd: int) -> Group:
+        if crowd not in self._groups:
+            self._groups[crowd] = Group(map(self.words.__getitem__, self._linked(crowd)))
+        return self._groups[crowd]
 
     def __missing__(self, word: str) -> Sequence[str]:
-        groups = list(map(self._members, self._linked(self.numbers[word])))
-        links: Sequence[str]
-        if any(len(group) > CROWD for group in groups):
-            links = GroupedLinks(groups)
-        else:
-            links = tuple(other for group in groups for other in group if other != word)
+        words, nodes = self.words, self._linked(self.numbers[word])
+        links: Sequence[str] = tuple(words[node] for node in nodes if node < len(words))
+        if crowds := [self._members(node) for node in nodes if node >= len(words)]:
+            links = joined(GroupedLinks(crowds), links)
         self[word] = links
         return links
+
+
+def _links(graph: PatternGraph) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    """A word links to the other words of each of its patterns, or to a crowded one's own node."""
+    words, (starts, members), sizes = len(graph.words), graph.members, graph.members.sizes()
+    crowds = np.flatnonzero(sizes > CROWD)
+    # Where each pattern leads. A crowded one keeps one place, for its own node.
+    kept, leads_to = np.repeat(sizes <= CROWD, sizes), members.copy()
+    kept[starts[crowds]], leads_to[starts[crowds]] = True, words + np.arange(len(crowds))
+    targets = Lists.of_sizes(np.where(sizes > CROWD, 1, sizes), leads_to[kept])
+    target_counts, pattern_counts = targets.sizes(), graph.patterns.sizes()
+    degrees, links = [], []
+    for first in range(0, words, _WORDS_AT_ONCE):
+        batch = np.arange(first, min(first + _WORDS_AT_ONCE, words))
+        patterns = graph.patterns.gather(batch)
+        own = np.repeat(np.repeat(batch, pattern_counts[batch]), target_counts[patterns])
+        reached = targets.gather(patterns)
+        degrees.append(np.bincount(own[reached != own] - first, minlength=len(batch)))
+        links.append(reached[reached != own])
+    spare = np.zeros(fast.BLOCK, np.int32)
+    return (
+        np.cumsum(np.concatenate([[0], *degrees, sizes[crowds]]), dtype=_NODE),
+        np.concatenate([*links, graph.members.gather(crowds), spare]).view(_NODE),
+    )

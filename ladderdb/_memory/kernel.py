@@ -4,7 +4,7 @@ It gives the same ladders as `_search/bfs.py` and `ShortestDag.commonest`. This 
 implementation stays because it is several times as fast for a batch (`benchmarks/twins.py`).
 
 Node `n` links to `links[starts[n]:starts[n + 1]]`. The first `words` nodes are words. The others
-are the patterns that they share, which stand between neighbours and cost no step.
+are crowded patterns, which stand between their words and cost no step.
 
 Indexes are unsigned, or Numba would test each for counting from the end.
 """
@@ -18,53 +18,63 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from ladderdb._memory.fast import BLOCK
+
 Nodes = NDArray[np.uint32]
 Marks = NDArray[np.uint8]
-Depths = NDArray[np.int32]
 Frequencies = NDArray[np.float64]
 
 Function = TypeVar("Function")
 _compiled: Callable[[Function], Function] = cast(Any, numba.njit)
 
-# The bits of a node's one byte of marks. Only an expanded word has a depth.
-_FROM_START, _FROM_END, _EXPANDED, _FOLLOWED, _TRACED, _BARRED = 1, 2, 4, 8, 16, 32
-_MET = _FROM_START | _FROM_END
+# The bits of a node's one byte of marks. Two hold its level from the start, and two from the end.
+# Neighbours are at most one level apart, so levels are counted 1, 2, 3, 1, 2, 3, and 0 is unseen.
+_FROM_START, _FROM_END, _FOLLOWED, _TRACED = 0b11, 0b1100, 16, 32
+_BARRED = 64
 
 # Numba compiles a function anew for each constant that it is called with, unless that is typed.
 _typed: Callable[[int], int] = cast(Any, np.int64)
+_index: Callable[[int], int] = cast(Any, np.uint64)
+
+
+@_compiled
+def _level(side: int, steps: int) -> int:
+    """The mark of a word that is so many steps from one side."""
+    return (steps % 3 + 1) * 0b101 & side
 
 
 @_compiled
 def _meet(
-    starts: Nodes, links: Nodes, marks: Marks, depths: Depths, queue: Nodes, met: Nodes
+    starts: Nodes, links: Nodes, words: int, marks: Marks, queue: Nodes, met: Nodes
 ) -> tuple[int, int, int]:
     """Grow the smaller side a level at a time. Each half of `queue` begins with one end.
 
-    Depths count 0, 1, 2 from the start and -1, -2, -3 from the end. Gives how many words the
-    sides met on, which are in `met`, and those words' steps from the start and from the end.
+    Gives how many words the sides met on, which are in `met`, and those words' steps from the start
+    and from the end.
     """
     half = len(queue) // 2
-    side, first, last, steps = _FROM_START, 0, 1, 0
-    far_first, far_last, far_steps = half, half + 1, 0
-    meetings = 0
-    while first < last and not meetings:
+    side, first, last, steps = _typed(_FROM_START), _typed(0), _typed(1), 0
+    far_side, far_first, far_last, far_steps = _typed(_FROM_END), half, half + 1, 0
+    touched = 0
+    while first < last and not touched & far_side:
         if far_last - far_first < last - first:
-            side, steps, far_steps = _MET - side, far_steps, steps
+            side, steps, far_side, far_steps = far_side, far_steps, side, steps
             first, last, far_first, far_last = far_first, far_last, first, last
-        depth = steps if side == _FROM_START else -1 - steps
-        for at in range(first, last):
-            node = queue[np.uint64(at)]
-            depths[node] = depth
-            marks[node] |= _EXPANDED
-        # From the words to their patterns, and from those to the next words.
-        words_begin = _expand(starts, links, marks, side, queue, first, last)
-        top = _expand(starts, links, marks, side, queue, last, words_begin)
-        for at in range(words_begin, top):
-            node = queue[np.uint64(at)]
-            if marks[node] == _MET:
-                met[meetings] = node
-                meetings += 1
-        first, last, steps = words_begin, top, steps + 1
+        steps += 1
+        level = _level(side, steps)
+        top, touched = _expand(starts, links, marks, side, level, queue, first, last, last)
+        if len(marks) > words:
+            for at in range(last, top):
+                if queue[at] >= words:
+                    top, more = _expand(starts, links, marks, side, level, queue, at, at + 1, top)
+                    touched |= more
+        first, last = last, top
+    meetings = 0
+    for at in range(first, last):
+        node = queue[_index(at)]
+        if marks[node] & far_side and node < words:
+            met[meetings] = node
+            meetings += 1
     if side == _FROM_START:
         return meetings, steps, far_steps
     return meetings, far_steps, steps
@@ -72,23 +82,50 @@ def _meet(
 
 @_compiled
 def _expand(
-    starts: Nodes, links: Nodes, marks: Marks, side: int, queue: Nodes, first: int, last: int
-) -> int:
-    """Append the unseen nodes that `queue[first:last]` link to, and give the queue's new end."""
-    top = last
-    for at in range(first, last):
-        # A prefetch: the value is not used, but these reads from memory can overlap.
-        queue[np.uint64(top)] = links[starts[queue[np.uint64(at)]]]
-    for at in range(first, last):
-        node = queue[np.uint64(at)]
-        # Most of a search is this loop. It has no branch, as the processor could not guess one.
-        for link in range(starts[node], starts[np.uint64(node + 1)]):
-            other = links[link]
-            mark = marks[other]
-            queue[np.uint64(top)] = other
-            top += mark & side == 0
-            marks[other] = mark | side
-    return top
+    starts: Nodes,
+    links: Nodes,
+    marks: Marks,
+    side: int,
+    level: int,
+    queue: Nodes,
+    first: int,
+    last: int,
+    top: int,
+) -> tuple[int, int]:
+    """Mark the unseen nodes that `queue[first:last]` link to, and append them from `top` on.
+
+    Gives the queue's new end, and all the marks that were found on the way.
+    """
+    # Most of a search is these two loops, and a branch that the processor guesses wrong costs as
+    # much as ten links. So links are copied a whole block at a time, whatever a node's number of
+    # them, and the next node's overwrite those that were too many.
+    copied = _index(top)
+    for at in range(_index(first), _index(last)):
+        link, beyond = _index(starts[queue[at]]), _index(starts[_index(queue[at] + 1)])
+        to, copied = copied, copied + beyond - link
+        while True:
+            for each in range(0, BLOCK, 4):
+                _copy_four(links, link + _index(each), queue, to + _index(each))
+            to, link = to + _index(BLOCK), link + _index(BLOCK)
+            if link >= beyond:
+                break
+    closed, touched = side | _BARRED, 0
+    for at in range(_index(top), copied):
+        other = queue[at]
+        mark = marks[other]
+        is_new = mark & closed == 0
+        queue[_index(top)] = other
+        top += is_new
+        marks[other] = mark | level * is_new
+        touched |= mark
+    return top, touched
+
+
+@_compiled
+def _copy_four(source: Nodes, at: int, target: Nodes, to: int) -> None:
+    """All four are read before any is written, which lets the compiler move them as one."""
+    a, b, c, d = source[at], source[at + _index(1)], source[at + _index(2)], source[at + _index(3)]
+    target[to], target[to + _index(1)], target[to + _index(2)], target[to + _index(3)] = a, b, c, d
 
 
 @_compiled
@@ -97,7 +134,7 @@ def _step(
     links: Nodes,
     words: int,
     marks: Marks,
-    depths: Depths,
+    side: int,
     wanted: int,
     taken: int,
     trail: Nodes,
@@ -107,13 +144,13 @@ def _step(
     came_from: Nodes,
     rarest_first: Frequencies,
 ) -> int:
-    """Append to `trail` the words of depth `wanted` that are next to `trail[first:last]`.
+    """Append to `trail` the words next to `trail[first:last]` that are `wanted` steps from `side`.
 
     They get the mark `taken`, and `places` says where in `trail` they are. At that place,
     `came_from` has the place of the best word to reach them from: the one whose row of
     `rarest_first` is greatest, and of equals the first in order.
     """
-    at, top = first, last
+    at, top, level = first, last, _level(side, wanted)
     while at < top:
         node = trail[at]
         # This level's words, and then the patterns that they have led to.
@@ -128,7 +165,7 @@ def _step(
                         rarest_first, trail, first, offer, _typed(came_from[place])
                     ):
                         came_from[place] = offer
-                elif (other >= words) | ((mark & _EXPANDED != 0) & (depths[other] == wanted)):
+                elif (other >= words) | (mark & side == level):
                     marks[other] = mark | taken
                     trail[top], came_from[top], places[other] = other, offer, top
                     top += 1
@@ -175,39 +212,38 @@ def search(
     the first. With `whole`, the nodes on any shortest ladder follow, to the end of the list.
     """
     words, nodes = len(frequencies), len(barred)
-    queue, depths = np.empty(2 * nodes + 2, np.uint32), np.empty(nodes, np.int32)
+    half = nodes + len(links)
+    queue = np.empty(2 * half, np.uint32)
     marks, trail, no_rows = np.empty(nodes, np.uint8), np.empty(nodes, np.uint32), np.empty((1, 0))
     # Once the sides have met, their queue is free.
-    places, came_from = queue[:nodes], queue[nodes:]
+    places, came_from = queue[:half], queue[half:]
     found = []
     for pair in range(0, len(ends), 2):
         start, end = ends[pair], ends[pair + 1]
-        # A barred word looks as if both sides had been there already, so that neither goes.
         for node in range(nodes):
-            marks[node] = _MET | _BARRED if barred[node] else 0
-        marks[start], marks[end], queue[0], queue[nodes + 1] = _FROM_START, _FROM_END, start, end
-        last, middle, rest = _meet(starts, links, marks, depths, queue, trail)
+            marks[node] = barred[node] * _BARRED
+        marks[start], marks[end] = _level(_typed(_FROM_START), 0), _level(_typed(_FROM_END), 0)
+        queue[0], queue[half] = start, end
+        last, middle, rest = _meet(starts, links, words, marks, queue, trail)
         if not last:
             found.append(0)
             continue
 
-        # Carry the depths from the start on to the end, through the words that lead there.
+        # Carry the levels from the start on to the end, through the words that lead there.
         steps, first = middle + rest, _typed(0)
-        for depth in range(middle, steps + 1):
+        for depth in range(middle + 1, steps + 1):
+            first, last = last, _step(
+                starts, links, words, marks, _typed(_FROM_END), steps - depth, _typed(_FOLLOWED),
+                trail, first, last, places, came_from, no_rows,
+            )  # fmt: skip
             for at in range(first, last):
-                marks[trail[at]] |= _EXPANDED
-                depths[trail[at]] = depth
-            if depth < steps:
-                first, last = last, _step(
-                    starts, links, words, marks, depths, depth - steps, _typed(_FOLLOWED),
-                    trail, first, last, places, came_from, no_rows,
-                )  # fmt: skip
+                marks[trail[at]] |= _level(_typed(_FROM_START), depth)
 
         # Then go back from the end, keeping for each word the best way on from it.
         trail[0], first, last, rarest_first = end, _typed(0), _typed(1), no_rows
         for depth in range(steps - 1, -1, -1):
             top = _step(
-                starts, links, words, marks, depths, depth, _typed(_TRACED),
+                starts, links, words, marks, _typed(_FROM_START), depth, _typed(_TRACED),
                 trail, first, last, places, came_from, rarest_first,
             )  # fmt: skip
             if choose:

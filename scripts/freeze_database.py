@@ -24,6 +24,7 @@ def fill(db: ladderdb.Database) -> None:
     english.add(["cot"])
     english.hide(["card", "dot"])
     english.remove(["dot"])
+    english.unhide(["cog"])
     db.dictionary("spanish", create=True).load(["chapa", "capa", "llama", "cama"], letters="ch,ll")
     db.dictionary("turkish", create=True).load(["KIR", "KİR", "kar"], locale="tr")
     db.dictionary("names", create=True).load(["O'Neil", "O'Neal"], keep_case=True, allow="'")

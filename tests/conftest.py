@@ -1,3 +1,4 @@
+import datetime
 import importlib.util
 import io
 import sys
@@ -5,6 +6,7 @@ import sys
 import pytest
 
 import ladderdb
+from ladderdb._api.games import puzzles
 from ladderdb._cli.main import main
 
 import postgres_server
@@ -18,6 +20,18 @@ def own_home(tmp_path, monkeypatch):
     for name in ("LADDERDB_DB", "LADDERDB_DICT", "LADDERDB_BUSY_TIMEOUT", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def set_clock(monkeypatch):
+    """No test depends on today's date. It is 2026-06-01 until a test sets another time, in UTC."""
+
+    def set_clock(moment):
+        moment = datetime.datetime.fromisoformat(str(moment)).replace(tzinfo=datetime.UTC)
+        monkeypatch.setattr(puzzles, "clock", moment.timestamp)
+
+    set_clock("2026-06-01")
+    return set_clock
 
 
 @pytest.fixture(scope="session")

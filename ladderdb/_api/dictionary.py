@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from ladderdb._api.adaptive_index import AdaptiveIndex
 from ladderdb._api.snapshot import Queries, Snapshot
 from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress, silent
 from ladderdb._search.index import Index
 from ladderdb._store.store import Store
@@ -27,36 +28,59 @@ if TYPE_CHECKING:
         LoadReport,
         UndoReport,
     )
+    from ladderdb._store.writer import Purpose
 
 HISTORY_LIMIT = 50
 
 
+def _purpose(kind: str, message: str | None, user: str | None) -> Purpose:
+    from ladderdb._store.writer import Purpose
+
+    if user is not None and not (isinstance(user, str) and user):
+        raise InvalidInputError(f"user takes a name for the history, not {quoted(user)}.")
+    return Purpose(kind, validation.message(message), user)
+
+
 class Edits:
-    """Each edit is one numbered change. `message` goes into the history with it, and with
-    `dry_run` it reports what it would do and stores nothing.
+    """Each edit is one numbered change. `message` goes into the history with it, and so does
+    `user`, in place of the login name. With `dry_run` it only reports what it would do.
+
+    What `add`, `remove` and `unhide` say of a word holds through every later load.
     """
 
     name: str
     _store: Store
     _create: bool
 
-    def _edit(self, message: str | None, dry_run: bool) -> editing.Edit:
+    def _edit(
+        self, kind: str, message: str | None, user: str | None, dry_run: bool
+    ) -> editing.Edit:
         from ladderdb._ingest.changes import editing
 
         validation.switches(dry_run=dry_run)
-        return editing.Edit(self._store, self.name, validation.message(message), dry_run)
+        return editing.Edit(self._store, self.name, _purpose(kind, message, user), dry_run)
 
     def add(
-        self, words: Iterable[str], *, message: str | None = None, dry_run: bool = False
+        self,
+        words: Iterable[str],
+        *,
+        message: str | None = None,
+        user: str | None = None,
+        dry_run: bool = False,
     ) -> EditReport:
         """Add words in place. A mapping also sets their frequencies."""
-        return self._edit(message, dry_run).add(words, create=self._create)
+        return self._edit("add", message, user, dry_run).add(words, create=self._create)
 
     def remove(
-        self, words: Iterable[str], *, message: str | None = None, dry_run: bool = False
+        self,
+        words: Iterable[str],
+        *,
+        message: str | None = None,
+        user: str | None = None,
+        dry_run: bool = False,
     ) -> EditReport:
         """Remove words in place. Those that are not there are reported, not refused."""
-        return self._edit(message, dry_run).remove(words)
+        return self._edit("remove", message, user, dry_run).remove(words)
 
     def hide(
         self,
@@ -65,6 +89,7 @@ class Edits:
         builtin: bool = False,
         all_forms: bool = False,
         message: str | None = None,
+        user: str | None = None,
         dry_run: bool = False,
     ) -> EditReport:
         """Keep words from being offered unasked.
@@ -74,7 +99,9 @@ class Edits:
         A mark outlives its word, so it also covers one that is loaded later.
         """
         validation.switches(builtin=builtin, all_forms=all_forms)
-        return self._edit(message, dry_run).hide(words, builtin=builtin, all_forms=all_forms)
+        return self._edit("hide", message, user, dry_run).hide(
+            words, builtin=builtin, all_forms=all_forms
+        )
 
     def unhide(
         self,
@@ -82,11 +109,12 @@ class Edits:
         *,
         all_forms: bool = False,
         message: str | None = None,
+        user: str | None = None,
         dry_run: bool = False,
     ) -> EditReport:
         """Let hidden words be offered again, and with `all_forms` their inflected forms too."""
         validation.switches(all_forms=all_forms)
-        return self._edit(message, dry_run).unhide(words, all_forms=all_forms)
+        return self._edit("unhide", message, user, dry_run).unhide(words, all_forms=all_forms)
 
     def tag(
         self,
@@ -95,6 +123,7 @@ class Edits:
         *,
         builtin: bool = False,
         message: str | None = None,
+        user: str | None = None,
         dry_run: bool = False,
     ) -> EditReport:
         """Put words into a named set, for `Rules.within`. A tag outlives its word too.
@@ -102,7 +131,9 @@ class Edits:
         `builtin` tags the words that have this tag, `base` or `clued`, in the built-in English.
         """
         validation.switches(builtin=builtin)
-        return self._edit(message, dry_run).tag(validation.tag_name(name), words, builtin=builtin)
+        return self._edit("tag", message, user, dry_run).tag(
+            validation.tag_name(name), words, builtin=builtin
+        )
 
     def untag(
         self,
@@ -111,11 +142,14 @@ class Edits:
         *,
         all: bool = False,
         message: str | None = None,
+        user: str | None = None,
         dry_run: bool = False,
     ) -> EditReport:
         """Take a tag off some words, or off `all`. A tag without words is gone."""
         validation.switches(all=all)
-        return self._edit(message, dry_run).untag(validation.tag_name(name), words, every_word=all)
+        return self._edit("untag", message, user, dry_run).untag(
+            validation.tag_name(name), words, every_word=all
+        )
 
     def history(self, word: str | None = None, *, limit: int | None = HISTORY_LIMIT) -> History:
         """The changes, newest first, or only those that touched `word`."""
@@ -126,7 +160,12 @@ class Edits:
             return history.history(self._store.index(reader, self.name), word, limit)
 
     def undo(
-        self, number: int | None = None, *, message: str | None = None, dry_run: bool = False
+        self,
+        number: int | None = None,
+        *,
+        message: str | None = None,
+        user: str | None = None,
+        dry_run: bool = False,
     ) -> UndoReport:
         """Put each word that a change touched back as it was, unless a later one touched it too.
 
@@ -138,9 +177,8 @@ class Edits:
         validation.switches(dry_run=dry_run)
         if number is not None:
             number = validation.whole_number("number", number, 1, called="A change's number")
-        return undoing.undo(
-            self._store, self.name, number, validation.message(message), dry_run=dry_run
-        )
+        purpose = _purpose("undo", message, user)
+        return undoing.undo(self._store, self.name, number, purpose, dry_run=dry_run)
 
 
 class Dictionary(Queries, Edits):
@@ -175,6 +213,9 @@ class Dictionary(Queries, Edits):
     def _note(self, sentence: str) -> None:
         self._store.notify(sentence)
 
+    def _location(self) -> str:
+        return self._store.backend.label
+
     def info(self) -> DictionaryInfo:
         """Its size and letter settings."""
         with self._store.transaction() as reader:
@@ -200,6 +241,8 @@ class Dictionary(Queries, Edits):
         dry_run: bool = False,
         strict: bool = False,
         frequencies_only: bool = False,
+        discard_edits: bool = False,
+        changes: Destination | None = None,
         format: str | None = None,
         column: str | int | Iterable[str | int] | None = None,
         encoding: str | None = None,
@@ -215,6 +258,7 @@ class Dictionary(Queries, Edits):
         fold: str | None = None,
         tag: str | Iterable[str] = (),
         message: str | None = None,
+        user: str | None = None,
         progress: Progress | None = None,
     ) -> LoadReport:
         """Merge word lists into the dictionary, all or nothing.
@@ -223,25 +267,35 @@ class Dictionary(Queries, Edits):
         frequency. The options are the flags of `ladderdb load`. `keep_case`, `locale`, `allow`,
         `letters`, `fold` and `language` are stored with the dictionary, and inherited when left
         out. A `language` supplies defaults for the others, and without sources its word list.
+
+        Hand edits overrule the lists, unless `discard_edits` forgets them. `changes`, a path or an
+        open text file, gets a CSV of what happens to each word.
         """
         from ladderdb._ingest import wordlists
-        from ladderdb._ingest.changes import loading
+        from ladderdb._ingest.changes import loading, storing
+        from ladderdb._io import endings
 
         validation.switches(
             replace=replace,
             dry_run=dry_run,
             strict=strict,
             frequencies_only=frequencies_only,
+            discard_edits=discard_edits,
             ranked=ranked,
             skip_capitalized=skip_capitalized,
             keep_case=keep_case,
             inflect=inflect,
         )
-        for source in sources:
-            self._refuse_own_file(source)
+        for file in (*sources, changes):
+            self._refuse_own_file(file)
+        endings.chosen_format(None, changes, {"csv": ".csv"})
+        if any(_is_one_file(source, changes) for source in sources):
+            raise InvalidInputError(
+                f"{option('changes')} would write over a list that is being loaded. Name another."
+            )
         if language is not None and not isinstance(language, str):
             raise InvalidInputError(f"language takes a code such as 'fr', not {quoted(language)}.")
-        message = validation.message(message)
+        purpose = _purpose("load", message, user)
         tags = (
             [tag] if isinstance(tag, str) else validation.strings("tag", () if tag is None else tag)
         )
@@ -249,8 +303,9 @@ class Dictionary(Queries, Edits):
             store=self._store,
             name=self.name,
             create=self._create,
-            replace=replace,
-            frequencies_only=frequencies_only,
+            manner=storing.Manner(
+                replace, frequencies_only, discard_edits, list(map(validation.tag_name, tags))
+            ),
             letter_options={
                 "keep_case": keep_case,
                 "locale": locale,
@@ -259,7 +314,6 @@ class Dictionary(Queries, Edits):
                 "fold": fold,
             },
             language=language,
-            tags=list(map(validation.tag_name, tags)),
             progress=progress or silent,
         )
         options = wordlists.ReadOptions(
@@ -273,14 +327,14 @@ class Dictionary(Queries, Edits):
             max_length=validation.optional_whole_number("max_length", max_length, 1),
             inflect=inflect,
         )
-        return load.run(load.read(sources, builtin, options), message, dry_run=dry_run)
+        return load.run(load.read(sources, builtin, options), purpose, changes, dry_run=dry_run)
 
     def export(self, file: Destination, *, format: str | None = None) -> int:
         """Write every word to a path or an open text file, and count them.
 
         `format` is `text`, `csv` or `json`; without it, the path's ending decides, and failing
-        that it is text. JSON loads back whole: settings, spellings, frequencies, marks, tags and
-        notices.
+        that it is text. JSON loads back whole: settings, spellings, frequencies, marks, tags, hand
+        edits and notices.
         """
         from ladderdb._exports import words
         from ladderdb._ingest.wordlists import notices
@@ -295,6 +349,11 @@ class Dictionary(Queries, Edits):
             if with_figures and notices.credits_wordfreq(index.language, index.notices()):
                 self._note(notices.ABOUT_WORDFREQ)
             return index.total()
+
+
+def _is_one_file(one: object, other: object) -> bool:
+    paths = [it for it in (one, other) if isinstance(it, str | os.PathLike) and os.path.isfile(it)]
+    return len(paths) == 2 and os.path.samefile(*paths)
 
 
 def languages() -> list[LanguageInfo]:

@@ -11,8 +11,6 @@ from ladderdb._api.database import CACHE_MB, Database, catalog_of, unopened
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._cli import terminal
 
-NOW_DEFAULT = "Queries that name no dictionary will now use 'default'."
-
 
 class Context:
     """One command's database, dictionary and form of output. It opens the database on first use."""

@@ -12,7 +12,8 @@ from ladderdb._model.reports import DictionaryInfo
 from ladderdb._search.rarity import as_given
 
 # Of the JSON export. Version 1 lacks the settings `fold` and `language`, and the keys `tags` and
-# `other_spellings`. Every version is read, and the newest is written.
+# `other_spellings`. Any version may lack `notices` and `edits`. Every one is read, and the newest
+# is written.
 VERSION = 2
 
 _json = json.JSONEncoder(ensure_ascii=False).encode
@@ -24,6 +25,7 @@ class Exportable(Protocol):
     def info(self) -> DictionaryInfo: ...
     def all_hidden(self) -> list[str]: ...
     def all_tags(self) -> dict[str, list[str]]: ...
+    def all_edits(self) -> dict[str, list[str]]: ...
     def notices(self) -> dict[str, str]: ...
     def everything(self) -> Iterable[tuple[str, float | None, str | None]]: ...
 
@@ -49,6 +51,7 @@ def _whole(dictionary: Exportable) -> Iterator[str]:
     yield f'"settings": {_json({name: getattr(info, name) for name in names})},\n'
     yield f'"hidden": {_json(dictionary.all_hidden())},\n'
     yield f'"tags": {_json(dictionary.all_tags())},\n'
+    yield f'"edits": {_json(dictionary.all_edits())},\n'
     if notices := dictionary.notices():
         yield f'"notices": {_json(notices)},\n'
     others: list[tuple[str, float | None]] = []

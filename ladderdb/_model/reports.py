@@ -36,7 +36,8 @@ class LoadReport:
 
     `words` is the dictionary's size afterwards, `kept` the distinct words read, and `added`
     those of them that were new to it. `removed` counts the words that a replace left out.
-    `change` is its number in the history, or `None` if it stored nothing new.
+    `edits_kept` counts the words on which a hand edit overruled the files. `change` is its number
+    in the history, or `None` if it stored nothing new.
     """
 
     dictionary: str
@@ -53,6 +54,7 @@ class LoadReport:
     sources: tuple[SourceReport, ...]
     skips: tuple[Skipped, ...]
     notes: tuple[str, ...]
+    edits_kept: int = 0
     change: int | None = None
 
 
@@ -61,7 +63,8 @@ class EditReport:
     """What an edit did.
 
     `words` is the dictionary's size afterwards. `absent` holds the words given that it does
-    not list. `change` is the edit's number in the history, or `None` if it changed nothing.
+    not list. `change` is the edit's number in the history, or `None` if it stored nothing new.
+    With `all_forms`, `forms` holds every listed form of the words.
     """
 
     dictionary: str
@@ -69,6 +72,7 @@ class EditReport:
     changed: int
     absent: tuple[str, ...]
     change: int | None = None
+    forms: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,9 +163,9 @@ class Change:
     """One write to a dictionary.
 
     `kind` is the name of its command, and `time` is ISO 8601 in UTC. `updated` counts the words
-    whose spelling, frequency, mark or tags changed. For an undo, `undid` is the change that it
-    took back. `before` and `after` are given in the history of one word, and are `None` where
-    the dictionary knew nothing of it.
+    whose spelling, frequency, mark, tags or hand edit changed. For an undo, `undid` is the change
+    that it took back. `before` and `after` are given in the history of one word, and are `None`
+    where the dictionary knew nothing of it.
     """
 
     number: int

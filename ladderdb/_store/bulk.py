@@ -165,7 +165,8 @@ def refile(writer: Writer, progress: Progress = silent) -> None:
     index = writer.index()
     groups: dict[int, dict[str, tuple[float | None, str | None]]] = {}
     for stored in stored_lengths(index):
-        for word, listing in writer.listings(stored).by_word().items():
+        writer.require_known_letters(stored)
+        for word, listing in Listings.stored(index, stored).by_word().items():
             groups.setdefault(len(index.letters.split(word)), {})[word] = listing
     groups.pop(0, None)
     hidden, tags = index.all_hidden(), index.all_tags()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import starmap, zip_longest
 from operator import ne
@@ -23,7 +22,7 @@ from ladderdb._store.connections import DictionaryKey, Reader
 from ladderdb._store.history import WordState
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import Store, driver_of, scripts_folder
-from ladderdb._store.writer import writing
+from ladderdb._store.writer import is_known_here, writing
 
 _REINDEX = "Rebuild the index with `ladderdb db reindex`."
 _ORPHANED = "WHERE dictionary_id NOT IN (SELECT id FROM ladderdb_dictionaries)"
@@ -121,7 +120,8 @@ def _dictionary_problems(reader: Reader, key: DictionaryKey, progress: Progress)
         column = index.words_of_length(length)
         # sum() is the quickest way to refuse whatever is not a number.
         sum(filter(None, column.frequencies))
-        if _has_newer_letters(column.words):
+        # Letters that are newer than this Python cannot be checked.
+        if not is_known_here("".join(column.words)):
             continue
         if (word := _misspelled(index, column.words)) is not None:
             yield (
@@ -133,12 +133,6 @@ def _dictionary_problems(reader: Reader, key: DictionaryKey, progress: Progress)
                 yield f"{where}, {problem}. {_REINDEX}"
         done += index.size(length)
     yield from record_problems(index)
-
-
-def _has_newer_letters(words: Sequence[str]) -> bool:
-    """Whether some letter is newer than this Python's Unicode, which then cannot check it."""
-    text = "".join(words)
-    return not text.isalpha() and any(unicodedata.category(it) == "Cn" for it in set(text))
 
 
 def _misspelled(index: SqlIndex, words: Sequence[str]) -> str | None:
@@ -226,17 +220,14 @@ def record_problems(index: SqlIndex) -> Iterator[str]:
             f"{where}, a mark or tag of {quoted(word)} is filed under the wrong length. "
             "Rebuild the index with `ladderdb db reindex`."
         )
+    # An edit of an unknown kind is a value that no ladderdb wrote.
+    index.all_edits()
     if number := _last_broken_change(index):
         keep = max(0, history.last_number(index) - number)
         yield (
             f"{where}, the record of change {number} is damaged, so it cannot be undone. Put a "
             f"backup back, or forget it with `ladderdb db prune --keep {keep}`."
         )
-
-
-def _is_known_here(text: str) -> bool:
-    """Whether this Python's Unicode has all of its characters."""
-    return all(unicodedata.category(character) != "Cn" for character in text)
 
 
 def _wrongly_spelled(index: SqlIndex) -> str | None:
@@ -246,7 +237,7 @@ def _wrongly_spelled(index: SqlIndex) -> str | None:
         if (
             spellings.packed(word, listed) != packed
             or listed[spellings.shown(packed)] != frequency
-            or any(index.letters.normalize(it) != word and _is_known_here(it) for it in listed)
+            or any(index.letters.normalize(it) != word and is_known_here(it) for it in listed)
         ):
             return str(word)
     return None
@@ -255,7 +246,7 @@ def _wrongly_spelled(index: SqlIndex) -> str | None:
 def _misfiled_mark(index: SqlIndex) -> str | None:
     """The first word whose hidden mark or tag is stored under the wrong length."""
     for length, word in index.rows(_MARKS):
-        if len(index.letters.split(word)) != length and _is_known_here(word):
+        if len(index.letters.split(word)) != length and is_known_here(word):
             return str(word)
     return None
 

@@ -17,6 +17,7 @@ from ladderdb._model.letters import Letters
 from ladderdb._model.reports import Change, ChangeSource, History, WordVersion
 from ladderdb._search.rarity import as_given
 from ladderdb._store import statements
+from ladderdb._store.marks import Flag, Mark
 from ladderdb._store.sql_index import SqlIndex
 
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -35,16 +36,21 @@ class WordState(NamedTuple):
     listing: Listing | None = None
     hidden: bool = False
     tags: tuple[str, ...] = ()
+    edits: tuple[str, ...] = ()
+
+    def marks(self) -> set[Mark]:
+        return {*self.tags, *map(Flag, self.edits), *([Flag.HIDDEN] if self.hidden else [])}
 
     def packed(self) -> str:
-        return "" if self == UNKNOWN else _to_json(self)
+        """A JSON array of the fields, of which `edits` is left off if there are none."""
+        return "" if self == UNKNOWN else _to_json(self if self.edits else self[:-1])
 
     @classmethod
     def unpacked(cls, text: str) -> WordState:
         if not text:
             return UNKNOWN
-        listing, hidden, tags = json.loads(text)
-        return cls(listing and Listing(*listing), hidden, tuple(tags))
+        listing, hidden, *lists = json.loads(text)
+        return cls(listing and Listing(*listing), hidden, *map(tuple, lists))
 
 
 UNKNOWN = WordState()
@@ -90,15 +96,15 @@ def word_states(index: SqlIndex, length: int, words: Collection[str]) -> dict[st
     for tag in index.tag_names():
         for word in index.with_tag(tag, length, words):
             tags[word] = (*tags.get(word, ()), tag)
+    edits: dict[str, tuple[str, ...]] = {}
+    for word, edit in sorted(index.edits_of(words)):
+        edits[word] = (*edits.get(word, ()), edit)
     states = dict.fromkeys(words, UNKNOWN)
-    for word in listed.keys() | tags.keys() | (states.keys() & hidden):
-        states[word] = WordState(listed.get(word), word in hidden, tags.get(word, ()))
+    for word in listed.keys() | tags.keys() | edits.keys() | (states.keys() & hidden):
+        states[word] = WordState(
+            listed.get(word), word in hidden, tags.get(word, ()), edits.get(word, ())
+        )
     return states
-
-
-def marked_words(index: SqlIndex) -> set[str]:
-    """Every word that is hidden or tagged, listed or not."""
-    return set(index.all_hidden()).union(*index.all_tags().values())
 
 
 CHANGES = """
@@ -213,7 +219,7 @@ def history(index: SqlIndex, typed: str | None, limit: int | None) -> History:
 
 
 def _version(word: str, state: WordState) -> WordVersion | None:
-    if state == UNKNOWN:
+    if state._replace(edits=()) == UNKNOWN:
         return None
     listing = state.listing or Listing()
     return WordVersion(

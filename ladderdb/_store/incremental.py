@@ -52,14 +52,13 @@ def change_words(
     count = len(new) + len(gone)
     if not count:
         return
+    writer.require_known_letters(length)
     known = writer.index().lengths.get(length)
     if known is None or len(gone) == known.words or count > max(_FEW, known.words * _REBUILD_SHARE):
         from ladderdb._store import bulk
 
-        merged = writer.listings(length).by_word() | new
-        bulk.rebuild(
-            writer, length, Listings.of({w: it for w, it in merged.items() if w not in gone})
-        )
+        stored = Listings.stored(writer.index(), length)
+        bulk.rebuild(writer, length, stored.changed({**new, **dict.fromkeys(gone)}))
     elif count <= max(_FEW, known.words / (_WORD_COST + _TRY_COST * length * len(known.alphabet))):
         FewWords(writer, length).change(Listings.of(new), gone)
     else:

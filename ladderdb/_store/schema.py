@@ -129,6 +129,16 @@ tags = sa.Table(
 
 sa.Index("ix_ladderdb_tags_word", tags.c.dictionary_id, tags.c.word)
 
+# What was said of a word by hand: `added`, `removed` or `unhidden`. See `marks.py`.
+edits = sa.Table(
+    "ladderdb_edits",
+    metadata,
+    sa.Column("dictionary_id", sa.Integer, primary_key=True),
+    sa.Column("word", _Ordered, primary_key=True),
+    sa.Column("edit", _Ordered, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
 # The history: see `history.py`. Numbers count from 1 in each dictionary.
 changes = sa.Table(
     "ladderdb_changes",
@@ -161,7 +171,7 @@ changed_words = sa.Table(
     sqlite_with_rowid=False,
 )
 
-OF_A_DICTIONARY = (words, patterns, lengths, hidden, tags, changes, changed_words)
+OF_A_DICTIONARY = (words, patterns, lengths, hidden, tags, edits, changes, changed_words)
 INDEXES = (*words.indexes, *tags.indexes)
 
 # Unlike the tables, the views are promised to applications. Their text is in one revision.

@@ -196,6 +196,9 @@ class SqlIndex(Index):
             lambda: self._set(statements.HIDDEN_OF_LENGTH, length=length),
         )
 
+    def unhidden(self) -> frozenset[str]:
+        return self.remember("unhidden", 10_000, lambda: self._set(statements.UNHIDDEN))
+
     def tag_names(self) -> Sequence[str]:
         return self.remember("tags", 1000, lambda: sorted(self._set(statements.TAG_NAMES)))
 
@@ -226,6 +229,17 @@ class SqlIndex(Index):
         for tag, word in self.rows(statements.EVERY_TAGGED):
             tags.setdefault(tag, []).append(word)
         return tags
+
+    def all_edits(self) -> dict[str, list[str]]:
+        """The words of each kind of hand edit, in order."""
+        edits: dict[str, list[str]] = {"added": [], "removed": [], "unhidden": []}
+        for edit, word in self.rows(statements.EVERY_EDIT):
+            edits[edit].append(word)
+        return edits
+
+    def edits_of(self, words: Collection[str]) -> list[tuple[str, str]]:
+        """Each hand edit of these words, after its word."""
+        return self._rows_for(statements.EDITS, words)
 
     def everything(self) -> Iterable[tuple[str, float | None, str | None]]:
         """Every word, its frequency and its packed spellings, in order."""

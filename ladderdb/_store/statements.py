@@ -143,6 +143,20 @@ WITH_TAG = ByEngine(
     """,
 )
 
+EDITS = ByEngine(
+    sqlite="""
+        SELECT e.word, e.edit
+        FROM json_each(:words) AS batch CROSS JOIN ladderdb_edits AS e
+        WHERE e.dictionary_id = :dictionary AND e.word = batch.value
+    """,
+    postgresql="""
+        SELECT e.word, e.edit
+        FROM unnest((SELECT string_to_array(:words, chr(10)))) AS batch (word), LATERAL (
+            SELECT * FROM ladderdb_edits WHERE dictionary_id = :dictionary AND word = batch.word
+            OFFSET 0) AS e
+    """,
+)
+
 # The database, and a dictionary as a whole.
 
 SCHEMA_REVISION = "SELECT version_num FROM ladderdb_version"
@@ -204,6 +218,10 @@ EVERY_HIDDEN = "SELECT word FROM ladderdb_hidden WHERE dictionary_id = :dictiona
 EVERY_TAGGED = """
     SELECT tag, word FROM ladderdb_tags WHERE dictionary_id = :dictionary ORDER BY tag, word
 """
+
+EVERY_EDIT = "SELECT edit, word FROM ladderdb_edits WHERE dictionary_id = :dictionary ORDER BY word"
+
+UNHIDDEN = "SELECT word FROM ladderdb_edits WHERE dictionary_id = :dictionary AND edit = 'unhidden'"
 
 # The words of one length.
 

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 Location: TypeAlias = "str | os.PathLike[str] | URL | Engine | None"
 
 # Alembic's revisions, oldest first. They are listed here so that a query need not import it.
-REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008")
 HEAD = REVISIONS[-1]
 
 BUSY_TIMEOUT = 600.0

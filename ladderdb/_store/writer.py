@@ -8,6 +8,8 @@ from __future__ import annotations
 import getpass
 import json
 import os
+import unicodedata
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -17,10 +19,12 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from ladderdb._model.messages import printable, redacted
-from ladderdb._store import history, schema
+from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import printable, quoted, redacted
+from ladderdb._store import history, marks, schema
 from ladderdb._store.connections import DictionaryKey, Reader
-from ladderdb._store.history import Listing, Settings, WordState, marked_words, word_states
+from ladderdb._store.history import Listing, Settings, WordState, word_states
+from ladderdb._store.marks import Flag, Mark
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import Store, driver_of
 
@@ -53,6 +57,36 @@ class Listings(NamedTuple):
         return Listings(
             words[which], frequencies and frequencies[which], spellings and spellings[which]
         )
+
+    def get(self, word: str) -> Listing | None:
+        at = bisect_left(self.words, word)
+        found = self.part(slice(at, at + 1)).by_word().get(word)
+        return found and Listing(*found)
+
+    def changed(self, wanted: Mapping[str, Listing | None]) -> Listings:
+        """These words, with the listings in `wanted` put in. `None` takes a word out."""
+        if not wanted:
+            return self
+        blank = [None] * len(self.words)
+        old = self.words, self.frequencies or blank, self.spellings or blank
+        new: tuple[list[Any], list[Any], list[Any]] = [], [], []
+        done = 0
+        for word in sorted(wanted):
+            at, listing = bisect_left(self.words, word, done), wanted[word]
+            for column, was in zip(new, old, strict=True):
+                column += was[done:at]
+            if listing is not None:
+                for column, value in zip(new, (word, *listing), strict=True):
+                    column.append(value)
+            done = at + (word in self.words[at : at + 1])
+        for column, was in zip(new, old, strict=True):
+            column += was[done:]
+        return Listings(*new)
+
+    @classmethod
+    def stored(cls, index: SqlIndex, length: int) -> Listings:
+        rows = index.rows(_SPELLINGS_OF_LENGTH, length=length)
+        return cls(*zip(*rows, strict=True)) if rows else cls(())
 
     def by_word(self) -> dict[str, tuple[float | None, str | None]]:
         """Each word's frequency and spellings, in a tuple: quicker to make than a `Listing`."""
@@ -98,6 +132,20 @@ def _columns(settings: Settings) -> dict[str, object]:
     }
 
 
+def _place_of(mark: Mark, length: int) -> tuple[sa.Table, dict[str, int | str]]:
+    """The table of a mark, and what its rows hold besides the dictionary and the word."""
+    if isinstance(mark, str):
+        return schema.tags, {"tag": mark, "length": length}
+    if mark is Flag.HIDDEN:
+        return schema.hidden, {"length": length}
+    return schema.edits, {"edit": mark.value}
+
+
+def is_known_here(text: str) -> bool:
+    """Whether this Python's Unicode has all of its characters."""
+    return text.isalpha() or all(unicodedata.category(it) != "Cn" for it in set(text))
+
+
 class Writer:
     """Changes the rows of one dictionary. Keeping its index true is up to the caller."""
 
@@ -139,7 +187,7 @@ class Writer:
         self.reader.backend.insert_many(self.connection, table, shared, dict(columns))
 
     def delete(self, table: sa.Table, keys: Collection[str], **where: int | str) -> None:
-        """Delete the rows whose last key column has one of `keys`."""
+        """Delete the rows whose one key column that `where` leaves open has one of `keys`."""
         self._for_each(table.delete().where(self._keyed(table, **where)), {"key": sorted(keys)})
 
     def update_words(self, length: int, words: Iterable[str], **columns: list[Any]) -> None:
@@ -172,8 +220,8 @@ class Writer:
         return used + 1
 
     def _keyed(self, table: sa.Table, **where: int | str) -> sa.ColumnElement[bool]:
-        *_, last = table.primary_key
-        return self.rows_of(table, **where) & (last == sa.bindparam("key"))
+        [key] = (it for it in table.primary_key if it.name not in ("dictionary_id", *where))
+        return self.rows_of(table, **where) & (key == sa.bindparam("key"))
 
     def clear(self, tables: Iterable[sa.Table], **where: int | str) -> None:
         for table in tables:
@@ -189,24 +237,33 @@ class Writer:
         self.update(**_columns(settings))
         self.letters = settings.letters
 
-    def mark(self, words: Iterable[str], tag: str | None, *, on: bool) -> set[str]:
-        """Set or lift a tag or, without one, the hidden mark. Give the words that it changed."""
+    def mark(self, words: Iterable[str], mark: Mark, *, on: bool) -> set[str]:
+        """Set or lift a mark. Give the words that it changed."""
         index, changed = self.index(), set()
-        table, where = (schema.hidden, {}) if tag is None else (schema.tags, {"tag": tag})
         for length, group in index.by_length(words).items():
-            marked = index.hidden(length) if tag is None else index.with_tag(tag, length, group)
-            group = group - marked if on else group & marked
+            marked = marks.bearing(index, mark, length, group)
+            group = group - marked if on else marked
             self.journal.touch(group)
+            table, where = _place_of(mark, length)
             if on:
-                self.insert(table, {"word": sorted(group)}, length=length, **where)
+                self.insert(table, {"word": sorted(group)}, **where)
             else:
-                self.delete(table, group, length=length, **where)
+                self.delete(table, group, **where)
             changed |= group
         return changed
 
-    def listings(self, length: int) -> Listings:
-        rows = self.reader.rows(_SPELLINGS_OF_LENGTH, dictionary=self.key.id, length=length)
-        return Listings(*zip(*rows, strict=True)) if rows else Listings(())
+    def require_known_letters(self, length: int) -> None:
+        """Refuse to index words of which this Python cannot tell where a letter ends."""
+        index = self.index()
+        if length not in index.lengths or is_known_here("".join(index.lengths[length].alphabet)):
+            return
+        for word in index.only_words(length):
+            if not is_known_here(word):
+                raise InvalidInputError(
+                    f"{quoted(index.name)} has the word {quoted(word)}, with a letter that is not "
+                    f"in this Python's Unicode {unicodedata.unidata_version}, so nothing was "
+                    "changed. Use a Python as new as the one that loaded it."
+                )
 
     def insert_words(
         self,
@@ -253,6 +310,8 @@ class Purpose(NamedTuple):
 
     kind: str
     message: str | None = None
+    # Without one, it is the login name.
+    user: str | None = None
     sources: Sequence[tuple[str, str | None]] = ()
 
 
@@ -275,7 +334,7 @@ class Journal:
 
     def start_from_empty(self) -> None:
         """Mark the change as a load into an empty dictionary, which needs no row for each word."""
-        self.touch(marked_words(self._before))
+        self.touch(marks.marked_words(self._before))
         self._from_empty = True
 
     def touch(self, words: Iterable[str]) -> None:
@@ -328,7 +387,7 @@ class Journal:
                 number=self._number,
                 made_at=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
                 kind=purpose.kind,
-                made_by=_user(),
+                made_by=printable(purpose.user or _login()),
                 message=purpose.message,
                 sources=json.dumps(sources, ensure_ascii=False),
                 added=self.counts["added"],
@@ -375,9 +434,9 @@ def _effect(before: WordState, after: WordState) -> str:
     return "added" if before.listing is None else "removed"
 
 
-def _user() -> str:
+def _login() -> str:
     """The login name. A container may run as a user who has only a number."""
     try:
-        return printable(getpass.getuser())
+        return getpass.getuser()
     except (ImportError, KeyError, OSError):
         return str(os.getuid()) if hasattr(os, "getuid") else "unknown"

@@ -124,7 +124,12 @@ def test_a_frozen_database_upgrades_on_opening_with_all_its_data(revision):
     path, notices = thaw(revision), []
     assert revision_of(path) == revision
     with ladderdb.Database(path, notify=notices.append) as db:
-        assert exports(db) == json.loads((FROZEN / f"{revision}.json").read_bytes())
+        now = exports(db)
+        for name, then in json.loads((FROZEN / f"{revision}.json").read_bytes()).items():
+            del then["ladderdb_export"]
+            assert now[name]["settings"].items() >= then.pop("settings").items()
+            assert now.pop(name).items() >= then.items()
+        assert not now
         assert db.check().problems == ()
         words = db.dictionary()
         assert words.solve("cold", "warm").words == ("cold", "cord", "word", "ward", "warm")

@@ -10,6 +10,7 @@ from typer import Argument, Option
 from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._api.database import migrate as migrate_database
+from ladderdb._cli import completion
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import ON_DATABASE, Length, Yes, command, new_app
 from ladderdb._cli.terminal import confirm, interactive, note, progress_bar, styled
@@ -19,9 +20,9 @@ from ladderdb._model.messages import counted, printable, quoted
 app = new_app()
 db_app = new_app("Look after the database: check, back up, restore, upgrade.")
 
-Name = Annotated[str, Argument(metavar="NAME")]
-Old = Annotated[str, Argument(metavar="OLD")]
-New = Annotated[str, Argument(metavar="NEW")]
+Name = Annotated[str, Argument(metavar="NAME", autocompletion=completion.dictionaries)]
+Old = Annotated[str, Argument(metavar="OLD", autocompletion=completion.dictionaries)]
+New = Annotated[str, Argument(metavar="NEW", autocompletion=completion.dictionaries)]
 Path = Annotated[str, Argument(metavar="PATH")]
 
 

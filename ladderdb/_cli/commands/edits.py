@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated, NamedTuple
 
@@ -9,18 +10,19 @@ from typer import Argument, Option
 
 from ladderdb._api import answers
 from ladderdb._api.answers import Answer
-from ladderdb._api.catalog import DEFAULT
 from ladderdb._api.dictionary import HISTORY_LIMIT, Dictionary
-from ladderdb._cli.context import NOW_DEFAULT, Context
+from ladderdb._cli import completion
+from ladderdb._cli.commands.load import how_read, note_creation, why_skipped
+from ladderdb._cli.context import Context
 from ladderdb._cli.options import DryRun, Limit, Message, command, new_app
-from ladderdb._cli.terminal import as_flag, interactive, note, one_a_line, some_of, styled
+from ladderdb._cli.terminal import interactive, note, one_a_line, some_of, styled
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import counted, printable, quoted, redacted
+from ladderdb._model.messages import as_flag, counted, printable, quoted, redacted
 from ladderdb._model.reports import EditReport
 
 app = new_app()
 
-Tag = Annotated[str, Argument(metavar="NAME", help="The tag.")]
+Tag = Annotated[str, Argument(metavar="NAME", help="The tag.", autocompletion=completion.tags)]
 Words = Annotated[list[str] | None, Argument(metavar="WORD...", show_default=False)]
 File = Annotated[
     list[str] | None,
@@ -38,6 +40,12 @@ _DID = {
     "tag": "Tagged",
     "untag": "Untagged",
 }
+# What an edit has stored even if it changed no word.
+_STILL = {
+    "add": "They were there already, and will stay through later loads.",
+    "remove": "Later loads will leave them out.",
+    "unhide": "Later loads will not hide them.",
+}
 
 
 class _Request(NamedTuple):
@@ -47,6 +55,7 @@ class _Request(NamedTuple):
     files: list[str] | None
     message: str | None
     dry_run: bool
+    all_forms: bool = False
 
 
 @command(app, "add")
@@ -60,10 +69,10 @@ def add(
     """Add words, in place."""
     _require_words(words or file)
     dictionary = context.catalog().for_editing(context.name)
-    stood_in = context.catalog().builtin_stands_in()
+    is_new = dictionary.name not in context.catalog().names()
     _edit(context, dictionary, "add", dictionary.add, _Request(words, file, message, dry_run))
-    if stood_in and dictionary.name == DEFAULT and not dry_run:
-        note(NOW_DEFAULT)
+    if is_new and not dry_run:
+        note_creation(context, dictionary.name, anyway=True)
 
 
 @command(app, "remove")
@@ -96,7 +105,7 @@ def hide(
     _require_words(words or file or builtin)
     dictionary = context.dictionary()
     edit = partial(dictionary.hide, builtin=builtin, all_forms=all_forms)
-    _edit(context, dictionary, "hide", edit, _Request(words, file, message, dry_run))
+    _edit(context, dictionary, "hide", edit, _Request(words, file, message, dry_run, all_forms))
 
 
 @command(app, "unhide")
@@ -112,7 +121,7 @@ def unhide(
     _require_words(words or file)
     dictionary = context.dictionary()
     edit = partial(dictionary.unhide, all_forms=all_forms)
-    _edit(context, dictionary, "unhide", edit, _Request(words, file, message, dry_run))
+    _edit(context, dictionary, "unhide", edit, _Request(words, file, message, dry_run, all_forms))
 
 
 @command(app, "tag")
@@ -165,19 +174,30 @@ def _edit(
 ) -> None:
     sources = [sys.stdin.buffer if file == "-" else file for file in request.files or ()]
     words = context.catalog().listed_words(dictionary.name, request.words or (), sources)
-    for skip in words.skips:
-        note(f"Skipped {skip.count:,} ({skip.reason}), such as {quoted(skip.example)}.")
+    how: Answer = {}
+    if read := words.read:
+        how = {
+            "sources": list(map(asdict, read.sources)),
+            "skips": list(map(asdict, read.skips)),
+            "notes": read.notes,
+        }
+        skips = [f"Skipped {why_skipped(it, read.sources)}." for it in read.skips]
+        for line in (*how_read(read.sources), *skips, *read.notes):
+            note(printable(line))
     report = edit(words, message=request.message, dry_run=request.dry_run)
     if report.absent and not context.as_json:
         kept = " The mark is kept all the same." if verb in ("hide", "tag") else ""
         note(f"Not in the dictionary: {some_of(report.absent)}.{kept}")
     changed, size = counted(report.changed, "word"), counted(report.words, "word")
     summary = f"{_DID[verb]} {changed}. {quoted(report.dictionary)} has {size}."
-    if verb == "add" and report.change and not report.changed:
-        summary += " Only frequencies or spellings changed."
+    if report.change and not report.changed and verb in _STILL:
+        summary += f" {_STILL[verb]}"
     if request.dry_run:
         summary = f"Nothing was stored. This would {verb} {changed}, and leave {size}."
-    context.answer(answers.about(dictionary, report), lambda _: [summary])
+    answer = answers.about(dictionary, report, **how)
+    if not request.all_forms:
+        del answer["forms"]
+    context.answer(answer, lambda _: [summary])
 
 
 _HEADINGS = ["#", "when (UTC)", "who", "what", "words", ""]

@@ -1,8 +1,9 @@
 """The commands `load`, `export` and `languages`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from difflib import get_close_matches
 from typing import Annotated
 
 from typer import Argument, Option
@@ -11,13 +12,14 @@ import ladderdb
 from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._api.catalog import DEFAULT
-from ladderdb._cli.context import NOW_DEFAULT, Context
+from ladderdb._cli import completion
+from ladderdb._cli.context import Context
 from ladderdb._cli.options import DryRun, Message, Output, command, new_app
 from ladderdb._cli.terminal import note, progress_bar, styled
 from ladderdb._ingest.languages import corpus
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import counted, printable, quoted
-from ladderdb._model.reports import LoadReport
+from ladderdb._model.reports import LoadReport, Skipped, SourceReport
 
 app = new_app()
 
@@ -34,11 +36,22 @@ def load(
         str | None, Option(metavar="CODE", help="Load as players of that language expect.")
     ] = None,
     tag: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Also tag every word of these files.")
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="Also tag every word of these files.",
+            autocompletion=completion.tags,
+        ),
     ] = None,
     message: Message = None,
     replace: Annotated[bool, Option("--replace", help="Swap atomically, not merge.")] = False,
     dry_run: DryRun = False,
+    changes: Annotated[
+        str | None, Option(metavar="FILE", help="Write a CSV of what happens to each word.")
+    ] = None,
+    discard_edits: Annotated[
+        bool, Option("--discard-edits", help="Forget what was added, removed or unhidden by hand.")
+    ] = False,
     strict: Annotated[bool, Option("--strict", help="Fail if any entry is skipped.")] = False,
     format: Annotated[
         str | None,
@@ -108,6 +121,8 @@ def load(
             message=message,
             replace=replace,
             dry_run=dry_run,
+            changes=sys.stdout if changes == "-" else changes,
+            discard_edits=discard_edits,
             strict=strict,
             frequencies_only=frequencies_only,
             format=format,
@@ -126,23 +141,43 @@ def load(
             progress=progress,
         )
     context.answer(answers.about(words, report), lambda _: map(printable, _summary(report)))
-    if report.created and report.dictionary == DEFAULT and not dry_run:
-        note(NOW_DEFAULT)
+    if report.created and not dry_run:
+        note_creation(context, report.dictionary, anyway=False)
+
+
+def note_creation(context: Context, name: str, *, anyway: bool) -> None:
+    """Say that a dictionary is new, if its name may be a slip for another's, or `anyway`."""
+    others = {it.lower(): it for it in context.catalog().names() if it != name}
+    made = f"Made a new dictionary, {quoted(name)}."
+    if name == DEFAULT:
+        note(f"{made} Queries that name no dictionary will now use 'default'.")
+    elif like := get_close_matches(name.lower(), others, n=1):
+        note(f"{made} If you meant {quoted(others[like[0]])}, `drop` this one.")
+    elif anyway:
+        note(made)
+
+
+def how_read(sources: Sequence[SourceReport]) -> Iterator[str]:
+    for source in sources:
+        yield f"Read {source.name} ({source.format}, {source.encoding})"
+
+
+def why_skipped(skip: Skipped, sources: Sequence[SourceReport]) -> str:
+    where = [skip.source] if len(sources) > 1 else []
+    where += [f"line {skip.line}"] if skip.line else []
+    example = f"{quoted(skip.example)} ({', '.join(where)})" if where else quoted(skip.example)
+    return f"{skip.reason}: {skip.count:,}, such as {example}"
 
 
 def _summary(report: LoadReport) -> Iterator[str]:
-    for source in report.sources:
-        yield f"Read {source.name} ({source.format}, {source.encoding})"
+    yield from how_read(report.sources)
     kept = f"{report.kept:>11,} kept"
     yield f"{kept}, {report.with_frequency:,} with a frequency" if report.with_frequency else kept
     yield f"{report.duplicates:>11,} duplicates"
     yield f"{report.skipped:>11,} skipped"
     for skip in report.skips:
-        where = [skip.source] if len(report.sources) > 1 else []
-        where += [f"line {skip.line}"] if skip.line else []
-        example = f"{quoted(skip.example)} ({', '.join(where)})" if where else quoted(skip.example)
         cure = f"; keep with {skip.flag}" if skip.flag else ""
-        yield f"{'':>12}{skip.reason}: {skip.count:,}, such as {example}{cure}"
+        yield f"{'':>12}{why_skipped(skip, report.sources)}{cure}"
     if report.capitalized:
         advice = "; if they are names, --skip-capitalized leaves them out"
         yield f"{report.capitalized:>11,} capitalised{advice}"

@@ -13,10 +13,11 @@ from ladderdb._model import validation
 from ladderdb._model.errors import AdviceError, InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import first_few, option, quoted, redacted
-from ladderdb._model.reports import EditReport, Skipped
+from ladderdb._model.reports import EditReport
 from ladderdb._search.index import frequencies
 from ladderdb._search.word_filter import require_tag
 from ladderdb._store import history, incremental
+from ladderdb._store.marks import Flag, Mark, Marks
 from ladderdb._store.store import Store
 from ladderdb._store.writer import Purpose, Writer, writing
 
@@ -31,7 +32,7 @@ class Edit(NamedTuple):
 
     store: Store
     name: str
-    message: str | None
+    purpose: Purpose
     dry_run: bool
 
     def add(self, words: Iterable[str], *, create: bool) -> EditReport:
@@ -48,16 +49,18 @@ class Edit(NamedTuple):
             if self.dry_run:
                 return EditReport(dictionary=self.name, words=size, changed=size, absent=())
         with writing(self.store, self.name, create=create, dry_run=self.dry_run) as writer:
-            letters, added = writer.letters, 0
-            spelled = _spelled(given, letters)
-            by_length: dict[int, list[str]] = {}
-            for spelling in sorted(spelled):
-                length = len(letters.split(letters.folded(spelling)))
-                by_length.setdefault(length, []).append(spelling)
-            for length, group in by_length.items():
-                listed = merging.folded(letters, group, [spelled[it] for it in group])
-                added += len(listed.words) - merging.merge(writer, length, listed, add=True).known
-            return self._report(writer, "add", words, added, ())
+            added, named = 0, set[str]()
+            spelled = _spelled(given, writer.letters)
+            for length, listed in merging.by_length(writer.letters, spelled).items():
+                stored = history.listings(writer.index(), length, listed.words)
+                incremental.change_words(writer, length, stored, merging.merged(stored, listed))
+                added += len(listed.words) - len(stored)
+                named.update(listed.words)
+            _mark_by_hand(writer, named, Flag.ADDED, in_place_of=Flag.REMOVED)
+            if isinstance(words, ListedWords) and words.read:
+                for mark, marked in marks_of(words.read, writer.index().unhidden()).items():
+                    writer.mark(marked, mark, on=True)
+            return self._report(writer, words, added, ())
 
     def remove(self, words: Iterable[str]) -> EditReport:
         given = validation.strings("words", words)
@@ -68,21 +71,26 @@ class Edit(NamedTuple):
                 listed = history.listings(index, length, group)
                 incremental.change_words(writer, length, listed, dict.fromkeys(listed))
                 removed.update(listed)
-            return self._report(writer, "remove", words, len(removed), named - removed)
+            _mark_by_hand(writer, named, Flag.REMOVED, in_place_of=Flag.ADDED)
+            return self._report(writer, words, len(removed), named - removed)
 
     def hide(self, words: Iterable[str], *, builtin: bool, all_forms: bool) -> EditReport:
         given = validation.strings("words", words)
         with self._writing() as writer:
+            named = set(map(writer.letters.word, given))
+            forms = self._all_forms(writer, given) if all_forms else set()
             more = builtin_marks(writer.letters, writer.index().language) if builtin else set()
-            if all_forms:
-                more |= self._all_forms(writer, given)
-            return self._report(writer, "hide", words, *_mark(writer, None, True, given, more))
+            writer.mark(named | forms | more, Flag.UNHIDDEN, on=False)
+            hid = writer.mark(named | forms | more, Flag.HIDDEN, on=True)
+            return self._marked(writer, words, named, hid, forms)
 
     def unhide(self, words: Iterable[str], *, all_forms: bool) -> EditReport:
         given = validation.strings("words", words)
         with self._writing() as writer:
-            more = self._all_forms(writer, given) if all_forms else set()
-            return self._report(writer, "unhide", words, *_mark(writer, None, False, given, more))
+            named = set(map(writer.letters.word, given))
+            forms = self._all_forms(writer, given) if all_forms else set()
+            unhid = _mark_by_hand(writer, named | forms, Flag.UNHIDDEN, in_place_of=Flag.HIDDEN)
+            return self._marked(writer, words, named, unhid, forms)
 
     def _all_forms(self, writer: Writer, typed: Collection[str]) -> set[str]:
         """Every form of the words, normalized. The user is told of those that are listed."""
@@ -99,13 +107,14 @@ class Edit(NamedTuple):
         others = index.shown(sorted(frequencies(index, forms - named)))
         listing = first_few(others, _MOST_NAMED) or "none"
         self.store.notify(f"Other {language.name} forms in the dictionary: {listing}.")
-        return forms
+        return forms | named
 
     def tag(self, tag: str, words: Iterable[str], *, builtin: bool) -> EditReport:
         given = validation.strings("words", words)
         with self._writing() as writer:
             more = tagged(tag, writer.letters) if builtin else set()
-            return self._report(writer, "tag", words, *_mark(writer, tag, True, given, more))
+            named = set(map(writer.letters.word, given))
+            return self._marked(writer, words, named, writer.mark(named | more, tag, on=True))
 
     def untag(self, tag: str, words: Iterable[str], *, every_word: bool) -> EditReport:
         given = validation.strings("words", words)
@@ -114,21 +123,42 @@ class Edit(NamedTuple):
         with self._writing() as writer:
             require_tag(writer.index(), tag)
             more = writer.index().all_tags()[tag] if every_word else []
-            return self._report(writer, "untag", words, *_mark(writer, tag, False, given, more))
+            named = set(map(writer.letters.word, given))
+            return self._marked(writer, words, named, writer.mark({*named, *more}, tag, on=False))
 
     def _writing(self) -> AbstractContextManager[Writer]:
         return writing(self.store, self.name, dry_run=self.dry_run)
 
-    def _report(
-        self, writer: Writer, kind: str, words: object, changed: int, absent: Iterable[str]
+    def _marked(
+        self,
+        writer: Writer,
+        words: object,
+        named: set[str],
+        changed: set[str],
+        forms: Collection[str] = (),
     ) -> EditReport:
-        sources = words.sources if isinstance(words, ListedWords) else ()
+        """The report of an edit of marks. It counts only the words that are listed."""
+        index = writer.index()
+        listed = frequencies(index, named.union(changed, forms)).keys()
+        shown = index.shown(sorted(listed & forms))
+        return self._report(writer, words, len(changed & listed), named - listed, shown)
+
+    def _report(
+        self,
+        writer: Writer,
+        words: object,
+        changed: int,
+        absent: Iterable[str],
+        forms: Sequence[str] = (),
+    ) -> EditReport:
+        sources = words.read.origins if isinstance(words, ListedWords) and words.read else ()
         return EditReport(
             dictionary=self.name,
             words=writer.index().total(),
             changed=changed,
             absent=tuple(sorted(map(redacted, absent))),
-            change=writer.record(Purpose(kind, self.message, sources)),
+            change=writer.record(self.purpose._replace(sources=sources)),
+            forms=tuple(forms),
         )
 
 
@@ -144,23 +174,20 @@ def _spelled(given: Mapping[str, float | None], letters: Letters) -> dict[str, f
                 f"the dictionary with {option('replace', True)} "
                 f"{option('allow', letters.allow + strays)}."
             )
-        spelling = letters.spell(text.strip())
-        known = [it for it in (frequency, spelled.get(spelling)) if it is not None]
-        spelled[spelling] = max(known, default=None)
+        merging.keep_largest(spelled, letters.spell(text.strip()), frequency)
     return spelled
 
 
-def _mark(
-    writer: Writer, tag: str | None, on: bool, typed: Iterable[str], more: Collection[str] = ()
-) -> tuple[int, set[str]]:
-    """Set or lift a tag or, without one, the hidden mark, on the `typed` words and some `more`.
+def _mark_by_hand(writer: Writer, words: set[str], edit: Flag, *, in_place_of: Mark) -> set[str]:
+    """Store a hand edit, and lift the mark that it contradicts. Give the words that had that."""
+    writer.mark(words, edit, on=True)
+    return writer.mark(words, in_place_of, on=False)
 
-    Give how many listed words changed, and those of the typed words that are not listed.
-    """
-    named = set(map(writer.letters.word, typed))
-    marks = named.union(more)
-    listed = frequencies(writer.index(), marks).keys()
-    return len(writer.mark(marks, tag, on=on) & listed), named - listed
+
+def marks_of(words: wordlists.WordList, unhidden: Collection[str]) -> Marks:
+    """The hidden marks and tags that came with a list. None hides what was unhidden by hand."""
+    tags: Marks = dict(words.tags.items())
+    return {Flag.HIDDEN: words.hidden.difference(unhidden), **tags}
 
 
 def builtin_marks(letters: Letters, language: str | None) -> set[str]:
@@ -175,10 +202,9 @@ def builtin_marks(letters: Letters, language: str | None) -> set[str]:
 
 
 class ListedWords(dict[str, float | None]):
-    """Words and their frequencies, with the files that they came from, for the history."""
+    """Words and their frequencies, with all else that was `read` if some came from files."""
 
-    sources: Sequence[tuple[str, str | None]] = ()
-    skips: Sequence[Skipped] = ()
+    read: wordlists.WordList | None = None
 
 
 def listed_words(
@@ -205,7 +231,7 @@ def listed_words(
     for length in listed.lengths():
         spelled, frequencies = listed.take(length)
         words.update(zip(spelled, frequencies or repeat(None), strict=False))
-    words.sources, words.skips = listed.origins, listed.skips
+    words.read = listed
     return words
 
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import repeat
-from typing import NamedTuple
 
 from ladderdb._model import spellings
 from ladderdb._model.letters import Letters
-from ladderdb._store import history, incremental
 from ladderdb._store.history import Listing
-from ladderdb._store.writer import Listings, Writer
+from ladderdb._store.writer import Listings
 
 
 def folded(
@@ -33,46 +31,51 @@ def folded(
     return Listings.of(listed)
 
 
+def keep_largest(spelled: dict[str, float | None], spelling: str, frequency: float | None) -> None:
+    """Enter a spelling. If it is there already, the larger frequency counts."""
+    known = [it for it in (frequency, spelled.get(spelling)) if it is not None]
+    spelled[spelling] = max(known, default=None)
+
+
+def by_length(letters: Letters, spelled: Mapping[str, float | None]) -> dict[int, Listings]:
+    """Turn spellings of any lengths, with their frequencies, into the words of each length."""
+    groups: dict[int, list[str]] = {}
+    for spelling in sorted(spelled):
+        groups.setdefault(len(letters.split(letters.folded(spelling))), []).append(spelling)
+    return {
+        length: folded(letters, group, [spelled[it] for it in group])
+        for length, group in groups.items()
+    }
+
+
 def _listing(word: str, listed: spellings.Spellings) -> Listing:
     frequency = max((it for it in listed.values() if it is not None), default=None)
     return Listing(frequency, spellings.packed(word, listed))
 
 
-class Merged(NamedTuple):
-    """How many words were listed already, and those of them that now show another spelling."""
-
-    known: int
-    respelled: list[str]
-
-
-def merge(
-    writer: Writer, length: int, given: Listings, *, add: bool, overwrite: bool = True
-) -> Merged:
-    """Merge words of one length into the dictionary.
+def merged(
+    stored: Mapping[str, Listing], given: Listings, *, add: bool = True, overwrite: bool = True
+) -> dict[str, Listing]:
+    """The new listings of the words that a merge of `given` into `stored` changes.
 
     Without `add`, words that are not stored yet are left out. Without `overwrite`, a word that has
     a frequency keeps it.
     """
-    stored = history.listings(writer.index(), length, given.words)
-    wanted: dict[str, Listing | None] = {}
-    respelled = []
+    wanted: dict[str, Listing] = {}
     for word, (frequency, packed) in given.by_word().items():
-        old = stored.get(word)
+        old = new = stored.get(word)
         if old is None:
-            if add:
-                wanted[word] = Listing(frequency, packed)
+            new = Listing(frequency, packed) if add else None
         elif packed is not None or old.spellings is not None:
             spelled = spellings.unpacked(word, frequency, packed)
             if not overwrite and old.frequency is not None:
                 spelled = dict.fromkeys(spelled)
-            wanted[word] = new = _with_spellings(word, old, spelled, add=add)
-            shown = spellings.shown(new.spellings or word)
-            if shown != spellings.shown(old.spellings or word):
-                respelled.append(shown)
+            new = _with_spellings(word, old, spelled, add=add)
         elif frequency is not None and (overwrite or old.frequency is None):
-            wanted[word] = Listing(frequency)
-    incremental.change_words(writer, length, stored, wanted)
-    return Merged(len(stored), respelled)
+            new = Listing(frequency)
+        if new is not None and new != old:
+            wanted[word] = new
+    return wanted
 
 
 def _with_spellings(word: str, old: Listing, given: spellings.Spellings, *, add: bool) -> Listing:

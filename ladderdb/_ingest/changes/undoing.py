@@ -15,7 +15,7 @@ from ladderdb._model.errors import InvalidInputError, NotFoundError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import quoted
 from ladderdb._model.reports import Change, UndoReport
-from ladderdb._store import history, incremental
+from ladderdb._store import history, incremental, marks
 from ladderdb._store.history import UNKNOWN, Record, Settings, WordState
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.store import Store
@@ -25,7 +25,7 @@ _SEE_HISTORY = "`ladderdb history` lists the changes."
 
 
 def undo(
-    store: Store, name: str, number: int | None, message: str | None, *, dry_run: bool
+    store: Store, name: str, number: int | None, purpose: Purpose, *, dry_run: bool
 ) -> UndoReport:
     with writing(store, name, dry_run=dry_run) as writer:
         index = writer.index()
@@ -36,7 +36,7 @@ def undo(
             target = _undoable(index, records, number)
         undoing = _Undoing(writer, records, target)
         undoing.run()
-        change = writer.record(Purpose("undo", message), undid=target)
+        change = writer.record(purpose, undid=target)
         counts = writer.journal.counts
         # If later changes touched all its words, nothing was taken back. Asked for by number, it
         # stays in force, to be tried again. A plain `undo` marks it anyway, or it could never get
@@ -166,9 +166,7 @@ class _Undoing:
             return before.notices
         if self._records[self._target].from_empty:
             return now.notices
-        return notices.combined(
-            *(it.notices or notices.assumed(it.language) for it in (before, now))
-        )
+        return notices.combined(*(it.notices or {notices.UNKNOWN: ""} for it in (before, now)))
 
     def _changed_letters(self, before: Settings) -> bool:
         """Whether the change altered the letter settings, and not only the language."""
@@ -198,9 +196,7 @@ class _Undoing:
         """The words to put back, a length at a time."""
         index = self._index
         every_word = self._records[self._target].from_empty
-        groups = index.by_length(
-            {*self._rows, *(history.marked_words(index) if every_word else ())}
-        )
+        groups = index.by_length({*self._rows, *(marks.marked_words(index) if every_word else ())})
         for length in sorted({*groups, *(index.lengths if every_word else ())}):
             words = groups.get(length, set())
             if every_word:
@@ -230,17 +226,15 @@ def _fits(letters: Letters, word: str, state: WordState) -> bool:
 
 
 def _restore(writer: Writer, length: int, wanted: Mapping[str, WordState]) -> None:
-    """Give words of one length these listings, hidden marks and tags."""
+    """Give words of one length these listings and marks."""
     now = history.word_states(writer.index(), length, wanted)
     listed = {word: state.listing for word, state in now.items() if state.listing}
     incremental.change_words(writer, length, listed, {w: it.listing for w, it in wanted.items()})
-    marks: dict[tuple[str | None, bool], list[str]] = {}
+    differing: dict[tuple[marks.Mark, bool], list[str]] = {}
     for word, state in wanted.items():
-        if state.hidden != now[word].hidden:
-            marks.setdefault((None, state.hidden), []).append(word)
-        if state.tags != now[word].tags:
-            for tag in {*state.tags} ^ {*now[word].tags}:
-                marks.setdefault((tag, tag in state.tags), []).append(word)
-    for (mark, on), words in marks.items():
+        if state[1:] != now[word][1:]:
+            for mark in state.marks() ^ now[word].marks():
+                differing.setdefault((mark, mark in state.marks()), []).append(word)
+    for (mark, on), words in differing.items():
         writer.mark(words, mark, on=on)
     writer.journal.finish_length(writer.index(), length)

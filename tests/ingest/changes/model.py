@@ -13,6 +13,9 @@ class Known:
     spellings: dict = field(default_factory=dict)
     hidden: bool = False
     tags: set = field(default_factory=set)
+    # What was last said by hand: True by `add`, and False by `remove`.
+    wanted: bool | None = None
+    unhidden: bool = False
 
     @property
     def shown(self):
@@ -62,14 +65,61 @@ class Model:
         self.changes[len(self.changes) + 1] = change
         return len(self.changes)
 
-    def add(self, given, *, replace=False, tags=()):
-        for known in self.words.values() if replace else ():
-            known.spellings = {}
+    def load(self, given, *, replace=False, discard=False, tags=(), hidden=()):
+        for known in self.words.values():
+            if discard:
+                known.wanted, known.unhidden = None, False
+            if replace and not known.wanted:
+                known.spellings = {}
+        self.merge({it: n for it, n in given.items() if self.of(it).wanted is not False})
+        self.set(given, "tags", lambda it: it.tags | set(tags))
+        self.set(hidden, "hidden", lambda it: not it.unhidden)
+
+    def overruled(self, given, *, replace, hidden):
+        """The words on which an edit would overrule a load."""
+        keys = set(map(self.key, given))
+        return {
+            word
+            for word, it in self.words.items()
+            if (it.wanted is False and word in keys)
+            or (it.wanted and replace and word not in keys)
+            or (it.unhidden and word in map(self.key, hidden))
+        }
+
+    def add(self, given):
+        self.merge(given)
+        self.set(given, "wanted", lambda _: True)
+
+    def remove(self, spellings):
+        self.set(spellings, "spellings", lambda _: {})
+        self.set(spellings, "wanted", lambda _: False)
+
+    def hide(self, spellings, hide):
+        self.set(spellings, "hidden", lambda _: hide)
+        self.set(spellings, "unhidden", lambda _: not hide)
+
+    def merge(self, given):
         for spelling, frequency in given.items():
-            known = self.words[self.key(spelling)]
+            known = self.of(spelling)
             if frequency is not None or spelling not in known.spellings:
                 known.spellings[spelling] = frequency
-            known.tags.update(tags)
+
+    def of(self, spelling):
+        return self.words[self.key(spelling)]
+
+    def refold(self, fold):
+        """Carry the marks and edits over to other letter settings. A replace must follow."""
+        old, self.words = self.words, defaultdict(Known)
+        self.fold = fold
+        for word, known in old.items():
+            new = self.of(known.shown if known.spellings else word)
+            new.hidden |= known.hidden
+            new.unhidden = (new.unhidden or known.unhidden) and not new.hidden
+            new.tags |= known.tags
+            if known.wanted is False and not new.wanted:
+                new.wanted = False
+            if known.wanted:
+                self.add(known.spellings)
 
     def set(self, spellings, name, value):
         for spelling in spellings:

@@ -133,7 +133,7 @@ def test_a_list_without_clued_is_told_how_to_get_it_and_keeps_its_edits(run, hom
     for edit in ("untag clued --all", "remove gold", "unhide turd"):
         assert run(edit).code == 0
     refused = run("neighbors cold --within clued")
-    assert (refused.code, "`tag clued` with --builtin" in refused.err) == (3, True)
+    assert (refused.code, "with --builtin a tag" in refused.err) == (3, True)
     assert run("tag clued --builtin --json").json["changed"] == len(clues()) - 1
     assert "bold" in run("neighbors cold --within clued").out.split()
     assert run("lookup gold").code == 3

@@ -134,7 +134,7 @@ def test_many_words_at_once_are_merged_without_a_rebuild(make, db, no_rebuilds, 
         new, gone = some(40), rng.sample(sorted(listed), 30) if turn > 2 else []
         listed = listed - set(gone) | new
         words.remove(gone)
-        words.load(new)
+        words.add(new)
         assert db.check().problems == ()
     assert figures(words.stats()) == oracle.figures(oracle.graph(listed))
 

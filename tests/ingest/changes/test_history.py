@@ -103,11 +103,9 @@ def test_a_write_that_changes_nothing_records_nothing(make):
     reports = [
         words.load({"cat": 1}, replace=True),
         words.load(["cat"]),
-        words.add(["CAT"]),
-        words.remove(["emu"]),
-        words.unhide(["cat"]),
+        words.hide([]),
     ]
-    assert [it.change for it in reports] == [None] * 5
+    assert [it.change for it in reports] == [None] * 3
     assert words.add(["cot"]).change == 2
 
 

@@ -36,7 +36,7 @@ def test_a_tag_outlives_its_words_and_an_export_keeps_it(make):
     words = make(WORDS)
     words.tag("pets", ["cat", "dog"])
     words.remove(["cat"])
-    words.load(["cat", "cot"], replace=True)
+    words.load(["cat", "cot"], replace=True, discard_edits=True)
     words.export("words.json")
     copy = make(Path("words.json"))
     copy.add(["dog"])

@@ -17,7 +17,7 @@ from support import ROOT, commands, unix_only
 
 CONTRIBUTING = ROOT / "CONTRIBUTING.md"
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-PAGES = [*MANUAL, CONTRIBUTING]
+PAGES = [*MANUAL, CONTRIBUTING, ROOT / "CHANGELOG.md"]
 FENCED = re.compile(r"^ *```.*?^ *```", re.MULTILINE | re.DOTALL)
 
 

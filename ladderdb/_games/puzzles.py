@@ -33,6 +33,9 @@ class Puzzle:
 class Puzzles(list[Puzzle]):
     """A list of puzzles. `unused` holds the words to feature that are unlisted or fit no puzzle."""
 
+    # Whether it is a uniform sample, whose solutions may show any word that is not hidden.
+    _uniform = False
+
     def __init__(self, puzzles: Iterable[Puzzle] = (), unused: Iterable[str] = ()) -> None:
         super().__init__(puzzles)
         self.unused = tuple(unused)

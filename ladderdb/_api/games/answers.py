@@ -9,31 +9,61 @@ from ladderdb._api.snapshot import Queries
 from ladderdb._model.rules import Rules
 
 if TYPE_CHECKING:
-    from ladderdb._games.files.file import PuzzleFile
+    from ladderdb._games.files.model import PuzzleFile
 
 
-def puzzles(words: Queries, rules: Rules, seed: str | None, **wishes: Any) -> Answer:
+def puzzles(
+    words: Queries, rules: Rules, seed: str | None, *, fingerprinted: bool = True, **wishes: Any
+) -> Answer:
     """The answer of `puzzle new`. `wishes` are the other arguments of `Dictionary.puzzles`.
 
-    Without a seed, a random one is chosen and reported, so that the result can be repeated.
+    Without a seed, a random one is chosen and reported, so that the result can be repeated. The
+    fingerprint can be left out, since it takes a read of every word.
     """
-    from ladderdb._games.files import file
+    from ladderdb._games.files import model
+    from ladderdb._games.judging.fingerprint import fingerprint
     from ladderdb._games.setting import request as requests
 
     seed = requests.seed_text(seed, dated=wishes.get("date") is not None)
+    wishes["featuring"] = words._featured(
+        wishes.get("featuring"), wishes.pop("featuring_file", None)
+    )
     found = words.puzzles(rules=rules, seed=seed, **wishes)
     # The start and the end are not recorded, so that a repair is free to choose others.
     recorded = {
         name: wishes[name] for name in ("length", "ends", "unique", "featuring") if name in wishes
     }
-    settings = file.settings_of(requests.checked_request(1, seed, **recorded))
-    unused = {"unused": found.unused} if "featuring" in settings else {}
-    return file.document_of(words.name, found, **settings, **unused)
+    request = requests.checked_request(1, seed, **recorded)._replace(uniform=found._uniform)
+    settings = model.settings_of(request)
+    if request.featuring:
+        settings["unused"] = found.unused
+    if fingerprinted:
+        with words._reading() as index:
+            settings["fingerprint"] = fingerprint(index)
+    return model.document_of(words.name, found, **settings)
+
+
+def requested_worksheet(
+    words: Queries,
+    body: bytes,
+    *,
+    most_puzzles: int,
+    most_words: int,
+    most_title: int,
+    most_clue: int,
+) -> str:
+    """The HTML for the bytes of a file of puzzles that holds its own title and clues.
+
+    The limits are on its puzzles, the words of a ladder, and the characters of a title and a clue.
+    """
+    from ladderdb._games.publishing import sheet_request
+
+    file = sheet_request.read(body, most_puzzles, most_words, most_title, most_clue)
+    return worksheet(words, file)
 
 
 def worksheet(words: Queries, file: PuzzleFile) -> str:
-    """The HTML for a file of puzzles that holds its own title and clues."""
     from ladderdb._games.publishing import export
 
     with words._reading() as index:
-        return "".join(export.own_worksheet(index, file))
+        return "".join(export.requested_worksheet(index, file, words._now()))

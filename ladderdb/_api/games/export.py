@@ -13,7 +13,7 @@ from ladderdb._model.progress import Progress, silent
 
 if TYPE_CHECKING:
     from ladderdb._games.files.clues import Clues
-    from ladderdb._games.files.file import Published
+    from ladderdb._games.files.reading import Published
     from ladderdb._games.publishing.export import FilePath
     from ladderdb._io.writing import Destination
 
@@ -32,6 +32,7 @@ class ExportQueries(PuzzleQueries):
         language: str | None = None,
         wording: FilePath | None = None,
         notice: FilePath | Iterable[FilePath] | None = None,
+        force: bool = False,
         progress: Progress | None = None,
     ) -> int:
         """Check puzzles, write them to a path or an open text file, and count them.
@@ -48,31 +49,37 @@ class ExportQueries(PuzzleQueries):
             language: Of a worksheet's or a site's own text. The default is the dictionary's.
             wording: A TOML file whose entries overrule that text.
             notice: A text file, or several, to add to a site's notices.
+            force: Write even what loses a published day, or what an editor decided.
 
         Raises:
-            InvalidInputError: Naming each puzzle that no longer holds, or each missing clue.
+            InvalidInputError: Naming each puzzle that no longer holds, each missing clue, or
+                what the file or site that is there would lose.
         """
-        from ladderdb._games.publishing import export as exporting
+        from ladderdb._games.publishing.export import Export
+        from ladderdb._io.locking import locked
 
         notices = _paths("notice", notice)
         wordings = _paths("wording", None if wording is None else [wording])
         for path in (file, clues, *wordings, *notices):
             self._refuse_own_file(path)
-        puzzles = self._puzzle_file(published)
-        export = exporting.Export(
-            puzzles,
-            file,
-            format=format,
-            title=title,
-            clues=clues,
-            clued=clued,
-            builtin_clues=builtin_clues,
-            language=language,
-            wording=wording,
-            notices=notices,
-        )
-        with self._reading() as index:
-            export.write(index, puzzles, progress or silent, self._note)
+        with locked(file):
+            puzzles = self._puzzle_file(published)
+            export = Export(
+                puzzles,
+                file,
+                self._now(),
+                format=format,
+                title=title,
+                clues=clues,
+                clued=clued,
+                builtin_clues=builtin_clues,
+                language=language,
+                wording=wording,
+                notices=notices,
+                force=force,
+            )
+            with self._reading() as index:
+                export.write(index, progress or silent, self._note)
         return len(puzzles.puzzles)
 
 

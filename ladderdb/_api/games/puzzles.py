@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ladderdb._api.queries import Queryable
 from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import option
+from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress, log, silent
 from ladderdb._model.rules import Rules, checked_rules
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
     import datetime
+    import os
 
     from ladderdb._games.files.editing import Editor
-    from ladderdb._games.files.file import Published, PuzzleFile
+    from ladderdb._games.files.guard import Guard
+    from ladderdb._games.files.model import PuzzleFile
+    from ladderdb._games.files.reading import Published
     from ladderdb._games.puzzles import Audit, Puzzles, Schedule
     from ladderdb._games.setting.request import Numbers, Pair
     from ladderdb._io.writing import Destination
@@ -32,6 +36,9 @@ class PuzzleQueries(Queryable):
 
     That is a path or an open text file, and may be the file that was read. A method that fails
     leaves it as it was. Warnings go to the database's `notify`, or else to the logger `ladderdb`.
+
+    Without `force`, none changes the pair or the par of a day that has begun anywhere on Earth, or
+    writes over a file whose pins, rejections, exclusions, authored ladders or clues would be lost.
     """
 
     def schedule(
@@ -50,6 +57,7 @@ class PuzzleQueries(Queryable):
         extend: Published | None = None,
         rules: Rules | None = None,
         output: Destination | None = None,
+        force: bool = False,
         progress: Progress | None = None,
     ) -> Schedule:
         """A dated puzzle for each of `days` days from `first`, also written to `output`.
@@ -63,9 +71,9 @@ class PuzzleQueries(Queryable):
                 and `steps` may be left out.
         """
         from ladderdb._games.files import editing
-        from ladderdb._games.files.file import settings_of
+        from ladderdb._games.files.model import settings_of
         from ladderdb._games.setting import request as requests
-        from ladderdb._games.setting import schedule
+        from ladderdb._io.locking import locked
 
         week = None if steps is None else requests.week_of_steps(steps)
         day = None if first is None else requests.calendar_day(option("first"), first)
@@ -84,17 +92,20 @@ class PuzzleQueries(Queryable):
             given = {name: it for name, it in settings_of(request).items() if it}
             if seed is None:
                 del given["seed"]
-            file = editing.with_settings(self._puzzle_file(extend), week, rules, given)
-            return self._edited(file, lambda it: it.extend(days, day, excluded), output, progress)
+            with self._editing(extend, output, force, progress) as editor:
+                return editor.extend(days, day, excluded, week, rules, given)
         if day is None or week is None:
             raise InvalidInputError(
                 f"Give {option('first')}, the first day, and {option('steps')}, the pars; or a "
                 f"schedule to add days to, with {option('extend')}."
             )
-        with self._reading() as index:
-            solver, request = Solver(index, rules), request.without(excluded, index.letters)
-            planned = schedule.planned(solver, request, week, day, days, progress or silent)
-        return self._saved(planned, output)
+        with locked(output):
+            guard = self._guard(output, None, force)
+            with self._reading() as index:
+                solver, report = Solver(index, rules), progress or silent
+                planned = editing.planned(solver, request, week, day, days, excluded, report)
+                guard.save(index, None, planned._document)
+        return planned
 
     def repair(
         self,
@@ -102,18 +113,20 @@ class PuzzleQueries(Queryable):
         *,
         first: datetime.date | str | None = None,
         output: Destination | None = None,
+        force: bool = False,
         progress: Progress | None = None,
     ) -> Schedule:
-        """The same puzzles, with each broken one from the day `first` on mended.
+        """The same puzzles, with each broken one mended, unless its day is published.
 
-        It gets a new solution if its par holds, and else a new pair of that par. The days before
-        `first` are recorded as published. Undated puzzles are always mended, and need no `first`.
+        It gets a new solution if its par holds, and else a new pair of that par. With `first`, the
+        repair starts at that day, and the days before it are recorded as published. A repair that
+        would replace most of the pairs needs `force`, since the dictionary is probably wrong.
         """
         from ladderdb._games.setting import request as requests
 
         day = None if first is None else requests.calendar_day(option("first"), first)
-        file = self._puzzle_file(published)
-        return self._edited(file, lambda it: it.repair(day), output, progress)
+        with self._editing(published, output, force, progress) as editor:
+            return editor.repair(day, self._location())
 
     def reject(
         self,
@@ -121,6 +134,7 @@ class PuzzleQueries(Queryable):
         dates: datetime.date | str | Iterable[datetime.date | str],
         *,
         output: Destination | None = None,
+        force: bool = False,
         progress: Progress | None = None,
     ) -> Schedule:
         """The same schedule, with another pair of the same par on each of `dates`.
@@ -135,8 +149,8 @@ class PuzzleQueries(Queryable):
         days = [requests.calendar_day("A date", it) for it in given]
         if not days:
             raise InvalidInputError("There is no day to reject. Give at least one date.")
-        file = self._puzzle_file(published)
-        return self._edited(file, lambda it: it.reject(days), output, progress)
+        with self._editing(published, output, force, progress) as editor:
+            return editor.reject(days)
 
     def pin(
         self,
@@ -146,6 +160,7 @@ class PuzzleQueries(Queryable):
         end: str,
         *,
         output: Destination | None = None,
+        force: bool = False,
         progress: Progress | None = None,
     ) -> Schedule:
         """The same schedule, with this pair on `date`. No repair gives that day another pair.
@@ -158,8 +173,8 @@ class PuzzleQueries(Queryable):
         from ladderdb._games.setting import request as requests
 
         day = requests.calendar_day("The date", date)
-        file = self._puzzle_file(published)
-        return self._edited(file, lambda it: it.pin(day, start, end), output, progress)
+        with self._editing(published, output, force, progress) as editor:
+            return editor.pin(day, start, end)
 
     def audit(self, published: Published) -> Audit:
         """The puzzles that no longer hold, each judged under the rules that it was set with.
@@ -167,9 +182,10 @@ class PuzzleQueries(Queryable):
         `published` is what `puzzles` or `schedule` returned, or a file of puzzles: its path, the
         open file, or its parsed JSON. The result is a list, with `published` and `notes` beside it.
         """
+        from ladderdb._games.files.guard import as_of
         from ladderdb._games.files.validation import audited
 
-        file = self._puzzle_file(published)
+        file = as_of(self._now(), self._puzzle_file(published))
         with self._reading() as index:
             return audited(index, file)
 
@@ -177,38 +193,45 @@ class PuzzleQueries(Queryable):
         """Tell the user something that is not part of the answer."""
         log(sentence)
 
-    def _edited(
+    def _location(self) -> str:
+        """Where the words are, as a message names it."""
+        return "this snapshot"
+
+    def _now(self) -> float:
+        return clock()
+
+    @contextmanager
+    def _editing(
         self,
-        file: PuzzleFile,
-        edit: Callable[[Editor], Schedule],
+        published: Published,
         output: Destination | None,
+        force: bool,
         progress: Progress | None,
-    ) -> Schedule:
+    ) -> Iterator[Editor]:
+        """An editor that writes to `output`. Its warnings are passed on if it succeeds."""
         from ladderdb._games.files.editing import Editor
+        from ladderdb._io.locking import locked
 
         warnings: list[str] = []
-        with self._reading() as index:
-            edited = edit(Editor(index, file, progress or silent, warnings.append))
-        self._saved(edited, output)
+        with locked(output):
+            file = self._puzzle_file(published)
+            guard = self._guard(output, file, force)
+            with self._reading() as index:
+                yield Editor(index, file, guard, progress or silent, warnings.append)
         for warning in warnings:
             self._note(warning)
-        return edited
 
-    def _saved(self, result: Schedule, output: Destination | None) -> Schedule:
-        """Write a result to `output` as JSON, if there is an `output`."""
-        from ladderdb._games.files.formats import as_json
+    def _guard(self, output: Destination | None, source: PuzzleFile | None, force: bool) -> Guard:
+        """The guard for writing JSON to `output`, whose lock the caller holds."""
+        from ladderdb._games.files.guard import Guard
         from ladderdb._io.endings import chosen_format
-        from ladderdb._io.writing import write_lines
 
-        if output is None:
-            return result
         self._refuse_own_file(output)
         chosen_format(None, output, {"json": ".json"})
-        write_lines(output, as_json(result._document))
-        return result
+        return Guard(output, source, now=self._now(), force=force)
 
     def _puzzle_file(self, published: Published) -> PuzzleFile:
-        from ladderdb._games.files.file import read
+        from ladderdb._games.files.reading import read
 
         self._refuse_own_file(published)
         file = read(published, self.name)
@@ -217,12 +240,12 @@ class PuzzleQueries(Queryable):
         return file
 
     def _pairs_in(self, exclude: object) -> list[Pair]:
-        """The pairs of the files that `exclude` names, and the pairs that those rejected."""
-        from ladderdb._games.files.file import sources
+        """The pairs of the files that `exclude` names, and those that they keep out themselves."""
+        from ladderdb._games.files.reading import sources
 
         pairs = []
         for file in map(self._puzzle_file, sources(exclude)):
-            pairs += [*((it.start, it.end) for it in file.puzzles), *file.rejected]
+            pairs += [*((it.start, it.end) for it in file.puzzles), *file.rejected, *file.excluded]
         return pairs
 
     def puzzles(
@@ -235,6 +258,7 @@ class PuzzleQueries(Queryable):
         start: str | None = None,
         end: str | None = None,
         featuring: str | Iterable[str] | None = None,
+        featuring_file: str | os.PathLike[str] | None = None,
         unique: bool = False,
         date: datetime.date | str | None = None,
         uniform: bool = False,
@@ -254,6 +278,7 @@ class PuzzleQueries(Queryable):
             end: The word to end each puzzle on. With `start` too, `steps` may be left out.
             featuring: Words of which each puzzle has one at an end, and two where it can. The
                 list that is returned names in `unused` those that are unlisted or fit no puzzle.
+            featuring_file: A word list with more of them, which is read as by `load`.
             unique: Only puzzles with a single ladder of par steps.
             date: Give that day's one puzzle. No pair recurs within 1,000 days.
             uniform: For data sets: an equal share for each par, and no pair preferred.
@@ -277,7 +302,7 @@ class PuzzleQueries(Queryable):
             unique=unique,
             start=start,
             end=end,
-            featuring=featuring,
+            featuring=self._featured(featuring, featuring_file),
         )
         count = validation.whole_number("count", count, 1)
         day = None if date is None else requests.calendar_day(option("date"), date)
@@ -300,4 +325,25 @@ class PuzzleQueries(Queryable):
             if request.featuring:
                 return selection.featured_puzzles(solver, request, count, progress or silent)
             choose = selection.uniform_puzzles if uniform else selection.best_puzzles
-            return Puzzles(choose(solver, request, count, progress or silent))
+            found = Puzzles(choose(solver, request, count, progress or silent))
+        found._uniform = bool(uniform)
+        return found
+
+    def _featured(self, typed: object, path: str | os.PathLike[str] | None) -> Sequence[str] | None:
+        """The words to feature: those that were typed, and then those of a word list."""
+        from ladderdb._games.setting.request import words_to_feature
+
+        if path is None:
+            return None if typed is None else words_to_feature(typed)
+        from ladderdb._ingest import wordlists
+
+        self._refuse_own_file(path)
+        with self._reading() as index:
+            letters = index.letters
+        listed = wordlists.read([path], wordlists.ReadOptions(), lambda declared: letters)
+        for sentence in listed.notes:
+            self._note(sentence)
+        for skip in listed.skips:
+            self._note(f"Skipped {skip.count:,} ({skip.reason}), such as {quoted(skip.example)}.")
+        words = [word for length in listed.lengths() for word in listed.take(length)[0]]
+        return [*words_to_feature(typed), *words]

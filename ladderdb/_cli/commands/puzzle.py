@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict
 from typing import Annotated
 
@@ -11,12 +12,15 @@ from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._api.games import answers as game_answers
+from ladderdb._cli import completion
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import Output, command, new_app
 from ladderdb._cli.queries import one_line
 from ladderdb._cli.terminal import interactive, note, progress_bar, styled
-from ladderdb._games.files.file import PuzzleFile, entry_of, read
+from ladderdb._games.files.model import PuzzleFile, entry_of
+from ladderdb._games.files.reading import read
 from ladderdb._games.puzzles import DayChange, Puzzle, PuzzleChange, Schedule
+from ladderdb._io.locking import locked
 from ladderdb._model.messages import counted, printable
 from ladderdb._model.rules import ALL_RULES, Rules, split_at_commas
 
@@ -27,9 +31,15 @@ Seed = Annotated[str | None, Option(metavar="TEXT", help="The same seed gives th
 Start = Annotated[str | None, Option(metavar="W", help="Begin with this word.")]
 End = Annotated[str | None, Option(metavar="W", help="End on this word.")]
 Unique = Annotated[bool, Option("--unique", help="Only puzzles with one solution.")]
-Ends = Annotated[str | None, Option(metavar="TAG", help="Both ends carry this tag.")]
+Ends = Annotated[
+    str | None,
+    Option(metavar="TAG", help="Both ends carry this tag.", autocompletion=completion.tags),
+]
 Exclude = Annotated[
     list[str] | None, Option(metavar="FILE", help="Use no pair of this file. Repeat it for more.")
+]
+Force = Annotated[
+    bool, Option("--force", help="Go ahead even if published days or decisions are lost.")
 ]
 
 
@@ -53,6 +63,9 @@ def new(
         list[str] | None,
         Option(metavar="WORD", help="Put these words at the ends. Repeat it, or use commas."),
     ] = None,
+    featuring_file: Annotated[
+        str | None, Option(metavar="FILE", help="A word list of such words, read as by `load`.")
+    ] = None,
     unique: Unique = False,
     date: Annotated[
         str | None, Option(metavar="YYYY-MM-DD", help="Give that day's one puzzle.")
@@ -70,12 +83,14 @@ def new(
             words,
             rules,
             seed,
+            fingerprinted=context.as_json,
             steps=steps,
             length=length,
             count=count,
             start=start,
             end=end,
             featuring=split_at_commas(featuring) if featuring else None,
+            featuring_file=featuring_file,
             unique=unique,
             date=date,
             uniform=uniform,
@@ -132,16 +147,19 @@ def schedule(
     ends: Ends = None,
     exclude: Exclude = None,
     output: Output = None,
+    force: Force = False,
 ) -> None:
     """Choose a dated puzzle for each day, as JSON.
 
     A new schedule needs --first and --steps. With --extend, -o may name FILE itself.
     """
-    words, file = (
-        (context.dictionary(), None) if extend is None else opened_puzzles(context, extend)
-    )
     path = output_path(output)
-    with progress_bar() as progress:
+    opened: AbstractContextManager[tuple[Dictionary, PuzzleFile | None]] = (
+        nullcontext((context.dictionary(), None))
+        if extend is None
+        else opened_puzzles(context, extend, path)
+    )
+    with opened as (words, file), progress_bar() as progress:
         planned = words.schedule(
             first=first,
             days=days,
@@ -156,6 +174,7 @@ def schedule(
             extend=file,
             rules=rules,
             output=path or sys.stdout,
+            force=force,
             progress=progress,
         )
     _note_relaxed(planned)
@@ -172,8 +191,8 @@ def audit(context: Context, file: File) -> int:
 
     Unless --dict names another, the dictionary is the one that they were set on.
     """
-    words, published = opened_puzzles(context, file)
-    broken = words.audit(published)
+    with opened_puzzles(context, file, None) as (words, published):
+        broken = words.audit(published)
     lines = list(map(_fault_line, broken))
     if broken.published:
         lines.append("These days no longer hold, but have been played and stay as they are:")
@@ -196,17 +215,20 @@ def repair(
     file: File,
     first: Annotated[
         str | None,
-        Option(metavar="YYYY-MM-DD", help="The days before this have been played, and stay."),
+        Option(metavar="YYYY-MM-DD", help="Start here, not at the first day that has not begun."),
     ] = None,
     output: Output = None,
+    force: Force = False,
 ) -> None:
     """Mend the puzzles that edits have broken.
 
     Each gets a new solution if its par holds, and else a new pair. -o may name FILE itself.
     """
-    (words, published), path = opened_puzzles(context, file), output_path(output)
-    with progress_bar() as progress:
-        mended = words.repair(published, first=first, output=path or sys.stdout, progress=progress)
+    path = output_path(output)
+    with opened_puzzles(context, file, path) as (words, published), progress_bar() as progress:
+        mended = words.repair(
+            published, first=first, output=path or sys.stdout, force=force, progress=progress
+        )
     _note_relaxed(mended)
     lines = []
     for fault, change in zip(mended.repaired, mended.changed, strict=True):
@@ -222,15 +244,20 @@ def reject(
     file: File,
     dates: Annotated[list[str], Argument(metavar="DATE...", help="Days, as YYYY-MM-DD.")],
     output: Output = None,
+    force: Force = False,
 ) -> None:
     """Give some days another pair, and never choose their old pairs again.
 
     A day that is missing is filled. -o may name FILE itself.
     """
-    (words, published), path = opened_puzzles(context, file), output_path(output)
-    with progress_bar() as progress:
+    path = output_path(output)
+    with opened_puzzles(context, file, path) as (words, published), progress_bar() as progress:
         edited = words.reject(
-            published, split_at_commas(dates), output=path or sys.stdout, progress=progress
+            published,
+            split_at_commas(dates),
+            output=path or sys.stdout,
+            force=force,
+            progress=progress,
         )
     _note_relaxed(edited)
     _report_changed_days(context, words, edited, path)
@@ -244,25 +271,33 @@ def pin(
     start: Annotated[str, Argument(metavar="START", help="The word to begin with.")],
     end: Annotated[str, Argument(metavar="END", help="The word to end on.")],
     output: Output = None,
+    force: Force = False,
 ) -> None:
     """Give a day a pair of your own choice, which no repair replaces.
 
     -o may name FILE itself.
     """
-    (words, published), path = opened_puzzles(context, file), output_path(output)
-    with progress_bar() as progress:
+    path = output_path(output)
+    with opened_puzzles(context, file, path) as (words, published), progress_bar() as progress:
         edited = words.pin(
-            published, date, start, end, output=path or sys.stdout, progress=progress
+            published, date, start, end, output=path or sys.stdout, force=force, progress=progress
         )
     _report_changed_days(context, words, edited, path)
 
 
-def opened_puzzles(context: Context, file: str) -> tuple[Dictionary, PuzzleFile]:
-    """A file of puzzles, and its dictionary unless the user named another."""
+@contextmanager
+def opened_puzzles(
+    context: Context, file: str, output: str | None
+) -> Iterator[tuple[Dictionary, PuzzleFile]]:
+    """A file of puzzles, and its dictionary unless the user named another.
+
+    The output is locked before the file is read, since the two may be one.
+    """
     database, source = context.database(), sys.stdin.buffer if file == "-" else file
     context.catalog().refuse_own_file(source)
-    published = read(source)
-    return database.dictionary(context.name or published.document.get("dictionary")), published
+    with locked(None if file == "-" else output):
+        published = read(source)
+        yield database.dictionary(context.name or published.dictionary), published
 
 
 def output_path(output: str | None) -> str | None:

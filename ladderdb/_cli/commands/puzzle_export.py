@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ladderdb._cli.commands.puzzle import File, opened_puzzles, output_path, report_written
+from ladderdb._cli.commands.puzzle import File, Force, opened_puzzles, output_path, report_written
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import command, new_app
 from ladderdb._cli.terminal import progress_bar
@@ -49,6 +49,7 @@ def export(
         list[str] | None,
         Option(metavar="FILE", help="A text to add to a site's notices. Repeat it for more."),
     ] = None,
+    force: Force = False,
 ) -> None:
     """Check puzzles, and write them as data, a worksheet or a site."""
     path = output_path(output)
@@ -56,8 +57,7 @@ def export(
         raise InvalidInputError("A site is a folder. Name it with -o.")
     if path is None and context.as_json and format not in (None, "json"):
         raise InvalidInputError("That format is not JSON. Add -o FILE, or leave out --json.")
-    words, published = opened_puzzles(context, file)
-    with progress_bar() as progress:
+    with opened_puzzles(context, file, path) as (words, published), progress_bar() as progress:
         count = words.export_puzzles(
             published,
             path or sys.stdout,
@@ -69,6 +69,7 @@ def export(
             language=language,
             wording=wording,
             notice=notice,
+            force=force,
             progress=progress,
         )
     if path:

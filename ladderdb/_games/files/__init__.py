@@ -1,5 +1,6 @@
-"""Files of puzzles.
+"""Files of puzzles. Start with `model.py`, which says what one holds.
 
-`file.py` reads one, `validation.py` checks it against the dictionary, `editing.py` changes it, and
-`formats.py` writes it.
+`reading.py` makes that model of each form that a file can have, with `tables.py` for the cells of a
+table. `validation.py` checks it against the dictionary. `editing.py` changes it by command, and
+`merging.py` by the rows of a table. `formats.py` gives its text, and `guard.py` alone writes it.
 """

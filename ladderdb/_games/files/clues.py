@@ -1,15 +1,25 @@
 """Clues: reading them from a table or a file of puzzles, and matching them to a puzzle's words.
 
-A clue belongs to a word, not to a place in a ladder. Start reading at `for_puzzles`.
+A clue belongs to a word, not to a place in a ladder. Start reading at `Chosen`.
 """
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from ladderdb._games.files.model import (
+    Clue,
+    Document,
+    Entry,
+    PuzzleFile,
+    clues_in,
+    parsed,
+    with_keys,
+)
+from ladderdb._games.files.model import is_text as is_text
 from ladderdb._games.puzzles import Puzzle
 from ladderdb._ingest.wordlists import builtin
 from ladderdb._io.source import open_text
@@ -21,8 +31,6 @@ from ladderdb._model.progress import Notify
 from ladderdb._search.index import Index, frequencies
 
 Clues = str | os.PathLike[str] | Mapping[str, str]
-# A word as it was typed, and its clue.
-Row = tuple[str, str]
 
 _WORD_HEADINGS = ("word", "words", "answer", "answers")
 _CLUE_HEADINGS = ("clue", "clues", "hint", "hints", "definition", "meaning")
@@ -32,7 +40,7 @@ _MOST_NAMED = 60
 class GivenClues(NamedTuple):
     """What the option `clues` holds. A table that `lacks_header` may have its columns swapped."""
 
-    rows: Sequence[Row] = ()
+    rows: Sequence[Clue] = ()
     lacks_header: bool = False
     notes: Sequence[str] = ()
 
@@ -46,11 +54,6 @@ def read(source: Clues | None) -> GivenClues:
     if isinstance(source, Mapping) and all(map(is_text, (*source, *source.values()))):
         return GivenClues(list(source.items()))
     raise InvalidInputError(f"{option('clues')} takes a CSV file, or a mapping of word to clue.")
-
-
-def is_text(value: object) -> bool:
-    """Whether this is a string that a file can hold: one without lone surrogates."""
-    return isinstance(value, str) and value.encode(errors="replace").decode() == value
 
 
 def _read_table(path: str | os.PathLike[str]) -> GivenClues:
@@ -74,77 +77,72 @@ def _read_table(path: str | os.PathLike[str]) -> GivenClues:
     return GivenClues(rows, lacks_header=header is None, notes=text.notes)
 
 
-def in_document(document: Mapping[str, Any]) -> list[Row]:
-    """The clues in a file of puzzles: its own mapping `clues`, then each puzzle's list.
+class Chosen:
+    """The clues of an export. The given ones overrule the file's, and those the built-in ones.
 
-    Anything else under those keys is the owner's, and is passed over.
+    Attributes:
+        by_word: The clue of each word that has one, spelled as it is in the puzzles' solutions.
+        adds_any: Some are not the file's own.
     """
-    shared = document.get("clues")
-    rows = list(shared.items()) if isinstance(shared, Mapping) else []
-    rows += (row for entry in document["puzzles"] for row in _in_entry(entry))
-    return [(word, clue) for word, clue in rows if is_text(word) and is_text(clue)]
+
+    def __init__(
+        self,
+        index: Index,
+        file: PuzzleFile,
+        puzzles: Sequence[Puzzle],
+        given: Sequence[Clue] = (),
+        use_builtin: bool = False,
+    ) -> None:
+        self._letters, self._file = index.letters, file
+        sources = (_builtin(index) if use_builtin else (), file.clues, file.shared_clues, given)
+        ours, own, shared, self._given = (
+            _matched(index.letters, puzzles, rows) if rows else {} for rows in sources
+        )
+        self.by_word = ours | own | self._given
+        self.adds_any = bool(use_builtin or given)
+        self._for_every_puzzle = {word: self.by_word[word] for word in (*shared, *self._given)}
+
+    def for_rungs(self, puzzle: Puzzle, entry: Entry) -> list[str | None]:
+        """A clue or None for each word of a solution, as the data formats hold them.
+
+        Its `entry` may have another clue for a word than other puzzles do, and keeps it.
+        """
+        own = _matched(self._letters, [puzzle], clues_in(entry)) if "clues" in entry else {}
+        others = self.by_word if self.adds_any else {}
+        return [
+            self._for_every_puzzle.get(word) or own.get(word) or others.get(word)
+            for word in puzzle.solution
+        ]
+
+    def shared(self) -> dict[str, object]:
+        """The file's key `clues`, if it must change so as not to overrule a given clue later."""
+        spelled = {
+            typed: self._letters.spell(typed.strip()) for typed, _ in self._file.shared_clues
+        }
+        new = {typed: self._given[word] for typed, word in spelled.items() if word in self._given}
+        return {"clues": {**self._file.document["clues"], **new}} if new else {}
 
 
-def _in_entry(entry: Mapping[str, Any]) -> Iterable[tuple[Any, Any]]:
-    words, clues = entry.get("solution"), entry.get("clues")
-    if isinstance(words, list | tuple) and isinstance(clues, list) and len(words) == len(clues):
-        return zip(words, clues, strict=True)
-    return ()
+def _matched(letters: Letters, puzzles: Iterable[Puzzle], clues: Iterable[Clue]) -> dict[str, str]:
+    """The first clue for each word of the solutions, so that côte and côté each have their own.
 
-
-def following_words(
-    old_entries: Iterable[Mapping[str, Any]], new_entries: Iterable[Mapping[str, Any]]
-) -> list[Mapping[str, Any]]:
-    """The entries of an edited file, with the clues of each new solution matched to its words.
-
-    A word takes the clue that it had anywhere in the old file, and a word that had none gets None.
+    A word that has none takes that of another of its spellings, if the puzzles lack that one.
     """
-    old_entries = [entry for entry in old_entries if isinstance(entry.get("clues"), list)]
-    if not old_entries:
-        return list(new_entries)
-    known = dict(reversed(in_document({"puzzles": old_entries})))
-    unchanged = {repr(list(_in_entry(entry))) for entry in old_entries} - {"[]"}
-    return [
-        {**entry, "clues": [known.get(word) for word in entry["solution"]]}
-        if entry.get("solution") and repr(list(_in_entry(entry))) not in unchanged
-        else entry
-        for entry in new_entries
-    ]
+    words = {word: letters.spell(word) for word in {w for it in puzzles for w in it.solution}}
+    spellings = set(words.values())
+    exact: dict[str, str] = {}
+    spare: dict[str, str] = {}
+    for typed, clue in clues:
+        spelling = letters.spell(typed.strip())
+        if clue.strip() and spelling in spellings:
+            exact.setdefault(spelling, clue)
+        elif clue.strip():
+            spare.setdefault(letters.folded(spelling), clue)
+    found = ((word, exact.get(it) or spare.get(letters.folded(it))) for word, it in words.items())
+    return {word: clue for word, clue in found if clue}
 
 
-def for_puzzles(
-    index: Index,
-    puzzles: Sequence[Puzzle],
-    given: GivenClues,
-    in_file: Sequence[Row],
-    use_builtin: bool,
-    note: Notify,
-) -> dict[str, str]:
-    """Clues by normalized word. The given ones overrule the file's, and those the built-in ones."""
-    if given.rows:
-        _check_columns(index, given, puzzles, note)
-    clues: dict[str, str] = {}
-    for rows in (_builtin(index) if use_builtin else (), in_file, given.rows):
-        if rows:
-            clues |= by_word(index.letters, puzzles, rows)
-    return clues
-
-
-def by_word(letters: Letters, puzzles: Iterable[Puzzle], rows: Iterable[Row]) -> dict[str, str]:
-    """Clues by normalized word.
-
-    Where a word has several, the first wins, except that one for the spelling that the puzzles use
-    comes before the rest. So a puzzle with côte does not get the clue for côté.
-    """
-    spellings = {word for puzzle in puzzles for word in puzzle.solution}
-    spelled = [(letters.spell(word.strip()), clue) for word, clue in rows if clue.strip()]
-    clues: dict[str, str] = {}
-    for word, clue in sorted(spelled, key=lambda row: row[0] not in spellings):
-        clues.setdefault(letters.folded(word), clue)
-    return clues
-
-
-def _builtin(index: Index) -> Iterable[Row]:
+def _builtin(index: Index) -> Iterable[Clue]:
     if (index.language or "en").partition("_")[0] != "en":
         raise InvalidInputError(
             f"The built-in clues are for English words, and the language of {quoted(index.name)} "
@@ -154,9 +152,7 @@ def _builtin(index: Index) -> Iterable[Row]:
     return builtin.clues().items()
 
 
-def _check_columns(
-    index: Index, given: GivenClues, puzzles: Sequence[Puzzle], note: Notify
-) -> None:
+def check_columns(index: Index, given: GivenClues, puzzles: Sequence[Puzzle], note: Notify) -> None:
     """Refuse a table whose words are not where they were looked for."""
     words, clues = (
         {index.letters.normalize(row[at].strip()) for row in given.rows} for at in (0, 1)
@@ -182,21 +178,54 @@ def _check_columns(
         note(f"No word of {option('clues')} is in these puzzles.")
 
 
-def needed(letters: Letters, puzzles: Iterable[Puzzle], clues: Mapping[str, str]) -> Iterator[Row]:
-    """Each word that clued ladders need a clue for, once, with its clue or else ""."""
-    seen = set()
-    for puzzle in puzzles:
-        for spelling in puzzle.solution[1:]:
-            if (word := letters.normalize(spelling)) not in seen:
-                seen.add(word)
-                yield spelling, clues.get(word, "")
+def in_document(document: Document) -> list[Clue]:
+    return parsed(document).clues
+
+
+def has_clue_list(entry: Entry) -> bool:
+    """Anything else under the key `clues` is the owner's."""
+    return isinstance(entry.get("clues"), list)
+
+
+def following_words(old: PuzzleFile, edited: Document) -> Document:
+    """An edit of a file, in which the clues of its puzzles have stayed with their words.
+
+    A new solution gets the clue that each of its words had anywhere, or None. A clue whose word has
+    left the puzzles joins the file's shared clues, and so is there if the word comes back.
+    """
+    if not any(map(has_clue_list, old.entries)):
+        return edited
+    known = dict(reversed(old.clues))
+    had = {tuple(it.get("solution") or ()): it for it in reversed(old.entries)}
+    entries = []
+    for entry in edited["puzzles"]:
+        words = tuple(entry.get("solution") or ())
+        if "clues" not in entry and words and (words not in had or has_clue_list(had[words])):
+            clues = had[words]["clues"] if words in had else list(map(known.get, words))
+            entry = {**entry, "clues": clues}
+        entries.append(entry)
+    shared = edited.get("clues", {})
+    if not isinstance(shared, Mapping):
+        return with_keys(edited, puzzles=entries)
+    solutions = {tuple(it.get("solution") or ()) for it in entries}
+    clued = {*shared, *(word for entry in entries for word, _ in clues_in(entry))}
+    gone = (clue for words, it in had.items() if words not in solutions for clue in clues_in(it))
+    if left := {word: clue for word, clue in gone if word not in clued}:
+        edited = with_keys(edited, clues={**shared, **left})
+    return with_keys(edited, puzzles=entries)
+
+
+def needed(puzzles: Iterable[Puzzle], clues: Mapping[str, str]) -> dict[str, str]:
+    """Each word that clued ladders need a clue for, with its clue or else ""."""
+    return {word: clues.get(word, "") for puzzle in puzzles for word in puzzle.solution[1:]}
 
 
 def refuse_missing(
-    letters: Letters, puzzles: Iterable[Puzzle], clues: Mapping[str, str], cure: str
+    file: PuzzleFile, puzzles: Iterable[Puzzle], clues: Mapping[str, str], cure: str
 ) -> None:
-    """Raise an error that names the words for which clued ladders would lack a clue."""
-    if missing := [word for word, clue in needed(letters, puzzles, clues) if not clue]:
+    """Refuse clued ladders that lack a clue, other than days that have been published."""
+    coming = (it for it in puzzles if not file.is_published(it))
+    if missing := [word for word, clue in needed(coming, clues).items() if not clue]:
         named = printable(first_few(missing, _MOST_NAMED))
         raise InvalidInputError(
             f"There is no clue for {counted(len(missing), 'word')}: {named}. {cure}"

@@ -1,7 +1,8 @@
-"""Editing a file of puzzles: repairing it, rejecting or pinning days, and adding more.
+"""Planning a schedule, and editing it: repairing it, rejecting or pinning days, and adding more.
 
-Each of the four is a method of `Editor`, and changes no day but those that it reports. What is new
-keeps to the file's settings, to its rejections, and to the spacing of `schedule.py`.
+Each of the four edits is a method of `Editor`, and changes no day but those that it reports. What
+is new keeps to the file's settings, to its rejections, and to the spacing of `setting/schedule.py`.
+Whether a day may change at all is for `guard.py` to say.
 """
 
 from __future__ import annotations
@@ -13,15 +14,20 @@ from functools import cached_property
 from itertools import count
 from typing import Any
 
-from ladderdb._games.files.clues import following_words
-from ladderdb._games.files.file import (
+from ladderdb._games.files.clues import following_words, has_clue_list
+from ladderdb._games.files.guard import Guard
+from ladderdb._games.files.model import (
     MARKS,
     Entry,
     PuzzleFile,
     about_puzzle,
+    document_of,
     entry_of,
     one_set_of_rules,
+    settings_of,
+    undirected,
     with_keys,
+    without,
 )
 from ladderdb._games.files.validation import (
     Finding,
@@ -30,16 +36,19 @@ from ladderdb._games.files.validation import (
     for_own_choices,
     listing,
     missing_days,
+    solver_of,
 )
 from ladderdb._games.puzzles import DayChange, Puzzle, PuzzleChange, Schedule
-from ladderdb._games.setting.candidates import poor_words
-from ladderdb._games.setting.request import Pair, Request, Span, either_way, week_text
+from ladderdb._games.setting.request import Pair, Request, Span, week_text
 from ladderdb._games.setting.schedule import SPACING, Calendar, Supplies, ordinal
 from ladderdb._games.setting.solutions import PuzzleMaker, Words, solutions_of
+from ladderdb._games.shown_words import unfit
 from ladderdb._model.errors import InvalidInputError, NoLadderError
-from ladderdb._model.messages import counted, option, quoted
+from ladderdb._model.letters import Letters
+from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Notify, Progress
 from ladderdb._model.rules import Rules, changed
+from ladderdb._search import question
 from ladderdb._search.index import Index
 from ladderdb._search.solver import Solver
 
@@ -48,18 +57,52 @@ _BROKEN_RULE = {
     "end_words": "shares an end word with {}, within 30 days",
     "shared_steps": "shares three steps in a row with {}, within 90 days",
 }
+# A repair that gives more puzzles than this a new pair, and most of those that it may change, has
+# probably been given the wrong dictionary.
+_MOST_NEW_PAIRS = 10
+
+
+def planned(
+    solver: Solver,
+    request: Request,
+    week: Sequence[Span],
+    first: datetime.date,
+    days: int,
+    excluded: Sequence[Pair],
+    progress: Progress,
+) -> Schedule:
+    """A new schedule of `days` days. `week` holds the pars, Monday first."""
+    letters = solver.index.letters
+    calendar = Calendar(letters, request)
+    supplies = Supplies(solver, request.without(excluded, letters), calendar)
+    puzzles = tuple(supplies.for_days(week, count(first.toordinal()), days, progress))
+    settings = {**settings_of(request), "steps": week_text(week), "relaxed": list(calendar.relaxed)}
+    if excluded:
+        settings["excluded"] = _distinct(excluded, letters)
+    document = document_of(solver.index.name, puzzles, **settings)
+    return Schedule(puzzles=puzzles, relaxed=calendar.relaxed, _document=document)
+
+
+def _distinct(pairs: Iterable[Pair], letters: Letters) -> list[list[str]]:
+    """Pairs as a file records them: each once, in the direction in which it first came."""
+    first: dict[Pair, list[str]] = {}
+    for pair in pairs:
+        first.setdefault(undirected(pair, letters), list(pair))
+    return list(first.values())
 
 
 class Editor:
-    """One edit of one file. `note` is given the warnings.
+    """One edit of one file, which `guard` checks and writes. `note` is given the warnings.
 
     A puzzle goes by its place in the file. A day that the file lacked gets a place after the last.
     """
 
-    def __init__(self, index: Index, file: PuzzleFile, progress: Progress, note: Notify) -> None:
-        self._index, self._file, self._progress, self._note = index, file, progress, note
-        self._solver = Solver(index, one_set_of_rules(file))
-        self._request = file.request.without(file.rejected, index.letters)
+    def __init__(
+        self, index: Index, file: PuzzleFile, guard: Guard, progress: Progress, note: Notify
+    ) -> None:
+        self._index, self._guard, self._progress, self._note = index, guard, progress, note
+        self._file = file = guard.as_published(index.letters, file)
+        self._solver = solver_of(index, file, one_set_of_rules(file))
         self._findings = list(findings(index, file, progress))
         # A puzzle that was written as its ends alone gets its par and solution from the finding.
         self._before = [
@@ -68,23 +111,29 @@ class Editor:
         ]
         self._places = {it.date: at for at, it in enumerate(self._before) if it.date}
         self._new: dict[int, Puzzle] = {}
-        self._calendar = Calendar(index.letters, self._request)
 
-    def repair(self, first: datetime.date | None) -> Schedule:
-        """Mend each broken puzzle, except those of the days before `first`."""
-        if first is None and self._places:
-            raise InvalidInputError(
-                f"These puzzles have dates. Give {option('first')}, the first day that players "
-                "have not seen yet."
-            )
-        faults = {
-            at: it.change
-            for at, it in enumerate(self._findings)
-            if it.change and not (it.puzzle.date and it.puzzle.date < str(first))
-        }
+    def repair(self, first: datetime.date | None, database: str) -> Schedule:
+        """Mend each broken puzzle, except the published ones and others before `first`."""
+        file = self._file if first is None else replace(self._file, published_before=str(first))
+        open_places = [at for at, it in enumerate(file.puzzles) if not file.is_published(it)]
+        faults = {at: change for at in open_places if (change := self._findings[at].change)}
         self._new = {at: it.puzzle for at in faults if (it := self._findings[at]).holds}
         broken = [at for at in faults if at not in self._new]
-        same_pair = self._pairs_that_can_stay(broken)
+        same_pair, stuck = self._pairs_that_can_stay(broken)
+        new_pairs = len(broken) - len(same_pair) - len(stuck)
+        if new_pairs > max(_MOST_NEW_PAIRS, len(open_places) / 2) and not self._guard.force:
+            raise InvalidInputError(
+                f"This repair would give new pairs to {new_pairs:,} of the {len(open_places):,} "
+                f"puzzles that it may change, so {quoted(self._index.name)} in {database} is "
+                "probably not the dictionary that they were set on. Nothing was written. Name "
+                f"the right database and dictionary, or give {option('force')}."
+            )
+        if stuck:
+            raise NoLadderError(
+                f"{listing(stuck)} Nothing was written, since a repair never replaces a pinned "
+                "pair or an authored ladder. Edit the file, or pin or reject a pinned day.",
+                code="no_puzzle",
+            )
         # All that stays is entered first, so that what is new keeps clear of later days too.
         self._enter_all_but(broken)
         for puzzle in same_pair.values():
@@ -98,16 +147,17 @@ class Editor:
         self._replace([at for at in broken if at not in same_pair])
         if first is None:
             return self._result(faults.values())
-        if str(first) < (recorded := self._file.published_before):
-            lost = sum("" < (it.date or "") < recorded for it in self._new.values())
-            self._note(
-                f"The days before {recorded} were published. Players lose their games of those "
-                f"that change, and this repair changes {counted(lost, 'such day')}."
-            )
-        return self._result(faults.values(), published_before=str(first))
+        # Only by force is a day that was recorded as published opened again.
+        recorded = "" if self._guard.force else str(file.document.get("published_before") or "")
+        return self._result(faults.values(), published_before=max(str(first), recorded))
 
-    def _pairs_that_can_stay(self, broken: Sequence[int]) -> dict[int, Puzzle]:
-        """Those of the broken puzzles that hold with a new solution or, if pinned, a new par."""
+    def _pairs_that_can_stay(
+        self, broken: Sequence[int]
+    ) -> tuple[dict[int, Puzzle], list[tuple[int, Finding]]]:
+        """Those of the broken puzzles that hold with a new solution or, if pinned, a new par.
+
+        Beside them come those that do not, and may not be replaced either.
+        """
         bare = [
             replace(it, solution=(), steps=0 if it.pinned else it.steps, count=0, authored=False)
             for it in (self._findings[at].puzzle for at in broken)
@@ -119,32 +169,22 @@ class Editor:
                 stuck.append((at, found if found.puzzle.authored else anew))
             elif anew.holds and found.change and found.change.reason != "end_untagged":
                 kept[at] = anew.puzzle
-        if stuck:
-            raise NoLadderError(
-                f"{listing(stuck)} Nothing was written, since a repair never replaces a pinned "
-                "pair or an authored ladder. Edit the file, or pin or reject a pinned day.",
-                code="no_puzzle",
-            )
-        return {at: it for at, it in kept.items() if self._solutions(it)}
+        return {at: it for at, it in kept.items() if self._solutions(it)}, stuck
 
     def reject(self, days: Iterable[datetime.date]) -> Schedule:
         """Give each day another pair, and record the old one so that it never comes back."""
         places = [self._place_to_change(day) for day in sorted(set(days))]
-        rejected = self._file.rejected
-        known = set(map(self._pair, rejected))
-        for old in (self._before[at] for at in places if at < len(self._before)):
-            if (pair := self._pair((old.start, old.end))) not in known:
-                known.add(pair)
-                rejected.append((old.start, old.end))
+        old = (self._before[at] for at in places if at < len(self._before))
+        rejected = [*self._file.rejected, *((it.start, it.end) for it in old)]
         self._enter_all_but(places)
         self._replace(places)
-        return self._result(rejected=list(map(list, rejected)))
+        return self._result(rejected=_distinct(rejected, self._index.letters))
 
     def pin(self, day: datetime.date, start: str, end: str) -> Schedule:
         """Give a day this pair, whatever rule of the schedule that breaks."""
         at = self._place_to_change(day)
         for word in (start, end):
-            self._solver.place(word, "listed")
+            question.place(self._solver, word, "listed")
         wanted = Puzzle(
             start=start,
             end=end,
@@ -180,8 +220,8 @@ class Editor:
                 datetime.date.fromordinal(other) if other else "another"
             )
         words = list(map(letters.normalize, puzzle.solution))
-        if self._pair((puzzle.start, puzzle.end)) in request.excluded:
-            yield "was rejected before"
+        if undirected((puzzle.start, puzzle.end), letters) in request.excluded:
+            yield "was rejected before, or excluded"
         if week and not week[day.weekday()].holds(puzzle.steps):
             yield f"has par {puzzle.steps}, and that day was planned with {week[day.weekday()]}"
         if request.unique and puzzle.count > 1:
@@ -203,9 +243,13 @@ class Editor:
         self,
         days: int,
         first: datetime.date | None,
-        excluded: Iterable[Pair],
+        excluded: Sequence[Pair],
+        week: Sequence[Span] | None,
+        rules: Rules,
+        settings: Mapping[str, object],
     ) -> Schedule:
         """Add `days` days that the file lacks, from `first` or else from where the file ends."""
+        self._file = _with_settings(self._file, week, rules, settings)
         self._require_dates()
         if (week := self._file.week) is None:
             raise InvalidInputError(
@@ -215,8 +259,8 @@ class Editor:
             begin = first.toordinal()
         elif self._places:
             # A day that was pinned far ahead is not where the schedule ends.
-            planned = [ordinal(it) for it in self._before if it.date and not it.pinned]
-            begin = max(planned, default=ordinal(self._before[self._places[min(self._places)]]))
+            chosen = [ordinal(it) for it in self._before if it.date and not it.pinned]
+            begin = max(chosen, default=ordinal(self._before[self._places[min(self._places)]]))
         else:
             raise InvalidInputError(f"The file has no day to go on from. Give {option('first')}.")
         taken = set(map(ordinal, self._before))
@@ -225,17 +269,25 @@ class Editor:
         new_days = (day for day in count(begin) if day not in taken)
         for puzzle in supplies.for_days(week, new_days, days, self._progress):
             self._new[len(self._before) + len(self._new)] = puzzle
-        return self._result()
+        if not excluded:
+            return self._result()
+        return self._result(
+            excluded=_distinct([*self._file.excluded, *excluded], self._index.letters)
+        )
 
     # What the four share.
 
+    @cached_property
+    def _request(self) -> Request:
+        file = self._file
+        return file.request.without([*file.rejected, *file.excluded], self._index.letters)
+
+    @cached_property
+    def _calendar(self) -> Calendar:
+        return Calendar(self._index.letters, self._request)
+
     def _judged(self, puzzles: Sequence[Puzzle]) -> Iterator[Finding]:
         return findings(self._index, replace(self._file, puzzles=puzzles))
-
-    def _pair(self, pair: Pair) -> Pair:
-        """A pair as it is compared: normalized, and in no direction."""
-        start, end = map(self._index.letters.normalize, pair)
-        return either_way((start, end))
 
     def _supplies(self, request: Request) -> Supplies:
         return Supplies(self._solver, request, self._calendar)
@@ -250,11 +302,7 @@ class Editor:
     def _place_to_change(self, day: datetime.date) -> int:
         """The place of a day, which may be missing. It is refused if it must stay as it is."""
         self._require_dates()
-        if str(day) < (published_before := self._file.published_before):
-            raise InvalidInputError(
-                f"{day} has been played, as have all days before {published_before}. Choose a "
-                "later one. To change it all the same, lower the file's 'published_before'."
-            )
+        self._guard.check_day(self._index, self._file, str(day))
         at = self._places.setdefault(
             str(day), max([len(self._before) - 1, *self._places.values()]) + 1
         )
@@ -312,7 +360,7 @@ class Editor:
 
     @cached_property
     def _unfit(self) -> frozenset[str]:
-        return poor_words(self._solver).unfit
+        return unfit(self._solver)
 
     def _solutions(self, puzzle: Puzzle) -> list[Words]:
         """The solutions that may be shown, best first.
@@ -344,13 +392,11 @@ class Editor:
         """The edited file. `keys` are the top-level keys of its JSON that the edit sets."""
         document, size = self._file.document, len(self._before)
         puzzles = dict(enumerate(self._before)) | self._new
-        old: dict[int, Entry] = dict(enumerate(document["puzzles"]))
-        entries = [
-            {key: value for key, value in old.get(at, {}).items() if key not in MARKS}
-            | entry_of(it)
-            for at, it in self._new.items()
-        ]
-        edited = old | dict(zip(self._new, following_words(old.values(), entries), strict=True))
+        entries: dict[int, Entry] = dict(enumerate(self._file.entries))
+        for at, puzzle in self._new.items():
+            old = entries.get(at, {})
+            stale = (*MARKS, "clues") if has_clue_list(old) else MARKS
+            entries[at] = without(old, *stale) | entry_of(puzzle)
         order = list(_in_order(puzzles, size))
         if relaxed := self._calendar.relaxed:
             earlier = str(document.get("relaxed"))
@@ -363,16 +409,16 @@ class Editor:
             DayChange(date=now.date, was=self._before[at] if at < size else None, now=now)
             for at, now in sorted(self._new.items())
         )
+        in_order = [entries[at] for at in order]
+        edited = with_keys(self._file.as_json(self._index.name), **keys, puzzles=in_order)
+        document = following_words(self._file, edited)
+        self._guard.save(self._index, self._file, document)
         return Schedule(
             puzzles=result,
             relaxed=relaxed,
             repaired=tuple(repaired),
             changed=tuple(changes),
-            _document=with_keys(
-                self._file.as_json(self._index.name),
-                **keys,
-                puzzles=[edited[at] for at in order],
-            ),
+            _document=document,
         )
 
 
@@ -386,7 +432,7 @@ def _in_order(puzzles: dict[int, Puzzle], size: int) -> Iterator[int]:
     yield from reversed(added)
 
 
-def with_settings(
+def _with_settings(
     file: PuzzleFile, week: Sequence[Span] | None, rules: Rules, given: Mapping[str, object]
 ) -> PuzzleFile:
     """The file with the options that were given to extend it.

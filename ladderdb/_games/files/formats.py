@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator
 
+from ladderdb._games.files.model import Document, Entry
+from ladderdb._games.files.tables import cell_of
 from ladderdb._io.spreadsheet import csv_line
-
-Entry = Mapping[str, Any]
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
@@ -18,7 +17,7 @@ def _json(value: object) -> str:
     return _encode(value).encode(errors="backslashreplace").decode()
 
 
-def as_json(document: Mapping[str, Any]) -> Iterator[str]:
+def as_json(document: Document) -> Iterator[str]:
     """A puzzle a line, so that the file is easy to edit and a repair is a small diff.
 
     Its `puzzles` may be an iterator.
@@ -39,16 +38,8 @@ def as_json_lines(entries: Iterable[Entry]) -> Iterator[str]:
 
 
 def as_csv(entries: Iterable[Entry]) -> Iterator[str]:
-    """Every entry must have the same keys. A solution is one cell, which `verify` can read."""
+    """Every entry must have the same keys."""
     for at, entry in enumerate(entries):
         if at == 0:
             yield csv_line(entry)
-        yield csv_line(_cell(key, value) for key, value in entry.items())
-
-
-def _cell(key: str, value: Any) -> object:
-    if key == "clues":
-        return " | ".join(clue or "" for clue in value)
-    if isinstance(value, tuple):
-        return (" -> " if " " in "".join(value) else " ").join(value)
-    return str(value).lower() if isinstance(value, bool) else value
+        yield csv_line(cell_of(key, value) for key, value in entry.items())

@@ -8,20 +8,27 @@ findings, `checked` refuses to export a broken puzzle, and `editing.py` mends on
 from __future__ import annotations
 
 import datetime
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
-from ladderdb._games.files.file import PuzzleFile, about_puzzle, entry_of, named, one_set_of_rules
+from ladderdb._games.files.model import (
+    PuzzleFile,
+    about_puzzle,
+    entry_of,
+    named,
+    one_set_of_rules,
+    undirected,
+)
 from ladderdb._games.judging.verdicts import first_fault
 from ladderdb._games.puzzles import Audit, Puzzle, PuzzleChange
-from ladderdb._games.setting.request import Pair, calendar_day, either_way
+from ladderdb._games.setting.request import Pair
 from ladderdb._games.setting.solutions import PuzzleMaker, Shortest, Words, shortest_of_each
+from ladderdb._games.shown_words import for_players, withheld
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import counted, first_few, option, printable, quoted
+from ladderdb._model.messages import counted, first_few, printable, quoted
 from ladderdb._model.progress import Notify, Progress, silent
 from ladderdb._model.rules import Rules
 from ladderdb._search.index import Index, frequencies
@@ -40,7 +47,7 @@ class Finding(NamedTuple):
             counted afresh, and with a par and a solution. If not, the puzzle as it stands.
         change: What is wrong with it, or what has changed.
         holds: It can be published. Its `change` is then none, or only a new second solution.
-        is_published: Its day has been played.
+        is_published: Its day is published.
     """
 
     puzzle: Puzzle
@@ -53,29 +60,26 @@ def findings(index: Index, file: PuzzleFile, progress: Progress = silent) -> Ite
     """Judge each puzzle of a file, in order, under its own rules.
 
     Raises:
-        InvalidInputError: If a date is not a day or comes twice, or a word could never be one.
+        InvalidInputError: If a date comes twice, or a word could never be one.
     """
     _check_dates(file)
     words = _normalized(index, file)
     done = 0
     for rules, group in groupby(file.puzzles, lambda puzzle: puzzle.rules):
         puzzles = list(group)
-        judge = _Judge(Solver(index, replace(rules, timeout=None)), file, words, puzzles, progress)
+        solver = solver_of(index, file, replace(rules, timeout=None))
+        judge = _Judge(solver, file, words, puzzles, progress)
         for puzzle in puzzles:
             progress("Checking puzzles", done := done + 1, len(file.puzzles))
             yield Finding(*judge.judged(puzzle), file.is_published(puzzle))
 
 
 def _check_dates(file: PuzzleFile) -> None:
-    first_of_day: dict[datetime.date, int] = {}
+    first_of_day: dict[str, int] = {}
     for at, puzzle in enumerate(file.puzzles):
-        if puzzle.date is not None:
-            try:
-                other = first_of_day.setdefault(calendar_day("its date", puzzle.date), at)
-                if other != at:
-                    raise InvalidInputError(f"puzzle {other + 1} has the same date. Change one.")
-            except InvalidInputError as error:
-                raise about_puzzle(at, entry_of(puzzle), error) from None
+        if puzzle.date and (other := first_of_day.setdefault(puzzle.date, at)) != at:
+            error = InvalidInputError(f"puzzle {other + 1} has the same date. Change one.")
+            raise about_puzzle(at, entry_of(puzzle), error)
 
 
 def _normalized(index: Index, file: PuzzleFile) -> dict[str, str]:
@@ -89,6 +93,11 @@ def _normalized(index: Index, file: PuzzleFile) -> dict[str, str]:
                 except InvalidInputError as error:
                     raise about_puzzle(at, entry_of(puzzle), error) from None
     return words
+
+
+def solver_of(index: Index, file: PuzzleFile, rules: Rules) -> Solver:
+    """The solver for a file's solutions. Only a uniform sample may show offensive words."""
+    return Solver(index, rules) if file.uniform else for_players(Solver(index, rules))
 
 
 def for_own_choices(solver: Solver) -> Solver:
@@ -119,11 +128,13 @@ class _Judge:
         for length in index.by_length(words.values()):
             index.require(length)
         self._listed = frequencies(index, words.values()).keys()
-        self._unhidden = set(for_own_choices(solver).word_filter.allowed(index, self._listed))
-        self._allowed = set(word_filter.allowed(index, self._unhidden))
+        # An end or an authored ladder was someone's choice, so only a hidden mark bars it.
+        self._hidden = withheld(Solver(index, solver.rules), self._listed)
+        self._withheld = withheld(solver, self._listed)
+        self._allowed = set(word_filter.allowed(index, self._listed))
         self._untagged = self._untagged_ends(puzzles)
-        playable = self._listed - word_filter.avoid
-        pairs = {pair for pair in map(self._pair, puzzles) if playable.issuperset(pair)}
+        self._playable = self._listed - word_filter.avoid
+        pairs = {pair for pair in map(self._pair, puzzles) if self._playable.issuperset(pair)}
         self._shortest: dict[Pair, Shortest] = {}
         for pair, found in shortest_of_each(solver, [it for it in pairs if it[0] != it[1]]):
             self._shortest[pair] = found
@@ -195,7 +206,7 @@ class _Judge:
             reason = "shorter" if shortest.steps < puzzle.steps else "longer"
             raise _Fault(reason, f"its par is {shortest.steps}, not {puzzle.steps}.")
         for word, typed in ends.items():
-            if word not in self._unhidden:
+            if word in self._hidden:
                 raise _Fault("end_hidden", f"{quoted(typed)} is hidden.")
             if word in self._untagged and solution and not (puzzle.pinned or puzzle.authored):
                 raise _Fault("end_untagged", f"{quoted(typed)} lacks the tag that it was set with.")
@@ -211,7 +222,8 @@ class _Judge:
                 )
         if not (solution := solution or shortest.best or ()):
             raise _Fault(
-                "solution_broken", "each ladder that makes par has a word that is hidden or barred."
+                "solution_broken",
+                "each ladder that makes par has a hidden, offensive or barred word.",
             )
         if shortest.ladders > 1 and self._file.unique and not puzzle.pinned:
             said = f"it has {counted(shortest.ladders, 'solution')}, in a file set as unique."
@@ -233,7 +245,7 @@ class _Judge:
         rules, split = self._solver.rules, self._solver.index.letters.split
         moves = {move_between(split(a), split(b)) for a, b in pairwise(words)}
         # Asking the dictionary for each of many solutions would be slow, so sound ones skip that.
-        is_sound = moves.issubset(rules.moves) and self._unhidden.issuperset(words)
+        is_sound = moves.issubset(rules.moves) and self._playable.issuperset(words)
         if not is_sound and (fault := first_fault(self._solver, words, puzzle.solution)):
             step = words[fault.position - 1 : fault.position + 1]
             if fault.reason == "no_move" and (move := move_between(*map(split, step))):
@@ -243,21 +255,22 @@ class _Judge:
                 )
             return fault.message
         for at, (word, typed) in enumerate(zip(words, puzzle.solution, strict=True)):
-            if word not in self._unhidden:
+            is_chosen = puzzle.authored or at in (0, len(words) - 1)
+            if word in self._hidden:
                 return f"{quoted(typed)} is hidden."
+            if word in self._withheld and not is_chosen:
+                return (
+                    f"{quoted(typed)} is on ladderdb's list of offensive words. "
+                    "`ladderdb unhide` allows it."
+                )
             if words.index(word) < at:
                 return f"{quoted(typed)} comes twice."
-            is_exempt = puzzle.pinned or puzzle.authored or at in (0, len(words) - 1)
-            if word not in self._allowed and not is_exempt:
+            if word not in self._allowed and not (is_chosen or puzzle.pinned):
                 return f"{quoted(typed)} lacks the tag, or is too rare, for the file's rules."
         return None
 
     def _completed(self, puzzle: Puzzle, solution: Words, count: int) -> Puzzle:
-        # An editor's own difficulty stays, be it a number or a label.
-        difficulty = puzzle.difficulty
-        if isinstance(difficulty, float) and not math.isfinite(difficulty):
-            difficulty = 0.0
-        made = self._maker.puzzle(solution, count, difficulty, puzzle.date)
+        made = self._maker.puzzle(solution, count, puzzle.difficulty, puzzle.date)
         if not (puzzle.pinned or puzzle.authored):
             # A large file has no memory to spare for a copy of each puzzle.
             return puzzle if made == puzzle else made
@@ -310,10 +323,9 @@ def missing_days(puzzles: Iterable[Puzzle]) -> Iterator[str]:
 
 
 def _repeated_pairs(index: Index, puzzles: Sequence[Puzzle]) -> Iterator[str]:
-    normalize = index.letters.normalize
     places = defaultdict[Pair, list[int]](list)
     for at, puzzle in enumerate(puzzles):
-        places[either_way((normalize(puzzle.start), normalize(puzzle.end)))].append(at)
+        places[undirected((puzzle.start, puzzle.end), index.letters)].append(at)
     repeats = [
         printable(f"{puzzles[each[0]].start} to {puzzles[each[0]].end}")
         + f" ({first_few([puzzles[at].date or f'puzzle {at + 1}' for at in each], _MOST_NAMED)})"
@@ -354,8 +366,6 @@ def checked(index: Index, file: PuzzleFile, progress: Progress, note: Notify) ->
         cure = "Edit the file"
         if any(not it.puzzle.authored for _, it in faults):
             cure += ", or let `ladderdb puzzle repair` mend the pairs and solutions"
-            if any(it.puzzle.date for _, it in faults):
-                cure += f". The days before its {option('first')} stay as they were played"
         raise InvalidInputError(f"{listing(faults)} Nothing was written. {cure}.")
     if outdated:
         note(
@@ -367,13 +377,15 @@ def checked(index: Index, file: PuzzleFile, progress: Progress, note: Notify) ->
     return puzzles
 
 
-def fit_to_show(index: Index, file: PuzzleFile, puzzles: Sequence[Puzzle]) -> list[Puzzle]:
-    """The checked puzzles, without the solution of any played day that now has a hidden word."""
-    played = (it for it in puzzles if file.is_published(it) and not it.rules.include_hidden)
+def unfit_days(index: Index, file: PuzzleFile, puzzles: Iterable[Puzzle]) -> set[str | None]:
+    """The published days whose solution has a word that can no longer be shown."""
+    played = [it for it in puzzles if file.is_published(it)]
     words = {typed: index.letters.word(typed) for it in played for typed in it.solution}
-    hidden = {it for length in index.by_length(words.values()) for it in index.hidden(length)}
-    unfit = {typed for typed, word in words.items() if word in hidden}
-    return [
-        replace(it, solution=()) if file.is_published(it) and unfit & set(it.solution) else it
-        for it in puzzles
-    ]
+    hidden = withheld(Solver(index, file.rules), words.values())
+    barred = withheld(solver_of(index, file, file.rules), words.values())
+    return {
+        it.date
+        for it in played
+        if any(words[typed] in hidden for typed in it.solution)
+        or (not it.authored and any(words[typed] in barred for typed in it.solution[1:-1]))
+    }

@@ -1,38 +1,50 @@
 """Publishing a file of puzzles: as data, a table of its clues, a worksheet or a site.
 
-Start reading at `Export.write`. The formats themselves are drawn in `_output`.
+Start reading at `Export.write`.
 """
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
+from ladderdb._games import shown_words
 from ladderdb._games.files import clues as clue_tables
-from ladderdb._games.files import formats
-from ladderdb._games.files.file import MARKS, PuzzleFile, entry_of, rules_in_a_row
-from ladderdb._games.files.validation import checked, fit_to_show
-from ladderdb._games.publishing.site import write_site
+from ladderdb._games.files import formats, merging
+from ladderdb._games.files.guard import Guard, as_of, file_at, is_same_file, lost_decisions
+from ladderdb._games.files.model import (
+    MARKS,
+    ROW_RULES,
+    PuzzleFile,
+    entry_of,
+    is_text,
+    pair_of,
+    parsed,
+    with_keys,
+)
+from ladderdb._games.files.validation import checked, unfit_days
+from ladderdb._games.publishing.earlier_site import EarlierSite
+from ladderdb._games.publishing.site import Options, write_site
 from ladderdb._games.publishing.wording import Wording, chosen_wording, language_tag, read_wording
 from ladderdb._games.publishing.worksheet import worksheet
 from ladderdb._games.puzzles import Puzzle
-from ladderdb._ingest.languages import hiding, language
+from ladderdb._ingest.languages import language
 from ladderdb._ingest.wordlists.notices import as_texts, for_site
 from ladderdb._io.endings import chosen_format
 from ladderdb._io.source import open_text
 from ladderdb._io.spreadsheet import csv_line
 from ladderdb._io.writing import Destination, write_lines
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import option, printable, quoted
+from ladderdb._model.messages import counted, option, printable, quoted
 from ladderdb._model.progress import Notify, Progress, silent
+from ladderdb._model.rules import changed
 from ladderdb._model.validation import switches
-from ladderdb._search.index import Index, frequencies
+from ladderdb._search.index import Index
 
 FilePath = str | os.PathLike[str]
 
-_DATA_FORMATS = ("json", "jsonl", "csv")
 FORMATS = {
     "json": ".json",
     "jsonl": ".jsonl",
@@ -43,8 +55,15 @@ FORMATS = {
 }
 
 
+_PUT_BACK = (
+    "Put those days back as rows or entries with just that date, start and end. A day may be "
+    "deleted only if an end of it is hidden."
+)
+_OTHER_FILE = "Name another file, or export the one that it was made from."
+
+
 class Export:
-    """One export, with the options of `export_puzzles`.
+    """One export, with the options of `export_puzzles`. Its caller holds the destination's lock.
 
     The constructor checks them and reads the files that they name, before any transaction begins.
     """
@@ -53,35 +72,43 @@ class Export:
         self,
         source: PuzzleFile,
         destination: Destination,
+        now: float,
         *,
-        format: str | None = None,
-        title: str | None = None,
-        clues: clue_tables.Clues | None = None,
-        clued: bool = False,
-        builtin_clues: bool = False,
-        language: str | None = None,
-        wording: FilePath | None = None,
-        notices: Sequence[FilePath] = (),
+        format: str | None,
+        title: str | None,
+        clues: clue_tables.Clues | None,
+        clued: bool,
+        builtin_clues: bool,
+        language: str | None,
+        wording: FilePath | None,
+        notices: Sequence[FilePath],
+        force: bool,
     ) -> None:
         switches(clued=clued, builtin_clues=builtin_clues)
         self._format = chosen_format(format, destination, FORMATS)
         self._only_for(("worksheet", "site", "clues"), clued=clued)
         self._only_for(("worksheet", "site"), language=language, wording=wording)
         self._only_for(("site",), notice=notices)
-        if title is not None and not clue_tables.is_text(title):
+        if title is not None and not is_text(title):
             raise InvalidInputError(f"{option('title')} must be text, not {quoted(title)}.")
         read = [clues, wording, *notices, None if self._format == "json" else source.path]
-        if any(_same_file(destination, it) for it in read):
+        if any(is_same_file(destination, it) for it in read):
             raise InvalidInputError(
                 f"The export would replace {quoted(destination, 200)}, which it reads. "
                 "Name another file."
             )
-        self._destination, self._title = destination, title
-        self._clued, self._builtin_clues = bool(clued), bool(builtin_clues)
+        self._source, self._destination = source, destination
+        self._clued, self._builtin_clues = bool(clued) or source.clued, bool(builtin_clues)
         self._clues = clue_tables.read(clues)
-        self._language = None if language is None else language_tag(language)
-        self._own_wording = {} if wording is None else read_wording(wording)
-        self._notices = [_notice_text(path) for path in notices]
+        self._options = Options(
+            title=title,
+            language=None if language is None else language_tag(language),
+            wording=None if wording is None else read_wording(wording),
+            notices=[_notice_text(path) for path in notices] or None,
+        )
+        self._site = EarlierSite()
+        reader = self._site.read if self._format == "site" else file_at
+        self._guard = Guard(destination, source, now=now, force=force, reader=reader)
 
     def _only_for(self, formats: Sequence[str], **options: object) -> None:
         for name, value in options.items():
@@ -92,85 +119,145 @@ class Export:
                     "leave it out."
                 )
 
-    def write(self, index: Index, file: PuzzleFile, progress: Progress, note: Notify) -> None:
+    def write(self, index: Index, progress: Progress, note: Notify) -> None:
         """Check the puzzles and write them. `note` is told what their publisher should know."""
+        file, given = self._source, list(self._clues.rows)
+        if edited := self._file_being_edited(index):
+            given += merging.edited_clues(edited, file)
+            file = merging.merged(index, edited, file)
+        file = self._guard.as_published(index.letters, file)
         puzzles = checked(index, file, progress, note)
         # A site and a file of puzzles need every solution, so that its words are still accepted.
         if self._format not in ("site", "json"):
-            puzzles = fit_to_show(index, file, puzzles)
+            puzzles = _fit_to_show(index, file, puzzles)
+        self._guard.check(
+            index,
+            file,
+            None if self._format in ("clues", "worksheet") else replace(file, puzzles=puzzles),
+            _PUT_BACK if edited else f"{_OTHER_FILE} {_PUT_BACK}",
+            only_days=bool(edited) or self._format == "site",
+            given_clues={index.letters.normalize(word.strip()) for word, _ in given},
+        )
         for sentence in self._clues.notes:
             note(sentence)
-        # The data formats keep a file's own clues as they stand.
-        in_file = [] if self._format in _DATA_FORMATS else clue_tables.in_document(file.document)
-        clues = clue_tables.for_puzzles(
-            index, puzzles, self._clues, in_file, self._builtin_clues, note
-        )
-        if self._format in _DATA_FORMATS:
-            self._write_data(index, file, puzzles, clues)
+        if self._clues.rows:
+            clue_tables.check_columns(index, self._clues, puzzles, note)
+        clues = clue_tables.Chosen(index, file, puzzles, given, self._builtin_clues)
+        if self._format == "json":
+            self._write_json(index, file, puzzles, clues, edited, note)
+        elif self._format in ("jsonl", "csv"):
+            self._write_rows(file, puzzles, clues)
         elif self._format == "clues":
-            rows = [("word", "clue"), *clue_tables.needed(index.letters, puzzles, clues)]
+            rows = [("word", "clue"), *clue_tables.needed(puzzles, clues.by_word).items()]
             write_lines(self._destination, map(csv_line, rows))
         else:
-            self._write_page(index, file, puzzles, clues, note)
+            self._write_page(index, file, puzzles, clues.by_word, note)
 
-    def _write_data(
-        self, index: Index, file: PuzzleFile, puzzles: Sequence[Puzzle], clues: Mapping[str, str]
+    def _file_being_edited(self, index: Index) -> PuzzleFile | None:
+        """The file of puzzles whose rows this export replaces, if that is what it does."""
+        old = self._guard.replaced
+        is_table_over_json = (
+            self._format == "json" and self._source.is_table and old and not old.is_table
+        )
+        return old if old and is_table_over_json and old.dictionary in (None, index.name) else None
+
+    def _write_json(
+        self,
+        index: Index,
+        file: PuzzleFile,
+        puzzles: Sequence[Puzzle],
+        clues: clue_tables.Chosen,
+        edited: PuzzleFile | None,
+        note: Notify,
     ) -> None:
-        titled = {} if self._title is None else {"title": self._title}
-        if self._format == "json":
-            pairs = zip(file.document["puzzles"], _entries(index, puzzles, clues), strict=True)
-            entries = ({**as_read, **fresh} for as_read, fresh in pairs)
-            document = {**titled, **file.as_json(index.name), **titled, "puzzles": entries}
-            lines = formats.as_json(document)
-        else:
-            # Each row has every key that any row needs.
-            marks = [mark for mark in MARKS if any(getattr(it, mark) for it in puzzles)]
-            shared = rules_in_a_row(puzzles[0].rules) | titled
-            rows = (entry | shared for entry in _entries(index, puzzles, clues, marks))
-            write = formats.as_csv if self._format == "csv" else formats.as_json_lines
-            lines = write(rows)
-        write_lines(self._destination, lines)
+        def completed(puzzle: Puzzle, entry: Any) -> dict[str, Any]:
+            rungs = {"clues": clues.for_rungs(puzzle, entry)} if clues.adds_any else {}
+            return {**entry, **entry_of(puzzle), **rungs}
+
+        titled = {} if self._options.title is None else {"title": self._options.title}
+        entries = map(completed, puzzles, file.entries)
+        document = with_keys(titled | {**file.as_json(index.name)}, **titled, **clues.shared())
+        if edited is None:
+            write_lines(self._destination, formats.as_json(document | {"puzzles": entries}))
+            return
+        result = parsed(clue_tables.following_words(edited, document | {"puzzles": list(entries)}))
+        write_lines(self._destination, formats.as_json(result.document))
+        if gone := lost_decisions(index.letters, edited, [result]):
+            note(f"The table's rows took the place of {' and '.join(gone)}.")
+
+    def _write_rows(
+        self, file: PuzzleFile, puzzles: Sequence[Puzzle], clues: clue_tables.Chosen
+    ) -> None:
+        """Each row has every key that any row needs, and the rules that its par depends on."""
+        marks = [mark for mark in MARKS if any(getattr(it, mark) for it in puzzles)]
+        shared = {name: it for name, it in changed(file.rules).items() if name in ROW_RULES}
+        if self._options.title is not None:
+            shared["title"] = self._options.title
+        has_clues = clues.adds_any or bool(clues.by_word)
+
+        def row(puzzle: Puzzle, entry: Any) -> dict[str, Any]:
+            rungs = {"clues": clues.for_rungs(puzzle, entry)} if has_clues else {}
+            return entry_of(puzzle, marks) | rungs | shared
+
+        write = formats.as_csv if self._format == "csv" else formats.as_json_lines
+        write_lines(self._destination, write(map(row, puzzles, file.entries)))
 
     def _write_page(
         self,
         index: Index,
         file: PuzzleFile,
         puzzles: Sequence[Puzzle],
-        clues: Mapping[str, str],
+        clues: dict[str, str],
         note: Notify,
     ) -> None:
         """Write a worksheet or a site."""
-        clued = self._clued or _is_clued(file)
-        title = _title_in(file) if self._title is None else self._title
+        options, clued = self._options.over(self._site.options(index, file)), self._clued
+        title = file.title if options.title is None else options.title
         if clued:
-            _require_clues(index, file, puzzles, clues, self._how_to_give_clues())
-        wording = self._wording(index, note)
+            clue_tables.refuse_missing(file, puzzles, clues, self._how_to_give_clues())
+        wording = _wording(index, options, note)
         if self._format == "worksheet":
             page = worksheet(index, puzzles, title=title, clues=clues, wording=wording, clued=clued)
             write_lines(self._destination, page)
         elif isinstance(folder := self._destination, str | os.PathLike):
             write_site(
                 index,
+                file,
                 puzzles,
                 folder,
                 title=title,
                 clues=clues,
-                notices=_notices(index, self._notices, note),
+                notices=_notices(index, options.notices or (), note),
                 wording=wording,
                 clued=clued,
-                published_before=file.published_before,
+                options=options,
             )
+            self._note_what_goes(index, puzzles, bool(clues), note)
         else:
             raise InvalidInputError("A site is a folder. Give its path.")
-        if warning := _why_words_may_offend(index):
-            note(warning)
+        if index.language and not shown_words.has_list(index):
+            note(
+                f"There is no built-in list of {language(index.language).profile.name} words to "
+                "hide, so few are hidden, and a slur or an obscenity may be among these puzzles. "
+                "Read them before you publish, or hide a list of your own with "
+                "`ladderdb hide --file FILE --all-forms`."
+            )
 
-    def _wording(self, index: Index, note: Notify) -> Wording:
-        language = self._language or self._own_wording.get("language") or index.language
-        wording, notes = chosen_wording(language, self._own_wording)
-        for sentence in notes:
-            note(sentence)
-        return wording
+    def _note_what_goes(
+        self, index: Index, puzzles: Sequence[Puzzle], has_clues: bool, note: Notify
+    ) -> None:
+        """Say what the site that was replaced had, and this one lacks."""
+        levels = {(it.start, it.end) for it in puzzles if not it.date}
+        if gone := [pair for pair in self._site.levels if pair not in levels]:
+            # Only these few are normalized, in case it is just a spelling that has changed.
+            normalize = index.letters.normalize
+            levels = {pair_of(it, index.letters) for it in puzzles if not it.date}
+            if count := sum(
+                (normalize(start), normalize(end)) not in levels for start, end in gone
+            ):
+                note(f"The site no longer has {counted(count, 'level')} that it had.")
+        if self._site.has_clues and not has_clues:
+            note(f"The site had clues, and now has none. {option('clues')} gives them again.")
 
     def _how_to_give_clues(self) -> str:
         cure = f"{option('format', 'clues')} writes a table to fill in, for {option('clues')}."
@@ -179,77 +266,38 @@ class Export:
         return f"{cure} For English words, {option('builtin_clues')} has many."
 
 
-def own_worksheet(index: Index, file: PuzzleFile) -> Iterator[str]:
+def requested_worksheet(index: Index, file: PuzzleFile, now: float) -> Iterator[str]:
     """The worksheet of a file that holds its own title and clues, as the HTTP route takes it."""
-    puzzles = fit_to_show(index, file, checked(index, file, silent, lambda sentence: None))
-    clues = clue_tables.in_document(file.document)
-    by_word = clue_tables.by_word(index.letters, puzzles, clues)
-    if clued := _is_clued(file):
-        _require_clues(index, file, puzzles, by_word, "Add them to clues.")
+    file = as_of(now, file)
+    puzzles = _fit_to_show(index, file, checked(index, file, silent, lambda sentence: None))
+    clues = clue_tables.Chosen(index, file, puzzles).by_word
+    if file.clued:
+        clue_tables.refuse_missing(file, puzzles, clues, "Add them to clues.")
     wording, _ = chosen_wording(index.language)
-    title = _title_in(file)
-    return worksheet(index, puzzles, title=title, clues=by_word, wording=wording, clued=clued)
+    return worksheet(
+        index, puzzles, title=file.title, clues=clues, wording=wording, clued=file.clued
+    )
 
 
-def _require_clues(
-    index: Index, file: PuzzleFile, puzzles: Sequence[Puzzle], clues: Mapping[str, str], cure: str
-) -> None:
-    """Refuse clued ladders that lack a clue, other than days that have been published."""
-    coming = [it for it in puzzles if not file.is_published(it)]
-    clue_tables.refuse_missing(index.letters, coming, clues, cure)
+def _fit_to_show(index: Index, file: PuzzleFile, puzzles: Sequence[Puzzle]) -> list[Puzzle]:
+    unfit = unfit_days(index, file, puzzles)
+    return [replace(it, solution=()) if it.date in unfit else it for it in puzzles]
 
 
-def _is_clued(file: PuzzleFile) -> bool:
-    return file.document.get("clued") is True
-
-
-def _title_in(file: PuzzleFile) -> str | None:
-    title = file.document.get("title")
-    return title if clue_tables.is_text(title) else None
+def _wording(index: Index, options: Options, note: Notify) -> Wording:
+    own = options.wording or {}
+    wording, notes = chosen_wording(options.language or own.get("language") or index.language, own)
+    for sentence in notes:
+        note(sentence)
+    return wording
 
 
 def _notice_text(path: FilePath) -> str:
     with open_text(path) as text:
-        content = "".join(text.pieces())
+        content = text.read()
     if not content.strip():
         raise InvalidInputError(f"{text.name} is empty. Put the text of the notice in it.")
     return content
-
-
-def _why_words_may_offend(index: Index) -> str | None:
-    """A warning if the language has no list of words to hide, or the dictionary lacks it."""
-    if not index.language:
-        return None
-    profile = language(index.language).profile
-    if not profile.has_hidden_words:
-        return (
-            f"There is no built-in list of {profile.name} words to hide, so a slur or an obscenity "
-            "may be among these puzzles. Read them before you publish, or hide a list of your own "
-            "with `ladderdb hide --file FILE --all-forms`."
-        )
-    marks = hiding.marks(profile, (), None, index.letters)
-    listed = index.by_length(frequencies(index, marks))
-    shown = sum(len(words - index.hidden(length)) for length, words in listed.items())
-    # An owner may unhide a few. If most are shown, the words were loaded before we had the list.
-    # Where the list is a Hunspell dictionary's own marks, all we can tell is that none is hidden.
-    unmarked = not marks and not any(map(index.hidden, index.lengths))
-    if unmarked or shown * 2 > sum(map(len, listed.values())):
-        return (
-            f"{quoted(index.name)} does not hide the {profile.name} slurs and obscenities that "
-            "ladderdb knows. Run `ladderdb hide --builtin` and `ladderdb puzzle repair` before "
-            "you publish."
-        )
-    return None
-
-
-def _entries(
-    index: Index, puzzles: Sequence[Puzzle], clues: Mapping[str, str], marks: Sequence[str] = ()
-) -> Iterator[dict[str, Any]]:
-    for puzzle in puzzles:
-        entry = entry_of(puzzle, marks)
-        if clues:
-            entry["clues"] = [clues.get(index.letters.normalize(it)) for it in puzzle.solution]
-        yield entry
 
 
 def _notices(index: Index, own: Sequence[str], note: Notify) -> list[str]:
@@ -263,10 +311,3 @@ def _notices(index: Index, own: Sequence[str], note: Notify) -> list[str]:
             f"{option('notice')}."
         )
     return [*own, *as_texts(known)]
-
-
-def _same_file(a: object, b: object) -> bool:
-    if isinstance(a, str | os.PathLike) and isinstance(b, str | os.PathLike):
-        with suppress(OSError, ValueError):
-            return os.path.isfile(a) and os.path.samefile(a, b)
-    return False

@@ -8,7 +8,8 @@
     ladderdb/...            styles, icons, the manifest and the notices
 
 Since the contents name their scripts by a hash, no cache or half-done upload can pair one export's
-scripts with another's contents. No file is written or removed but these and an earlier export's.
+scripts with another's contents. No file is written but these, and none is removed but the other
+scripts in `ladderdb`, which earlier exports left.
 """
 
 from __future__ import annotations
@@ -19,21 +20,25 @@ import json
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 
+from ladderdb._games.files.model import PuzzleFile
+from ladderdb._games.files.validation import unfit_days
 from ladderdb._games.publishing.wording import Wording
 from ladderdb._games.puzzles import Puzzle
+from ladderdb._games.shown_words import for_players
 from ladderdb._io.writing import replacing
 from ladderdb._model.errors import InvalidInputError, StorageError
 from ladderdb._model.messages import printable
 from ladderdb._model.rules import Rules
+from ladderdb._search import question
 from ladderdb._search.bfs import BreadthFirst
 from ladderdb._search.index import Index
 from ladderdb._search.rarity import commonness
@@ -53,19 +58,29 @@ _COPIED = {
     "ladderdb/icon.png": "site/icon.png",
     "ladderdb-worker.js": "site/worker.js",
 }
-_CONTENTS = "ladderdb/contents.bin"
-_PAGE = "index.html"
+CONTENTS = "ladderdb/contents.bin"
+PAGE = "index.html"
+NOTICES = "ladderdb/NOTICES.txt"
 _OWN_MARK = b'<meta name="generator" content="ladderdb">'
 _HASH_DIGITS = 12
-# Release 1.1 kept these scripts in `ladderdb` itself.
-_SCRIPTS_OF_1_1 = (
-    "address calendar dom ending entry folding game letters moves panel saved tiles wording "
-    "site/archive site/contents site/hints site/judge site/main"
-)
+
+
+class Options(NamedTuple):
+    """What a site was given that later exports keep. None is an option that was left out."""
+
+    title: str | None = None
+    language: str | None = None
+    wording: Mapping[str, Any] | None = None
+    notices: Sequence[str] | None = None
+
+    def over(self, earlier: Options) -> Options:
+        pairs = zip(self, earlier, strict=True)
+        return Options._make(old if new is None else new for new, old in pairs)
 
 
 def write_site(
     index: Index,
+    file: PuzzleFile,
     puzzles: Sequence[Puzzle],
     folder: str | os.PathLike[str],
     *,
@@ -73,15 +88,13 @@ def write_site(
     clues: Mapping[str, str],
     notices: Sequence[str],
     wording: Wording,
-    clued: bool = False,
-    published_before: str = "",
+    clued: bool,
+    options: Options,
 ) -> None:
-    """Write checked puzzles, all under the same rules. `clues` is keyed by normalized word.
+    """Write the checked `puzzles` of a file. `clues` is keyed by the words of their solutions.
 
-    The days before `published_before` have been played, and need not hold any longer.
+    Its published days need not hold any longer. `options` are recorded for the next export.
     """
-    if not puzzles:
-        raise InvalidInputError("There are no puzzles to make a site of.")
     if not os.fspath(folder):
         raise InvalidInputError("A site needs a folder. Name one to write it in.")
     title = title or wording.filled(wording.game["untitled"])
@@ -92,30 +105,38 @@ def write_site(
         **copied,
         **{f"ladderdb/{scripts}/{name}": content for name, content in code.items()},
         "ladderdb/manifest.json": _manifest(title, wording),
-        "ladderdb/NOTICES.txt": _notices(index, notices, wording),
+        NOTICES: _notices(index, notices, wording),
     }
     page = _page(title, wording, scripts, is_dated=any(puzzle.date for puzzle in puzzles))
+    unfit = unfit_days(index, file, puzzles)
     contents = {
         "title": title,
         "wording": wording.for_game(),
         "scripts": scripts,
         # What a browser keeps for playing offline.
         "files": ["./", *(name for name in files if name.startswith("ladderdb/"))],
-        **_puzzles_and_words(index, puzzles, clues, clued, published_before),
+        **_puzzles_and_words(index, puzzles, clues, clued, unfit),
+        # For the next export alone. `earlier_site.py` reads it back.
+        "made_with": {
+            "dictionary": index.name,
+            "options": options._asdict(),
+            "published_before": str(file.document.get("published_before") or "") or None,
+            "withheld": {it.date: it.solution for it in puzzles if it.date in unfit},
+        },
     }
     # An open page reloads when this changes.
     contents["export"] = _hash([_json(contents), *files.values()])
     # Compressed here, since a static host need not do it. Without a time in it, the same site is
     # the same bytes. It is written after the scripts that it names.
-    files[_CONTENTS] = gzip.compress(_json(contents), mtime=0)
-    files[_PAGE] = page
+    files[CONTENTS] = gzip.compress(_json(contents), mtime=0)
+    files[PAGE] = page
 
     top = Path(folder)
     try:
         _refuse_others_files(top)
         for name, content in files.items():
             _write(top / name, content)
-        _remove_old_scripts(top / "ladderdb", scripts)
+        _remove_old_scripts(top / "ladderdb", {top / name for name in files})
     except OSError as error:
         raise StorageError(
             f"Cannot write a site in {printable(str(top))}: {error.strerror}. "
@@ -144,7 +165,7 @@ def _json(value: object) -> bytes:
 
 
 def _page(title: str, wording: Wording, scripts: str, *, is_dated: bool) -> bytes:
-    source = (_STATIC / "site" / _PAGE).read_text(encoding="utf-8")
+    source = (_STATIC / "site" / PAGE).read_text(encoding="utf-8")
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     template = environment.from_string(source)
     page = template.render(wording.for_game(), title=title, scripts=scripts, is_dated=is_dated)
@@ -180,11 +201,11 @@ def _notices(index: Index, notices: Sequence[str], wording: Wording) -> bytes:
 def _refuse_others_files(top: Path) -> None:
     if top.exists() and not top.is_dir():
         raise InvalidInputError(f"{printable(str(top))} is a file. Name a folder for the site.")
-    page, own_folder = top / _PAGE, top / "ladderdb"
+    page, own_folder = top / PAGE, top / "ladderdb"
     if page.exists():
         in_the_way = None if _OWN_MARK in page.read_bytes() else page
     else:
-        is_ours = (top / _CONTENTS).exists() or (own_folder / "start.js").exists()
+        is_ours = (top / CONTENTS).exists() or (own_folder / "start.js").exists()
         in_the_way = own_folder if own_folder.exists() and not is_ours else None
     if in_the_way:
         raise InvalidInputError(
@@ -199,12 +220,9 @@ def _write(path: Path, content: bytes) -> None:
         Path(temporary).write_bytes(content)
 
 
-def _remove_old_scripts(own_folder: Path, current: str) -> None:
-    """Remove the scripts that other releases wrote, and each folder that this leaves empty."""
-    old = [own_folder / f"{name}.js" for name in _SCRIPTS_OF_1_1.split()]
-    for scripts in own_folder.glob("scripts-" + "[0-9a-f]" * _HASH_DIGITS):
-        if scripts.name != current:
-            old += scripts.rglob("*.js")
+def _remove_old_scripts(own_folder: Path, current: Collection[Path]) -> None:
+    """Remove each script that this export did not write, and each folder that this leaves empty."""
+    old = [script for script in own_folder.rglob("*.js") if script not in current]
     for script in old:
         script.unlink(missing_ok=True)
     # In reverse order, a folder comes after those inside it.
@@ -221,9 +239,9 @@ def _puzzles_and_words(
     puzzles: Sequence[Puzzle],
     clues: Mapping[str, str],
     clued: bool,
-    published_before: str,
+    unfit: Collection[str | None],
 ) -> dict[str, Any]:
-    """The puzzles, and enough of the dictionary to judge them."""
+    """The puzzles, and enough of the dictionary to judge them. `unfit` days show no solution."""
     letters, rules = index.letters, puzzles[0].rules
     normalized = {
         word: letters.word(word) for it in puzzles for word in (it.start, it.end, *it.solution)
@@ -232,7 +250,6 @@ def _puzzles_and_words(
     frequencies = _typeable(index, index.lengths if "resize" in rules.moves else used)
     spellings = index.listed_spellings(frequencies)
     avoided = set(map(letters.word, rules.avoid))
-    hidden = {word for length, words in used.items() for word in words & index.hidden(length)}
 
     def shown(word: str) -> str:
         """The puzzle's own spelling, unless the word is now listed only in others."""
@@ -244,14 +261,12 @@ def _puzzles_and_words(
 
     def entry(puzzle: Puzzle) -> dict[str, Any]:
         words = puzzle.solution or (puzzle.start, puzzle.end)
-        is_published = puzzle.date is not None and puzzle.date < published_before
-        has_hidden = not rules.include_hidden and any(normalized[it] in hidden for it in words)
-        solution = () if is_published and has_hidden else puzzle.solution
+        solution = () if puzzle.date in unfit else puzzle.solution
         optional = {
             "accepts": [shown(word) for word in words if not is_playable(word)],
             "authored": puzzle.authored,
             # A published day that cannot be played by its clues is played without them.
-            "clued": clued and solution and all(normalized[it] in clues for it in solution[1:]),
+            "clued": clued and solution and all(it in clues for it in solution[1:]),
         }
         return {
             "start": shown(puzzle.start),
@@ -263,7 +278,7 @@ def _puzzles_and_words(
         }
 
     entries = [entry(puzzle) for puzzle in puzzles]
-    in_solutions = {word for it in entries for word in it["solution"]}
+    in_solutions = {word for it in puzzles if it.date not in unfit for word in it.solution}
     playable = {normalized[word] for word in normalized if is_playable(word)}
     return {
         "dictionary": {
@@ -274,9 +289,7 @@ def _puzzles_and_words(
         },
         "rules": {"moves": rules.moves, "avoid": sorted(avoided)},
         "puzzles": entries,
-        "clues": sorted(
-            (word, clue) for word in in_solutions if (clue := clues.get(letters.word(word)))
-        ),
+        "clues": sorted((shown(word), clues[word]) for word in in_solutions & clues.keys()),
         "words": _packed(_ranks(index, rules, playable, frequencies), spellings),
     }
 
@@ -296,14 +309,15 @@ def _ranks(
     """How good a hint each word makes, from 1 for the worst. A word of rank 0 is never hinted.
 
     A hint must be true of what a player may type, so it can use a word that the puzzles' rules
-    leave out, such as one outside their tag. Those rank below all others. Hidden and avoided words
-    get 0, and so, to keep the site small, do words that no ladder joins to one of `sources`.
+    leave out, such as one outside their tag. Those rank below all others. Hidden, offensive and
+    avoided words get 0. So, to keep the site small, do words that no ladder joins to `sources`.
     """
-    solver = Solver(index, Rules(moves=rules.moves, avoid=rules.avoid))
+    solver = for_players(Solver(index, Rules(moves=rules.moves, avoid=rules.avoid)))
     reached: set[str] = set()
     # A graph without resizing keeps to the length of its ends.
     for group in index.by_length(sources).values():
-        search = BreadthFirst(solver.graph(*(solver.place(it, "listed") for it in group)), group)
+        places = (question.place(solver, word, "listed") for word in group)
+        search = BreadthFirst(solver.graph(*places), group)
         while search.frontier:
             search.advance()
         reached |= search.seen

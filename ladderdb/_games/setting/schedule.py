@@ -11,14 +11,13 @@ from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, islice
+from itertools import islice
 from typing import NamedTuple
 
-from ladderdb._games.files.file import document_of, settings_of
-from ladderdb._games.puzzles import Puzzle, Schedule
+from ladderdb._games.puzzles import Puzzle
 from ladderdb._games.setting.candidates import LAST_TIER, is_hidden, resolved
 from ladderdb._games.setting.graph import SOURCES
-from ladderdb._games.setting.request import Pair, Request, Span, either_way, week_text
+from ladderdb._games.setting.request import Pair, Request, Span, either_way
 from ladderdb._games.setting.selection import no_puzzle, preferred_pairs
 from ladderdb._games.setting.solutions import solved
 from ladderdb._games.shown_words import for_players
@@ -212,20 +211,3 @@ class Supplies:
                 )
             progress("Choosing puzzles", done, how_many)
             yield self.take(week[datetime.date.fromordinal(day).weekday()], day)
-
-
-def planned(
-    solver: Solver,
-    request: Request,
-    week: Sequence[Span],
-    first: datetime.date,
-    days: int,
-    progress: Progress,
-) -> Schedule:
-    """A new schedule of `days` days. `week` holds the pars, Monday first."""
-    calendar = Calendar(solver.index.letters, request)
-    supplies = Supplies(solver, request, calendar)
-    puzzles = tuple(supplies.for_days(week, count(first.toordinal()), days, progress))
-    settings = {**settings_of(request), "steps": week_text(week), "relaxed": list(calendar.relaxed)}
-    document = document_of(solver.index.name, puzzles, **settings)
-    return Schedule(puzzles=puzzles, relaxed=calendar.relaxed, _document=document)

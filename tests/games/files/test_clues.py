@@ -145,3 +145,30 @@ def test_each_rung_of_a_clued_sheet_says_which_move_makes_it(load):
     given = "".join(re.findall('class="box">(.*?)<', sheet))
     assert (given, clues_on(sheet)) == ("catcoatcoalcola", list(clues.values()))
     assert "<title>Week 1</title>" in sheet
+
+
+def test_given_clues_join_a_files_own_and_go_on_overruling_them(words, run):
+    own = {"cat": "Pet", "cot": "Bed", "cog": "Tooth", "dog": "Hound"}
+    words.export_puzzles({"puzzles": [CAT], "clues": own}, "a.json", clues={"cot": "Crib"})
+    row = run("puzzle export a.json --format jsonl").json
+    assert row["clues"] == ["Pet", "Crib", "Tooth", "Hound"]
+    row = json.loads(exported(words, CAT | {"clues": CLUES}, format="jsonl", clues={"cog": "New"}))
+    assert row["clues"] == [*CLUES[:2], "New", CLUES[3]]
+
+
+def test_a_clue_outlasts_its_words_absence_from_the_puzzles(words):
+    words.export_puzzles([CAT], "a.json", clues={"cog": "Tooth"})
+    for hidden, shown in (("cog", "dot"), ("dot", "cog")):
+        words.unhide([shown])
+        words.hide([hidden])
+        words.repair("a.json", output="a.json")
+    [entry] = json.loads(Path("a.json").read_text())["puzzles"]
+    assert entry["clues"] == [None, None, "Tooth", None]
+
+
+def test_two_spellings_of_a_word_have_a_clue_each(load):
+    words = load({"côte": 9, "côté": 5, "cube": 3, "cure": 1, "code": 2}, fold="accents")
+    ladders = [{"solution": ["code", it], "authored": True} for it in ("côte", "côté")]
+    clues = {"côté": "Flanc", "côte": "Rivage", "codé": "Chiffre"}
+    rows = exported(words, *ladders, format="jsonl", clues=clues).splitlines()
+    assert [json.loads(it)["clues"] for it in rows] == [["Chiffre", "Rivage"], ["Chiffre", "Flanc"]]

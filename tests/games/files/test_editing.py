@@ -219,8 +219,12 @@ def test_a_pin_that_breaks_a_rule_is_kept_with_a_warning(load, run, keys, pinned
         ("pin a.json 2027-01-02 cat dot", 1, "'dot' is hidden"),
         ("pin a.json 2027-01-02 cat dgo", 3, "'dgo' is not in"),
         ("pin a.json 2/1/2027 cat dog", 2, "YYYY-MM-DD"),
-        ("pin a.json 2027-01-01 cat dog", 2, "has been played"),
-        ("reject a.json 2027-01-02 2027-01-01", 2, "has been played"),
+        ("pin a.json 2027-01-01 cat dog", 2, "1 published day (2027-01-01: cat to cog, par 2)"),
+        (
+            "reject a.json 2027-01-02 2027-01-01",
+            2,
+            "1 published day (2027-01-01: cat to cog, par 2)",
+        ),
         ("reject a.json 2027-01-03", 2, "authored"),
         ("reject a.json ,", 2, "no day to reject"),
         ("reject undated.json 2027-01-02", 2, "have no dates"),
@@ -267,10 +271,10 @@ def test_a_played_day_stays_and_never_fails_an_export(load, run):
     assert "cot" not in Path("b.html").read_text()
     words.export_puzzles("a.json", "c.html", clued=True, clues={"cag": "A keg", "cat": "A pet"})
 
-    earlier = run("puzzle repair a.json --first 2027-01-02 -o a.json")
-    assert "Players lose their games" in earlier.err
-    assert "changes 1 such day" in earlier.err
-    assert run("puzzle repair a.json --first 2027-01-02 -o a.json").err == ""
+    earlier = "puzzle repair a.json --first 2027-01-02 -o a.json"
+    assert "2027-01-02: ab to bc" in run(earlier).err
+    assert document()["published_before"] == "2027-01-03"
+    assert run(earlier, "--force").code == 0
     assert document()["published_before"] == "2027-01-02"
 
 
@@ -348,7 +352,7 @@ def test_a_repair_of_a_unique_file_sets_only_puzzles_with_one_solution(load):
     words = load(LISTED)
     planned = words.schedule(first="2027-01-01", days=12, steps=4, unique=True, seed=1)
     words.hide(it.start for it in planned)
-    mended = words.repair(planned, first="2027-01-01")
+    mended = words.repair(planned, force=True)
     assert len(mended.changed) == 12
     assert {len(oracle.shortest(GRAPH, it.start, it.end)) for it in mended} == {1}
 

@@ -3,6 +3,7 @@
 import datetime
 import io
 import json
+import random
 from pathlib import Path
 
 import openpyxl
@@ -11,6 +12,7 @@ import pytest
 import ladderdb
 from ladderdb import Rules
 
+import oracle
 from compatibility.client import RELEASED
 
 TWO_DAYS = [("2027-04-03", "lead", "gold", 3), ("2027-04-13", "load", "gold", 2)]
@@ -83,7 +85,7 @@ def test_dates_are_read_as_spreadsheets_write_them(words, dates):
         ("start,end\n", "holds none"),
         ("ladder\nrain\n", "has one word"),
         ('{"puzzles": []}\n{"puzzles": []}', "two files had been joined"),
-        ('{"puzzles": [{"start": "lead", "end": "gold"},]}', "line 1 column"),
+        ('{"puzzles": [{"start": "lead", "end": "gold"},]}', "not valid JSON on line 1"),
         ('{"puzzles": [{"start": "lead"}]}', "the key 'end' is missing"),
         (
             '{"published_before": 6, "puzzles": [{"from": "a", "to": "b", "date": "2027-01-01"}]}',
@@ -190,3 +192,76 @@ def test_what_release_1_1_wrote_can_be_edited(run):
         assert len(after["puzzles"]) == len(before["puzzles"]) + 1
         for was, now in zip(before["puzzles"], after["puzzles"], strict=False):
             assert all(was[key] == now[key] for key in ("start", "end", "solution", "date"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[["lead", "gold"], ["rain", "main"]]',
+        '[["lead", "load", "goad", "gold"], {"solution": ["rain", "main"]}]',
+        '{"title": "Ours", "hard": [["lead", "gold"]], "easy": [{"start": "rain", "end": "main"}]}',
+        '{"puzzles": {"hard": [["lead", "gold"]], "easy": [["rain", "main"]]}}',
+        '{"solution": ["lead", "load", "goad", "gold"]}\n{"solution": ["rain", "main"]}',
+        "solution\nlead load goad gold\nrain main\n",
+    ],
+)
+def test_puzzles_are_read_as_games_keep_them_and_in_order(words, text):
+    assert days(words, io.StringIO(text)) == [(None, "lead", "gold", 3), (None, "rain", "main", 1)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "date", "is_noted"),
+    [
+        ("Day", "13/04/2027", "2027-04-13", False),
+        ("Day", "Monday", None, False),
+        ("Jour", "2027-04-13", None, True),
+    ],
+)
+def test_a_column_of_dates_is_used_or_mentioned(words, run, heading, cell, date, is_noted):
+    done = run("puzzle export -", stdin=f"{heading},Start,End\n{cell},lead,gold\n".encode())
+    assert (done.json["puzzles"][0]["date"], "head it date" in done.err) == (date, is_noted)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_json_is_read_back_whole_and_rows_give_back_their_puzzles_and_clues(load, seed):
+    chance = random.Random(seed)
+    words = load(oracle.random_words(chance, 40, "-aéb'", (3,)), allow="-'")
+    pieces = ["|", "\\|", "\\", "a|b", ",", ";", '"', "'", "=1", "-", "é", "猫", "x\ny", "->", "#"]
+
+    def clue():
+        return " ".join(chance.choices(pieces, k=chance.randint(0, 3))) or None
+
+    entries = [
+        {"solution": it.solution, "clues": [clue() for _ in it.solution], "own": [at, {"a": None}]}
+        | chance.choice([{}, {"pinned": True}, {"authored": True}, {"difficulty": "Hard"}])
+        | chance.choice([{}, {"date": f"2027-02-{at + 1:02}"}])
+        for at, it in enumerate(words.puzzles(steps="1-3", count=12, uniform=True, seed=seed))
+    ]
+    words.export_puzzles({"team": {"name": clue()}, "puzzles": entries}, "a.json")
+    words.export_puzzles("a.json", "b.json")
+    assert Path("b.json").read_bytes() == Path("a.json").read_bytes()
+    whole = exported(words, "a.json")
+    for given, kept in zip(entries, whole, strict=True):
+        assert {key: kept[key] for key in given} == json.loads(json.dumps(given))
+    for name in ("a.csv", "a.jsonl"):
+        words.export_puzzles("a.json", name)
+        for kept, back in zip(whole, exported(words, name), strict=True):
+            assert {key: it for key, it in back.items() if it is not False} | {
+                "own": kept["own"]
+            } == kept
+
+
+def test_words_to_feature_are_read_from_a_list_as_by_load(words, run):
+    Path("week.csv").write_bytes(b"\xef\xbb\xbfword,frequency\r\nLead,3\r\ngold,2\r\nyak,1\r\n")
+    made = run("puzzle new --steps 3 --featuring emu --featuring-file week.csv --json").json
+    assert (made["featuring"][0], sorted(made["unused"])) == ("emu", ["emu", "yak"])
+    assert {made["puzzles"][0]["start"], made["puzzles"][0]["end"]} == {"lead", "gold"}
+    assert words.puzzles(steps=3, featuring_file=Path("week.csv")).unused == ("yak",)
+
+
+def test_new_puzzles_carry_their_dictionarys_fingerprint(words, run):
+    before = run("puzzle new --steps 3 --json").json["fingerprint"]
+    words.hide(["true"])
+    assert run("puzzle new --steps 2 --json").json["fingerprint"] == before
+    words.remove(["true"])
+    assert run("puzzle new --steps 3 --json").json["fingerprint"] != before

@@ -1,5 +1,6 @@
 """Exports of puzzles, and the check that comes first."""
 
+import gzip
 import io
 import json
 from pathlib import Path
@@ -138,3 +139,48 @@ def test_an_export_that_would_not_be_what_was_asked_for_is_refused(words, run, o
     refused = run(f"puzzle export a.json {options}")
     assert (refused.code, list(Path().glob("class.*"))) == (2, [])
     assert said in refused.err
+
+
+@pytest.fixture
+def rude(load):
+    """`shit` is on our list of offensive words, and nobody has hidden it."""
+    return load({"shot": 1, "shit": 9, "ship": 1, "shop": 2, "whit": 1})
+
+
+def test_a_solution_may_show_an_offensive_word_only_if_someone_chose_it(rude):
+    ladder = {"solution": ["shot", "shit", "ship"]}
+    with pytest.raises(ladderdb.InvalidInputError, match="list of offensive words"):
+        exported(rude, ladder)
+    assert "shit" not in exported(rude, {"start": "shot", "end": "ship"})
+    assert rude.repair([ladder | {"pinned": True}])[0].solution == ("shot", "shop", "ship")
+    assert rude.audit([ladder | {"authored": True}, {"start": "shop", "end": "shit"}]) == []
+
+
+def test_a_uniform_sample_is_exported_whatever_its_words(rude, run):
+    made = run("puzzle new --steps 2 --count 4 --uniform --json")
+    assert any("shit" in it["solution"][1:-1] for it in made.json["puzzles"])
+    assert run("puzzle export - --format csv", stdin=made.out.encode()).code == 0
+    assert rude.audit(rude.puzzles(steps=2, count=4, uniform=True)) == []
+
+
+def test_a_site_neither_hints_an_offensive_word_nor_shows_a_published_one(rude, set_clock):
+    set_clock("2027-01-01")
+    day = {"date": "2027-01-01", "steps": 2, "solution": ["shot", "shit", "ship"]}
+    rude.export_puzzles([day], "public", format="site")
+    contents = json.loads(gzip.decompress(Path("public/ladderdb/contents.bin").read_bytes()))
+    assert contents["puzzles"][0]["solution"] == []
+    ranks = dict(zip(sorted(rude.match("????")), contents["words"]["ranks"], strict=True))
+    assert (ranks["shit"], ranks["shop"] > 0) == (0, True)
+
+
+def test_a_language_without_a_list_of_offensive_words_gets_a_warning(load, run):
+    load({"les": 2, "pes": 1}, language="cs")
+    done = run("puzzle export - --format site -o public", stdin=b'[["les", "pes"]]')
+    assert "Czech words to hide, so few are hidden" in done.err
+
+
+@pytest.mark.parametrize("number", ["steps", "count", "difficulty"])
+def test_a_huge_number_is_refused_even_on_a_published_day(words, number):
+    day = CAT | {"date": "2020-01-01", number: 100_000 if number == "steps" else 10**100}
+    with pytest.raises(ladderdb.InvalidInputError, match=f"{number} can be at most"):
+        exported(words, day, format="worksheet")

@@ -90,8 +90,6 @@ def test_the_language_is_the_dictionarys_unless_another_is_named(run):
     assert (french.err, '<html lang="fr-CH" dir="ltr">' in french.out) == ("", True)
     hebrew = run("puzzle export a.json --db words.db --format worksheet --language he")
     assert '<html lang="he" dir="rtl">' in hebrew.out
-    run("unhide merde --db words.db")
-    assert "`ladderdb hide --builtin`" in run("puzzle export a.json --db words.db -o a.html").err
 
 
 def test_a_language_without_a_translation_or_hidden_words_gets_a_note_on_each(run):

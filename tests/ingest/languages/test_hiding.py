@@ -1,7 +1,6 @@
 """Hidden words in all their forms: the language's own, the dictionary's marks, and a user's."""
 
 import json
-from pathlib import Path
 
 import pytest
 
@@ -84,23 +83,12 @@ def test_nosuggest_hides_only_where_it_means_offensive(install):
     assert offensive("fr", dic) == offensive("xx", dic) == set()
 
 
-def test_an_export_warns_unless_the_dictionarys_marks_were_found(install, run):
-    def warning():
-        puzzle = {"start": "cat", "end": "cot", "steps": 1, "solution": ["cat", "cot"]}
-        Path("p.json").write_text(json.dumps({"puzzles": [puzzle]}))
-        result = run("puzzle export p.json -o sheet.html --language en")
-        assert result.code == 0
-        return result.err
-
+def test_hiding_the_builtin_words_needs_the_dictionarys_marks(install, run):
     run("load -", stdin=dictionary_of("cs", "cat cot bad bads"))
-    assert "hide --builtin" in warning()
     assert "Install hunspell-cs" in run("hide --builtin").err
     install("cs_CZ", "1\nbad/!S\n", more_rules=NOSUGGEST)
     run("hide --builtin")
     assert hidden(run) == {"bad", "bads"}
-    assert "slur" not in warning()
-    run("load - --replace", stdin=dictionary_of("eu", "cat cot"))
-    assert "no built-in list of Basque words" in warning()
 
 
 def test_all_forms_must_be_a_switch():

@@ -1,0 +1,110 @@
+"""Editing a file of puzzles in a spreadsheet: the rows of a table, laid over the file.
+
+A table has no place for most of what a file records. So what it says overrules the file, and what
+it leaves out stays. Start at `merged`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from ladderdb._games.files.model import (
+    MARKS,
+    ROW_RULES,
+    Clue,
+    Entry,
+    PuzzleFile,
+    pair_of,
+    parsed,
+    with_keys,
+    without,
+)
+from ladderdb._games.files.validation import findings
+from ladderdb._games.puzzles import Puzzle
+from ladderdb._search.index import Index
+
+# The keys of a puzzle that go with its solution.
+_OF_A_SOLUTION = ("steps", "solution", "count", "clues")
+
+
+def merged(index: Index, file: PuzzleFile, table: PuzzleFile) -> PuzzleFile:
+    """The file with the table's rows as its puzzles."""
+    keys = _keys_in_columns(file, table)
+    lifted = [*ROW_RULES, *keys]
+    clues = dict(reversed(file.clues))
+    solutions = {it.solution for it in file.puzzles}
+    entries, lent = [], []
+    for at, (row, puzzle, old) in enumerate(
+        zip(table.entries, table.puzzles, _with_same_pair(index, file, table), strict=True)
+    ):
+        entry = without(row, *lifted)
+        if old is not None:
+            was = file.puzzles[old]
+            # Cells that still hold the clues that were exported say nothing new.
+            if entry.get("clues") in (
+                file.entries[old].get("clues"),
+                [*map(clues.get, was.solution)],
+            ):
+                entry = without(entry, "clues")
+            is_new = puzzle.solution not in ((), was.solution)
+            kept = _unsolved(file.entries[old]) if is_new else file.entries[old]
+            entry = {**kept, "date": None, **entry}
+            if not (puzzle.solution or was.authored):
+                lent.append(at)
+        elif puzzle.solution in solutions and _is_left_over(index, puzzle):
+            entry = without(_unsolved(entry), "authored")
+        entries.append(without(entry, *(mark for mark in MARKS if not entry.get(mark))))
+    result = parsed(with_keys(file.document, **keys, puzzles=entries))
+    # A row without a solution keeps the file's only while that holds.
+    judged = findings(index, replace(result, puzzles=[result.puzzles[at] for at in lent]))
+    for at, finding in zip(lent, judged, strict=True):
+        if not finding.holds:
+            entries[at] = _unsolved(entries[at]) | without(
+                table.entries[at], *lifted, *MARKS, "clues"
+            )
+    return parsed(with_keys(result.document, puzzles=entries))
+
+
+def edited_clues(file: PuzzleFile, table: PuzzleFile) -> list[Clue]:
+    """The clues that were rewritten in the table. They overrule the word's clue in every puzzle."""
+    had, texts = dict(file.clues), {" ".join(clue.split()) for _, clue in file.clues}
+    return [it for it in table.clues if it[0] in had and " ".join(it[1].split()) not in texts]
+
+
+def _keys_in_columns(file: PuzzleFile, table: PuzzleFile) -> dict[str, Any]:
+    """The keys of the whole file that the table overrules: its rules, and a title on every row."""
+    keys: dict[str, Any] = {}
+    if named := [name for name in ROW_RULES if any(name in row for row in table.entries)]:
+        keys["rules"] = asdict(
+            replace(file.rules, **{it: getattr(table.rules, it) for it in named})
+        )
+    title = table.entries[0].get("title")
+    if title and all(row.get("title") == title for row in table.entries):
+        keys["title"] = title
+    return keys
+
+
+def _with_same_pair(index: Index, file: PuzzleFile, table: PuzzleFile) -> Iterator[int | None]:
+    """For each row, the place of the file's puzzle with its pair: on its day, or else on any."""
+    places: dict[object, int] = {}
+    for at, puzzle in enumerate(file.puzzles):
+        pair = pair_of(puzzle, index.letters)
+        places.setdefault((pair, puzzle.date), at)
+        places.setdefault(pair, at)
+    for puzzle in table.puzzles:
+        pair = pair_of(puzzle, index.letters)
+        yield places.get((pair, puzzle.date), places.get(pair))
+
+
+def _is_left_over(index: Index, row: Puzzle) -> bool:
+    """Whether a row's solution is that of other ends, which have been typed over."""
+    ends = map(index.letters.normalize, row.solution[:1] + row.solution[-1:])
+    return bool(row.solution) and tuple(ends) != pair_of(row, index.letters)
+
+
+def _unsolved(entry: Entry) -> dict[str, Any]:
+    """An entry without what goes with its solution. A difficulty such as "Medium" stays."""
+    worked_out: Sequence[str] = () if isinstance(entry.get("difficulty"), str) else ["difficulty"]
+    return without(entry, *_OF_A_SOLUTION, *worked_out)

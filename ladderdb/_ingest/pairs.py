@@ -5,12 +5,11 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 
+from ladderdb._io.records import json_line
 from ladderdb._io.source import Line
 from ladderdb._io.table import (
     DELIMITERS,
@@ -71,7 +70,7 @@ class _ArrivingTable:
             self._declared, lines = declared[1], lines[1:]
         if (header := self._header) is None:
             top = [it for it in lines if it[0] <= LAST_HEADER_ROW and not _is_ladder(it[1])]
-            header = self._header = named_header(top, PAIR_HEADINGS, self._declared or DELIMITERS)
+            header = self._header = named_header(top, PAIR_HEADINGS, self._declared)
             if header is None:
                 yield from self._each_alone(lines)
                 return
@@ -127,10 +126,10 @@ def _json_pair(line: str) -> list[str] | None:
     """The ends in a line of JSON Lines. If it lacks them, the line itself stands for its words."""
     if not re.match(r'\s*\{\s*"', line):
         return None
-    with suppress(ValueError, RecursionError):
-        ends = ends_of(json.loads(line))
-        if ends and isinstance(ends[0], str) and isinstance(ends[1], str):
-            return [ends[0], ends[1]]
+    record = json_line(line)
+    ends = ends_of(record) if isinstance(record, dict) else None
+    if ends and isinstance(ends[0], str) and isinstance(ends[1], str):
+        return [ends[0], ends[1]]
     return [line.strip()]
 
 

@@ -1,4 +1,4 @@
-"""How much one source may hold. docs/word-lists.md states the same figures."""
+"""How much one source may hold. The manual states the same figures."""
 
 MAX_BYTES = 2**30
 MAX_ENTRIES = 50_000_000
@@ -18,5 +18,5 @@ ANY_RATIO_BELOW = 16 * 2**20
 BLOCK = 2**18
 BATCH = 5000
 SAMPLE = 1000
-# A larger JSON export is read as a stream, and not held whole.
+# `records.json_fields` reads a larger object as a stream, and does not hold it whole.
 STREAM_JSON_OVER = 8 * 2**20

@@ -12,13 +12,15 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any
 
 from ladderdb._io import limits
 from ladderdb._io.source import Text
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import printable
 
 # A bracket alone is not enough, since a title may stand in brackets.
 _START = re.compile(
@@ -30,6 +32,12 @@ _STRING_OR_CLUTTER = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|(?://|```).*|[\ufeff\x
 _VALUE_START = re.compile(r"\S")
 _ITEM_START = re.compile(r"[^\s,]")
 _DECODER = json.JSONDecoder(strict=False)
+# Gives an object as a tuple of pairs, which keeps repeated keys, and every number as a float.
+AS_PAIRS = json.JSONDecoder(
+    object_pairs_hook=tuple, parse_int=float, parse_constant=lambda _: None, strict=False
+)
+# ijson makes all the events of one feed at once, and is twice as fast when they are few.
+_FEED = 4096
 
 
 class BadJson(InvalidInputError):
@@ -102,6 +110,76 @@ def parse(
                 yield line_at(start), item
 
 
+def json_fields(text: Text, long_arrays: Container[str]) -> Iterator[tuple[str, Any]]:
+    """The keys and values of one object of any size, each value as `AS_PAIRS` gives it.
+
+    An array under a key of `long_arrays` comes as an iterator, to be used up before the next key.
+    Only a large object is streamed, since ijson refuses comments and NaN.
+    """
+    pieces = text.pieces()
+    start = list(islice(pieces, limits.STREAM_JSON_OVER // limits.BLOCK))
+    if (more := next(pieces, None)) is None:
+        (_, pairs), *others = islice(parse("".join(start), text.name, AS_PAIRS), 2)
+        if others:
+            raise not_json(text.name, "expecting the end", others[0][0])
+        for key, value in pairs:
+            yield key, iter(value) if key in long_arrays and isinstance(value, list) else value
+        return
+    events = chain.from_iterable(_events(chain(start, [more], pieces), text.name))
+    with _explained(text.name):
+        for event, key in events:
+            if event == "map_key":
+                event, value = next(events)
+                lazy = key in long_arrays and event == "start_array"
+                yield key, _items(events, text.name) if lazy else _value(event, value, events)
+
+
+_Events = Iterator[tuple[str, Any]]
+
+
+def _events(pieces: Iterator[str], name: str) -> Iterator[list[tuple[str, Any]]]:
+    import ijson  # noqa: PLC0415 (it is slow to import, and seldom needed)
+
+    # Not `ijson.items`, which would take a pass for each key and has no limit on nesting.
+    events = ijson.sendable_list()
+    parser = ijson.basic_parse_coro(events)
+    pending = 0
+    try:
+        for piece in pieces:
+            for at in range(0, len(piece), _FEED):
+                parser.send(piece[at : at + _FEED].encode(errors="replace"))
+                pending = 0 if events else pending + _FEED
+                if pending > limits.MAX_LINE:
+                    raise too_long(name)
+                yield events
+                events.clear()
+        parser.close()
+    except (ijson.JSONError, ArithmeticError, UnicodeError) as error:
+        raise not_json(name, printable(str(error).partition("\n")[0].rstrip(".")[:100])) from None
+
+
+def _items(events: _Events, name: str) -> Iterator[Any]:
+    with _explained(name):
+        for event, value in events:
+            if event == "end_array":
+                return
+            yield _value(event, value, events)
+
+
+def _value(event: str, value: Any, events: _Events) -> Any:
+    if event not in ("start_map", "start_array"):
+        return float(value) if event == "number" else value
+    parts = []
+    for inner, part in events:
+        if inner in ("end_map", "end_array"):
+            break
+        if inner == "map_key":
+            parts.append((part, _value(*next(events), events)))
+        else:
+            parts.append(_value(inner, part, events))
+    return tuple(parts) if event == "start_map" else parts
+
+
 @contextmanager
 def _explained(name: str) -> Iterator[None]:
     try:
@@ -125,4 +203,10 @@ def not_json(name: str, problem: str, line: int | None = None) -> BadJson:
 def too_deep(name: str) -> InvalidInputError:
     return InvalidInputError(
         f"{name} is JSON nested over {limits.MAX_JSON_DEPTH} levels deep. Save it as a flat array."
+    )
+
+
+def too_long(name: str) -> InvalidInputError:
+    return InvalidInputError(
+        f"{name} has a record of over {limits.MAX_LINE:,} characters. Shorten it."
     )

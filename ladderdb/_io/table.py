@@ -1,47 +1,80 @@
-"""The table reader: text into rows of cells, and which row is the header.
+"""The table reader: text into rows of cells, and which of them are titles and the header.
 
-Word lists, the pairs of `batch`, clues, files of puzzles and replies to score all come through
-here, so all take the same things: any of four delimiters, Excel's `sep=;`, titles above the
-header, and a workbook in place of CSV.
+Every table comes through here, so all may have the same things: any of four delimiters, Excel's
+`sep=;`, titles, and a workbook in place of CSV.
 
     with open_text(path) as text:
-        table = read_table(text, PAIR_HEADINGS)
+        table = read_table(text, [("name", "price")])
         for line, cells in table.rows: ...
 
-`arriving_pairs` does the same for a pipe, without waiting for its end. `columns.py` adds what is
-particular to word lists. `batch` must start quickly, so this module must not import NumPy.
+`read_table` is made of `delimiter_of`, `rows_of` and `count_titles`, which serve a reader that
+cannot name its headings beforehand.
 """
 
 from __future__ import annotations
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
-from typing import NamedTuple, TypeVar
+from itertools import chain, dropwhile, islice
+from typing import NamedTuple
 
 from ladderdb._io import limits
 from ladderdb._io.source import Line, Text
-from ladderdb._io.spreadsheet import FORMULA_STARTS
+from ladderdb._io.spreadsheet import unguarded
 from ladderdb._model.errors import InvalidInputError
 
 DELIMITERS = "\t;,|"
 # Excel's way for a file to name its delimiter.
 SEPARATOR_LINE = re.compile(r'"?sep=([^\w\s"]|\t)"?[\t;,]*', re.IGNORECASE)
+# Markdown's fences come along when a table is pasted.
+FENCE = re.compile(r"```\w*[ \t]*$")
 # Titles may stand above a header, but not more than this many rows of them.
 LAST_HEADER_ROW = 30
+MOST_TITLES = 10
+# How a title says which part of a series it is. As a row, this would be a name and a number.
+NUMBERED_PART = re.compile(
+    r"(?i)\b(?:week|unit|lesson|list|level|chapter|part|page|grade|year|term|set|top|day) #?\d+\b"
+)
 
-_GUARDED = tuple(f"'{start}" for start in FORMULA_STARTS)
 _QUOTED_CELL = re.compile(r'(?m)(?:^|[\t|])"(?:[^"\t]|"")+"(?:[\t|]|$)')
+_QUOTED_OR_DECIMAL = re.compile(r'"[^"]*"|(?<=\d),(?=\d+[\t;|])')
 _MARKDOWN_RULE = re.compile(r"(?:\s*+:?-++:?)+\s*")
 
 # A row: the number of the line that it starts on, and its cells.
 Row = tuple[int, list[str]]
 # Each member is a set of headings that together make a row the header, spelled as by `key`.
 Headings = Collection[Sequence[str]]
-_Cells = TypeVar("_Cells")
+
+
+# The delimiter
+
+
+def delimiter_of(text: Text, lines: Iterable[str]) -> str:
+    """The delimiter that the text declares, or else the one that most of `lines` have.
+
+    Commas and the like also turn up in prose. So of those that are about as common, a tab wins,
+    and then the one that comes first on its line, since prose is seldom in the first column.
+    """
+    if declared := _declared_delimiter(text):
+        return declared
+    bare = (_QUOTED_OR_DECIMAL.sub("x", line[:5000]).strip() for line in lines)
+    # Each line's delimiters, in the order of their first appearance.
+    orders = [sorted((it for it in DELIMITERS if it in line), key=line.find) for line in bare]
+    counts = Counter(chain.from_iterable(orders))
+    common = {it for it in counts if counts[it] >= 0.7 * max(counts.values())}
+    if "\t" in common:
+        return "\t"
+    firsts = Counter(next((it for it in order if it in common), None) for order in orders)
+    return max(DELIMITERS, key=firsts.__getitem__) if common else ","
+
+
+def _declared_delimiter(text: Text) -> str:
+    declared = SEPARATOR_LINE.fullmatch(text.head.partition("\n")[0])
+    return "," if text.is_sheet else declared[1] if declared else ""
 
 
 # Rows
@@ -54,25 +87,51 @@ class BadRow(Exception):
         super().__init__(problem)
         self.line = line
         self.unfinished = unfinished
-        self.is_too_long = "field limit" in problem
 
-    def explained(self, name: str) -> str:
-        """The cause and the cure, for the file `name`, without a closing full stop."""
-        if self.is_too_long:
-            return (
-                f"{name} has a cell of over {csv.field_size_limit():,} characters on line "
-                f"{self.line}. Close its quote, or shorten it"
-            )
-        return (
-            f"{name} has a stray or unclosed quote in the row on line {self.line}. Close it, or "
-            'write "" for a quote inside a quoted cell'
-        )
+
+def rows_of(
+    text: Text,
+    delimiter: str,
+    is_comment: Callable[[str], object] = FENCE.match,
+    *,
+    below: int = 0,
+) -> Iterator[Row]:
+    """A table's rows, from under the line `below`. Their cells are not trimmed."""
+    if text.sheet:
+        rows = islice(text.sheet.rows(), below, None)
+        yield from (row for row in rows if not is_comment(",".join(row[1][:2])))
+        return
+    # Most TSV is written without quoting, and a quote in it is only a character.
+    quoting = delimiter not in "\t|" or bool(_QUOTED_CELL.search(text.head))
+    lines = dropwhile(lambda line: line[0] <= below, _numbered_lines(text))
+    try:
+        yield from split_rows(lines, delimiter, is_comment, quoting=quoting)
+    except BadRow as bad:
+        if "field limit" in str(bad):
+            raise InvalidInputError(
+                f"{text.name} has a cell of over {csv.field_size_limit():,} characters on line "
+                f"{bad.line}. Close its quote, or shorten it."
+            ) from None
+        raise InvalidInputError(
+            f"{text.name} has a stray or unclosed quote in the row on line {bad.line}. Close it, "
+            'or write "" for a quote inside a quoted cell.'
+        ) from None
+
+
+def _numbered_lines(text: Text) -> Iterator[Line]:
+    """The lines of a table, without a first one such as `sep=;`."""
+    for first, block in text.blocks():
+        # A byte order mark is left at the start of a line where files were joined.
+        lines = block.replace("\n\ufeff", "\n").split("\n")
+        if first == 1 and SEPARATOR_LINE.fullmatch(lines[0]):
+            first, lines = 2, lines[1:]
+        yield from enumerate(lines, first)
 
 
 def split_rows(
     lines: Iterable[Line],
     delimiter: str,
-    is_comment: Callable[[str], bool] = lambda line: False,
+    is_comment: Callable[[str], object] = lambda line: False,
     *,
     quoting: bool = True,
     most_lines: int = limits.MAX_LINE,
@@ -114,36 +173,6 @@ def split_rows(
         raise BadRow(str(error), start, unfinished=ended) from None
 
 
-def numbered_lines(text: Text) -> Iterator[Line]:
-    """The lines of a table, without a first one such as `sep=;`."""
-    for first, block in text.blocks():
-        # A byte order mark is left at the start of a line where files were joined.
-        lines = block.replace("\n\ufeff", "\n").split("\n")
-        if first == 1 and SEPARATOR_LINE.fullmatch(lines[0]):
-            first, lines = 2, lines[1:]
-        yield from enumerate(lines, first)
-
-
-def declared_delimiter(text: Text) -> str:
-    """The delimiter of a workbook's sheet, or the one that a `sep=` line names. Else ""."""
-    declared = SEPARATOR_LINE.fullmatch(text.head.partition("\n")[0])
-    return "," if text.is_sheet else declared[1] if declared else ""
-
-
-def uses_quotes(text: Text, delimiter: str) -> bool:
-    """Most TSV is written without quoting, and a quote in it is only a character."""
-    return delimiter not in "\t|" or bool(_QUOTED_CELL.search(text.head))
-
-
-def is_markdown_rule(cells: Iterable[object]) -> bool:
-    return bool(_MARKDOWN_RULE.fullmatch("".join(map(str, cells))))
-
-
-def unguarded(cell: str) -> str:
-    """Drop the apostrophe that our own CSV puts before a cell that could run as a formula."""
-    return cell[1:] if cell.startswith(_GUARDED) else cell
-
-
 def cells_of(line: str, delimiter: str) -> list[str]:
     """The trimmed cells of one line, even if it has a stray quote."""
     if '"' in line:
@@ -152,29 +181,104 @@ def cells_of(line: str, delimiter: str) -> list[str]:
     return [cell.strip().strip('"').strip() for cell in line.split(delimiter)]
 
 
+def is_markdown_rule(cells: Iterable[str]) -> bool:
+    return bool(_MARKDOWN_RULE.fullmatch("".join(cells)))
+
+
+# Titles
+
+
+def count_titles(rows: Sequence[Row]) -> int:
+    """How many of the first rows of a table without a header are titles.
+
+    A title is written as one, with a capital or as a lone phrase. It is also unlike the rows
+    below: in its width, in having that capital, or by a gap beneath it.
+    """
+    shapes = [_Shape.of(cells) for _, cells in rows]
+    for count in range(min(MOST_TITLES, len(rows) - 1), 0, -1):
+        has_gap = shapes[count - 1].is_marked or _has_gap_above(rows, count)
+        if (has_gap or 2 * count <= len(rows)) and _are_titles(shapes, count, has_gap):
+            return count
+    return 0
+
+
+class _Shape(NamedTuple):
+    """`width` runs from a row's first filled cell to its last, and `cells` counts them all."""
+
+    text: str
+    # The first run of letters.
+    start: str
+    width: int
+    cells: int
+    has_number: bool
+
+    @classmethod
+    def of(cls, cells: list[str]) -> _Shape:
+        filled = [at for at, cell in enumerate(cells) if cell.strip()]
+        has_number = any(re.fullmatch(r"[-+]?\d[\d.,]*", cell.strip()) for cell in cells)
+        text = " ".join(cells[at].strip()[:200] for at in filled)
+        start = re.search(r"[^\W\d_]+", text)
+        width = filled[-1] - filled[0] + 1 if filled else 0
+        return cls(text, start[0] if start else "", width, len(cells), has_number)
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether it is an underline, or ends in a colon."""
+        return self.width == 1 and bool(re.search(r":$|^[-=*_]{3,}$", self.text))
+
+
+def _has_gap_above(rows: Sequence[Row], at: int) -> bool:
+    """Whether a blank line sets the row `at` apart, in a table that is not spaced throughout."""
+
+    def is_spaced(above: Row, below: Row) -> bool:
+        return below[0] - above[0] > 1 + "".join(above[1]).count("\n")
+
+    return is_spaced(rows[at - 1], rows[at]) and not (
+        at + 1 < len(rows) and all(map(is_spaced, rows[at : at + 5], rows[at + 1 : at + 6]))
+    )
+
+
+def _are_titles(shapes: list[_Shape], count: int, has_gap: bool) -> bool:
+    body = shapes[count:]
+    one_column = 2 * sum(shape.width == 1 for shape in body) > len(body)
+
+    def width(shape: _Shape) -> int:
+        # In one column, it is spaces that make a title wider than the rest.
+        return len(shape.text.split()) if one_column else shape.width
+
+    widths = Counter(map(width, body))
+    # The first row below the titles may be a header, which has capitals too.
+    starts = [shape.start for shape in (body[1:] if len(body) > 3 else body)]
+    are_in_capitals = all(map(str.isupper, starts))
+
+    def is_title(shape: _Shape) -> bool:
+        if shape.is_marked or (len(body) > 2 and all(shape.cells < it.cells for it in body)):
+            return shape.width == 1 or not shape.start.islower()
+        is_phrase = shape.width == 1 and " " in shape.text
+        is_alike = are_in_capitals and shape.start.isupper()
+        if not is_phrase and (is_alike or shape.start[:1].islower()):
+            return False
+        has_capital = shape.start[:1].isupper() and not is_alike
+        stands_out = has_capital and (are_in_capitals or not any(it[:1].isupper() for it in starts))
+        if not shape.has_number and width(shape) != widths.most_common(1)[0][0]:
+            return has_gap or stands_out or width(shape) not in widths
+        return stands_out and (has_gap or bool(NUMBERED_PART.search(shape.text)))
+
+    return all(map(is_title, shapes[:count]))
+
+
 # The header
 
 
 def terms(heading: object) -> list[str]:
-    """The words of a heading, however it is cased and joined."""
+    """The parts of a heading, however it is cased and joined."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(heading)[:200])
     return re.findall(r"[^\W_]+", spaced.lower())
 
 
 def key(heading: object) -> str:
-    """A heading as it is compared: `Start word`, `start_word` and `startWord` are `startword`."""
+    """A heading as it is compared: `Due date`, `due_date` and `dueDate` are all `duedate`."""
     return "".join(terms(heading))
-
-
-def find_header(
-    rows: Sequence[_Cells], *tests: Callable[[Sequence[_Cells], int], object]
-) -> int | None:
-    """Which of a table's first rows is its header: the first that passes the surest test.
-
-    The tests come surest first. Each is given the rows, and the position of the one to judge.
-    """
-    top = range(min(len(rows), LAST_HEADER_ROW))
-    return next((at for test in tests for at in top if test(rows, at)), None)
 
 
 @dataclass(frozen=True)
@@ -192,35 +296,26 @@ class Header:
         return next((keys.index(name) for name in map(key, names) if name in keys), None)
 
 
-def named_header(lines: Sequence[Line], headings: Headings, delimiters: str) -> Header | None:
-    """The first line that some delimiter cuts into one of the sets of headings."""
-
-    def as_header(lines: Sequence[Line], at: int) -> Header | None:
-        number, line = lines[at]
+def named_header(lines: Iterable[Line], headings: Headings, declared: str = "") -> Header | None:
+    """The first line that the `declared` delimiter, or else any, cuts into a set of `headings`."""
+    for number, line in lines:
         if line.lstrip().startswith(("# ", "{")):
-            return None
+            continue
         # A header of one column has no delimiter, and is most likely that of a CSV file.
-        for delimiter in [it for it in delimiters if it in line] or [_usual(delimiters)]:
+        for delimiter in declared or [it for it in DELIMITERS if it in line] or ",":
             cells = cells_of(line, delimiter)
             keys = list(map(key, cells))
             for names in headings:
                 if all(name in keys for name in names):
                     return Header(number, delimiter, cells, tuple(map(keys.index, names)))
-        return None
-
-    at = find_header(lines, as_header)
-    return None if at is None else as_header(lines, at)
-
-
-def _usual(delimiters: str) -> str:
-    return "," if "," in delimiters else delimiters[0]
+    return None
 
 
 # Whole tables
 
 
 class Table(NamedTuple):
-    """`rows` are those below the header, or all of them if `header` is None."""
+    """`rows` are those below the header or, if that is None, below any titles."""
 
     header: Header | None
     delimiter: str
@@ -231,39 +326,28 @@ def read_table(text: Text, headings: Headings) -> Table:
     """Read a table whose header, if it has one, holds one of the sets of `headings`.
 
     Blank rows are left out. Cells are trimmed, and each row has at least as many as the header.
-    Without a header, the delimiter is the first that occurs, since a word comes before any prose.
     """
-    lines = numbered_lines(text)
-    top = list(islice(lines, LAST_HEADER_ROW))
-    delimiters = declared_delimiter(text) or DELIMITERS
-    if header := named_header(top, headings, delimiters):
-        delimiter, top = header.delimiter, [line for line in top if line[0] > header.line]
-    else:
-        first = re.search(f"[{re.escape(delimiters)}]", text.head)
-        delimiter = first[0] if first else _usual(delimiters)
+    lines = text.head.split("\n", limits.SAMPLE)[: limits.SAMPLE]
+    top = enumerate(lines[:LAST_HEADER_ROW], 1)
+    if header := named_header(top, headings, _declared_delimiter(text)):
+        rows = rows_of(text, header.delimiter, below=header.line)
+        return Table(header, header.delimiter, data_rows(rows, header))
+    delimiter = delimiter_of(text, lines)
 
-    def rows() -> Iterator[Row]:
-        quoting = uses_quotes(text, delimiter)
-        try:
-            yield from data_rows(
-                split_rows(chain(top, lines), delimiter, _is_fence, quoting=quoting), header
-            )
-        except BadRow as bad:
-            raise InvalidInputError(f"{bad.explained(text.name)}.") from None
+    def below_titles() -> Iterator[Row]:
+        rows = data_rows(rows_of(text, delimiter), None)
+        first = list(islice(rows, limits.SAMPLE))
+        yield from chain(first[count_titles(first) :], rows)
 
-    return Table(header, delimiter, rows())
+    return Table(None, delimiter, below_titles())
 
 
 def data_rows(rows: Iterable[Row], header: Header | None) -> Iterator[Row]:
     """Tidy each row's cells, and leave out the rows that hold no data."""
     headings = header.cells if header else []
     for line, row in rows:
-        cells = [unguarded(cell.strip().replace("\r", "\n")) for cell in row]
+        cells = list(map(unguarded, row))
+        is_rule = len(cells) > 2 and is_markdown_rule(cells)
         # The header comes again where files were joined.
-        if any(cells) and cells != headings and not (len(cells) > 2 and is_markdown_rule(cells)):
+        if "".join(cells).strip() and cells != headings and not is_rule:
             yield line, cells + [""] * (len(headings) - len(cells))
-
-
-def _is_fence(line: str) -> bool:
-    """Markdown's fences come along when a table is pasted."""
-    return line.startswith("```") and (line[3:].isalpha() or not line[3:].strip())

@@ -1,24 +1,21 @@
-"""An .xlsx or .ods workbook, read as the CSV that its first sheet would be saved as.
-
-So whatever reads CSV reads a workbook too, with no code of its own. A date is written as
-2027-03-04, however the sheet shows it, and line N of the text is row N of the sheet.
-"""
+"""The sheet of an .xlsx or .ods workbook, as rows of cells."""
 
 from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from ladderdb._io import limits
+from ladderdb._io.spreadsheet import Truth, cell_text
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import quoted
+from ladderdb._model.messages import first_few, quoted
 
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 _CELL_ADDRESS = re.compile(r"([A-Za-z]{1,9})([0-9]+)")
@@ -32,38 +29,48 @@ def is_workbook(archive: ZipFile) -> bool:
     return "xl/workbook.xml" in names
 
 
-def first_sheet(file: IO[bytes], archive: ZipFile, name: str) -> tuple[Iterator[str], list[str]]:
-    """The lines of the first sheet that has any cells, and a note if there are other such."""
-    _SizeCheck(name).check(archive)
-    file.seek(0)
-    with CalamineWorkbook.from_filelike(file) as book:
-        sheets = (sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height)
-        first = next(sheets, None)
-        others = ", ".join(quoted(sheet.name) for sheet in sheets)
-    if first is None:
-        return iter(()), []
-    note = (
-        f"{name}: the sheet {quoted(first.name)} was read, and not {others}. To read another, "
-        "move it to the front."
-    )
-    return map(_csv_line, first.iter_rows()), [note] if others else []
+class Sheet:
+    """A workbook's first sheet that is shown and has any cells. `notes` name the others."""
+
+    def __init__(self, file: IO[bytes], archive: ZipFile, name: str) -> None:
+        _SizeCheck(name).check(archive)
+        file.seek(0)
+        with CalamineWorkbook.from_filelike(file) as book:
+            shown = (it for it in book.sheets_metadata if it.visible == SheetVisibleEnum.Visible)
+            sheets = (book.get_sheet_by_name(it.name) for it in shown)
+            filled = (sheet for sheet in sheets if sheet.height)
+            self._sheet = next(filled, None)
+            others = [quoted(sheet.name) for sheet in filled]
+        self.notes: list[str] = []
+        if self._sheet and others:
+            self.notes.append(
+                f"{name}: the sheet {quoted(self._sheet.name)} was read, and not "
+                f"{first_few(others, 20)}. To read another, move it to the front."
+            )
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row with its number. A date is written as 2027-03-04, however the sheet shows it."""
+        if self._sheet is None:
+            return
+        _, first_column = self._sheet.start or (0, 0)
+        for number, values in enumerate(self._sheet.iter_rows(), 1):
+            cells = list(map(cell_text, values))
+            for column, cell in enumerate(cells, first_column + 1):
+                if isinstance(cell, Truth):
+                    cell.address = f"{_column_letters(column)}{number}"
+            yield number, cells
+
+    def lines(self) -> Iterator[str]:
+        """The rows as CSV, one to a line, for whatever reads text."""
+        return (",".join(map(_csv_cell, cells)) + "\n" for _, cells in self.rows())
 
 
-def _csv_line(row: Sequence[object]) -> str:
-    return ",".join(map(_csv_cell, row)) + "\n"
-
-
-def _csv_cell(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()  # a spreadsheet makes these of the words true and false
-    if isinstance(value, float):
-        # As text, 1.234 could be taken for a thousand and more, which 1.2340 cannot.
-        return re.sub(r"(\.\d{3})$", r"\g<1>0", repr(value).removesuffix(".0"))
-    text = str(value)
-    if _NEEDS_QUOTES.search(text):
-        # A line break in a cell becomes a carriage return, which does not count as a line.
-        return '"' + re.sub(r"\r?\n", "\r", text.replace('"', '""')) + '"'
-    return text
+def _csv_cell(cell: str) -> str:
+    if isinstance(cell, Truth):
+        return f"={cell.upper()}()"
+    if _NEEDS_QUOTES.search(cell):
+        return '"' + re.sub(r"[\r\n]+", " ", cell.replace('"', '""')) + '"'
+    return cell
 
 
 class _SizeCheck:
@@ -159,3 +166,8 @@ def _column_number(letters: str) -> int:
     for letter in letters.upper():
         number = 26 * number + ord(letter) - ord("A") + 1
     return number
+
+
+def _column_letters(number: int) -> str:
+    before, last = divmod(number - 1, 26)
+    return (_column_letters(before) if before else "") + chr(ord("A") + last)

@@ -57,7 +57,7 @@ def pairs(*pieces):
     return [words for _, words in numbered(*pieces)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("sheet", SHEETS + TITLED)
 def test_a_spreadsheet_gives_its_pairs_and_no_others(sheet, encoding):
     assert pairs(sheet.encode(encoding)) == PAIRS

@@ -1,10 +1,14 @@
-"""Word lists and tables as people save them, read into words and frequencies.
+"""Word lists as people save them, read into words and frequencies.
 
-Start with `reading.py`. It opens each source as text through `source.py`, has `detect.py` tell the
-format, and calls that format's reader: `text.py`, `columns.py`, `json.py` or `hunspell.py`. Each
-hands its entries to `collector.py`, which keeps the words in a `WordList` and counts what it skips.
+Every source becomes rows of cells, and one rule finds the words in them. Start with `reading.py`.
 
-`table.py` splits any table and finds its header, also for batches, clues and files of puzzles.
+| Step | Module |
+|---|---|
+| Which format is it? | `formats.py` |
+| From that format to rows | `lines.py`, `programs.py`, `json.py`, `exports.py`, `hunspell.py` |
+| Titles and the header; the columns; each row | `headings.py`, `columns.py`, `rows.py` |
+| A cell as a number; an entry as a word | `frequencies.py`; `collector.py`, `measuring.py` |
+
 `builtin.py` gives the English that ships in the package, and `notices.py` each list's licence.
 """
 
@@ -26,6 +30,6 @@ def read(
     `settle` is called once for each source, and returns the letter settings to read it under. Its
     argument is the settings that the source declares, as a JSON export does, or else None.
     """
-    from ladderdb._ingest.wordlists import reading
+    from ladderdb._ingest.wordlists.reading import Reading
 
-    return reading.Reading(options, settle, progress).read(sources)
+    return Reading(options, settle, progress).read(sources)

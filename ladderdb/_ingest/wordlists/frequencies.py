@@ -6,7 +6,6 @@ import math
 import re
 from array import array
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,8 @@ from ladderdb._ingest.wordlists.collector import Collector
 from ladderdb._ingest.wordlists.wordlist import Frequencies
 from ladderdb._model.messages import option, quoted
 
-_NOTHING = {"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
+# What says that there is no number. That includes a spreadsheet's errors, such as #DIV/0!.
+_NOTHING = re.compile(r"(?i)\s*(?:[-–—?]|--|n/?a|nan|null|none|\\n|#n/?[avd]|#[\w/¡¿]+[!?])?\s*")
 # A doubtful number has two readings: 1,234 is over a thousand in English, and just over one in
 # French.
 _DOUBTFUL = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
@@ -31,21 +31,20 @@ _PLAIN_SIGNS = str.maketrans("−－＋．，％٫", "--+.,%.")
 _LONGEST = 400
 
 
-def is_blank(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())
+def is_nothing(cell: str) -> bool:
+    return len(cell) < _LONGEST and bool(_NOTHING.fullmatch(cell))
 
 
-def is_nothing(cell: object) -> bool:
-    """Whether a cell says that there is no number."""
-    return cell is None or (isinstance(cell, str) and cell.strip().lower() in _NOTHING)
-
-
-def number(cell: object) -> float | None:
+def number(cell: str) -> float | None:
     """A cell's value, or None if it is no number. Here both 1,234 and 1.234 are just over one."""
-    if isinstance(cell, float):
-        return cell
-    parsed = _parse(_bare(cell)) if isinstance(cell, str) else None
+    parsed = _parse(_bare(cell))
     return parsed and parsed[0]
+
+
+def are_numbers(cells: Sequence[str]) -> bool:
+    """Whether at least half of the cells that say anything are numbers."""
+    said = [number(cell) is not None for cell in cells if not is_nothing(cell)]
+    return any(said) and 2 * sum(said) >= len(said)
 
 
 def _bare(cell: str) -> str:
@@ -77,57 +76,39 @@ class FrequencyColumn:
         self._padded = False
         self._small_integers = self._large_integers = False
 
-    def append(self, cell: object) -> bool:
+    def append(self, cell: str) -> bool:
         """Add a cell's number, or NaN for an empty cell. Returns False for anything else."""
-        if isinstance(cell, float):
-            value = cell
-        elif isinstance(cell, str) and cell.isdecimal():
-            value = float(cell)
-            if value < 1000:
-                self._small_integers = True
-            else:
-                self._large_integers = True
-        elif is_nothing(cell):
-            value = math.nan
-        elif isinstance(cell, str) and (parsed := _parse(text := _bare(cell))):
-            value, mark = parsed
-            if text.isdecimal():
-                return self.append(text)
-            if mark and _DOUBTFUL.fullmatch(text):
-                self._doubtful[mark].append(len(self._values))
-                self._examples.setdefault(mark, text)
-                self._padded |= text.endswith("0")
-            elif mark:
-                self._marks.add(mark)
-        else:
-            return False
+        text = _bare(cell)
+        value, mark = _parse(text) or (math.nan if is_nothing(cell) else math.inf, None)
         if math.isinf(value):
             return False
+        if text.isdecimal():
+            self._small_integers |= value < 1000
+            self._large_integers |= value >= 1000
+        elif mark and _DOUBTFUL.fullmatch(text):
+            self._doubtful[mark].append(len(self._values))
+            self._examples.setdefault(mark, text)
+            self._padded |= text.endswith("0")
+        elif mark:
+            self._marks.add(mark)
         self._values.append(value)
         return True
 
-    def extend(self, cells: list[Any]) -> bool:
+    def extend(self, cells: list[str]) -> bool:
         """Add all the cells at once. Returns False, adding none, unless each is plain or empty."""
-        kinds = set(map(type, cells))
-        if kinds <= {float, type(None)}:
-            values = np.array(cells, np.float64)
-            if np.isinf(values).any():
-                return False
-        elif kinds == {str} and _PLAIN_CELLS.fullmatch(text := ";".join(cells) + ";"):
-            if text.count(";") != len(cells):
-                return False
-            values = np.array([float(cell or "nan") for cell in cells])
-            if "." in text:
-                self._marks.add(".")
-            whole = values[list(map(str.isdecimal, cells))]
-            self._small_integers |= bool((whole < 1000).any())
-            self._large_integers |= bool((whole >= 1000).any())
-        else:
+        text = ";".join(cells) + ";"
+        if text.count(";") != len(cells) or not _PLAIN_CELLS.fullmatch(text):
             return False
+        values = np.array([float(cell or "nan") for cell in cells])
+        if "." in text:
+            self._marks.add(".")
+        whole = values[list(map(str.isdecimal, cells))]
+        self._small_integers |= bool((whole < 1000).any())
+        self._large_integers |= bool((whole >= 1000).any())
         self._values.frombytes(values.tobytes())
         return True
 
-    def sums_to(self, cell: object) -> bool:
+    def sums_to(self, cell: str) -> bool:
         """Whether `cell` is the sum of the numbers so far, as in a spreadsheet's row of totals."""
         total = number(cell)
         so_far = float(np.nansum(np.array(self._values) / 2**32)) * 2**32  # cannot overflow

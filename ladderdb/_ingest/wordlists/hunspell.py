@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from ladderdb._ingest import hunspell
 from ladderdb._ingest.hunspell import Affixes, Entry
-from ladderdb._ingest.wordlists.collector import Collector, batched
+from ladderdb._ingest.wordlists.collector import Collector
 from ladderdb._io.opening import opened
 from ladderdb._io.source import Text
 from ladderdb._model.errors import InvalidInputError
@@ -46,15 +46,14 @@ def cannot_inflect(path: str | None) -> InvalidInputError:
 def read_stems(text: Text, into: Collector, affixes: Affixes | None) -> None:
     rules = affixes or hunspell.no_affixes()
 
-    def words() -> Iterator[tuple[str, int]]:
+    def words() -> Iterator[tuple[int, str]]:
         for stem in hunspell.stems(_chosen(text, rules, into), rules):
             if stem.objection:
                 into.skip(stem.objection, stem.word, stem.line)
             else:
-                yield stem.word, stem.line
+                yield stem.line, stem.word
 
-    for batch in batched(words()):
-        into.add(*batch)
+    into.add_each(words())
     cure = (
         option("inflect", True)
         if affixes
@@ -70,8 +69,7 @@ def read_forms(text: Text, into: Collector, affixes: Affixes, progress: Progress
     longest = into.options.max_length or hunspell.DEFAULT_MAX_LENGTH
     entries = list(_chosen(text, affixes, into))
     forms = hunspell.inflect(entries, affixes, into.letters, longest, progress)
-    for batch in batched(forms.items()):
-        into.add(*batch)
+    into.add_each((line, form) for form, line in forms.items())
     if affixes.slip:
         into.note(affixes.slip)
     into.note(
@@ -86,9 +84,9 @@ def _chosen(text: Text, affixes: Affixes, into: Collector) -> Iterable[Entry]:
 
 
 def _entries(text: Text, affixes: Affixes) -> Iterator[Entry]:
-    """Parse a `.dic`. Its text is encoded again, because `_hunspell` reads flags as bytes."""
+    """Parse a `.dic`. Its text is encoded again, because flags are read as bytes."""
     if text.encoding == affixes.encoding:
-        blocks = (block for _, block in text.blocks(bad_bytes_too=True))
+        blocks = (block for _, block in text.blocks())
         encoded = (block.encode(affixes.encoding, "surrogateescape") for block in blocks)
         lines = (line for block in encoded for line in block.split(b"\n"))
         return hunspell.read_entries(lines, text.name, affixes)

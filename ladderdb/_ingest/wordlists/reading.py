@@ -1,17 +1,15 @@
 """Reading several sources into one word list.
 
-Start at `Reading.read`. `_add` opens each source, `_read_list` calls the reader for its format, and
-`_close` refuses a source that gave no words.
+Start at `Reading.read`. `_add_file` opens each file, `_read_list` calls the reader for its
+format, and `_close` refuses a source that gave no words.
 """
 
 from __future__ import annotations
 
-import hashlib
 import math
 import os
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -20,20 +18,11 @@ from typing import IO, Any, SupportsFloat, cast
 import numpy as np
 
 from ladderdb._ingest.hunspell import Affixes
-from ladderdb._ingest.wordlists import hunspell, notices
+from ladderdb._ingest.wordlists import exports, hunspell, lines, notices
 from ladderdb._ingest.wordlists.collector import Collector, extract_advice
-from ladderdb._ingest.wordlists.columns import read_counts, read_delimited
-from ladderdb._ingest.wordlists.detect import detect
-from ladderdb._ingest.wordlists.json import is_export, read_export, read_json, too_deep
-from ladderdb._ingest.wordlists.text import (
-    NO_MATCH,
-    checked_pattern,
-    read_definitions,
-    read_extracted,
-    read_text,
-    read_words,
-    report_titles,
-)
+from ladderdb._ingest.wordlists.formats import detect
+from ladderdb._ingest.wordlists.json import read_json
+from ladderdb._ingest.wordlists.programs import read_program
 from ladderdb._ingest.wordlists.wordlist import (
     Origin,
     ReadOptions,
@@ -42,16 +31,18 @@ from ladderdb._ingest.wordlists.wordlist import (
     WordList,
     checked_columns,
     checked_format,
+    checked_pattern,
 )
 from ladderdb._io import limits
-from ladderdb._io.opening import opened, unreadable
-from ladderdb._io.source import Content, Text, already_decoded, checked_encoding, stream_name
+from ladderdb._io.source import NotText, Text, checked_encoding, open_text
 from ladderdb._model import validation
-from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.errors import AdviceError, InvalidInputError
 from ladderdb._model.letters import Letters
-from ladderdb._model.messages import option, printable, quoted
+from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._model.reports import Skipped, SourceReport
+
+_NO_NOTICE = {notices.UNKNOWN: ""}
 
 
 class Reading:
@@ -61,12 +52,11 @@ class Reading:
         self._format = checked_format(options)
         self._encoding = checked_encoding(options.encoding)
         self._pattern = checked_pattern(options)
-        checked_columns(options)
+        self._wanted = checked_columns(options)
         validation.optional_whole_number(option("max_length"), options.max_length, 1)
         self._inflect = bool(options.choose_entries) if options.inflect is None else options.inflect
         self._settle = settle
         self._progress = progress
-        self._notice: notices.Notices = {}  # of the source that is being read
 
     def read(self, sources: Sequence[Source]) -> WordList:
         if not sources:
@@ -81,119 +71,120 @@ class Reading:
         return self._words
 
     def _add(self, source: Source) -> None:
-        self._notice = notices.assumed(None)
         if isinstance(source, str | os.PathLike):
             path = os.fsdecode(source)
-            with opened(path) as file:
-                affixes = hunspell.affixes_beside(path, self._encoding)
-                if self._options.inflect and affixes is None:
-                    raise hunspell.cannot_inflect(path)
-                self._notice = notices.find(path, is_hunspell=affixes is not None)
-                self._add_bytes(file, printable(path), os.fstat(file.fileno()).st_size, affixes)
-        elif self._options.inflect:
-            raise hunspell.cannot_inflect(None)
+            affixes = hunspell.affixes_beside(path, self._encoding)
+            self._add_file(path, affixes, notices.find(path, is_hunspell=affixes is not None))
         elif hasattr(source, "read"):
-            self._add_stream(cast("IO[Any]", source))
+            self._add_file(cast("IO[Any]", source), None, _NO_NOTICE)
         elif isinstance(source, Iterable):
-            if self._options.ranked and isinstance(source, set | frozenset):
-                raise InvalidInputError(
-                    "A set has no order to rank its words by. Give a list, commonest first, "
-                    f"or leave out {option('ranked', True)}."
-                )
-            into = self._start("the list given", None)
-            if self._pattern:
-                read_extracted(strings(source), self._pattern, into)
-            else:
-                read_objects(source, into)
-            self._close(into, "python", "none")
+            self._add_objects(source)
         else:
             raise InvalidInputError(
                 f"A word list is a path, an open file or words, not {type(source).__name__}."
             )
 
-    def _add_stream(self, stream: IO[Any]) -> None:
-        name = stream_name(stream)
-        try:
-            binary = not isinstance(stream.read(0), str)
-        except (OSError, ValueError) as error:  # closed, or open for writing
-            raise unreadable(name, error) from None
-        if binary:
-            self._add_bytes(stream, name, 0, None)
-        else:
-            encoding = str(getattr(stream, "encoding", None) or "none").lower()
-            digest = hashlib.sha256()
-            text = Text(already_decoded(stream, name, digest.update), name)
-            text.is_word_list = True
-            self._add_text(text, encoding, None)
-            self._words.origins.append(Origin(name, digest.hexdigest()))
-
-    def _add_bytes(self, file: IO[bytes], name: str, size: int, affixes: Affixes | None) -> None:
-        with ExitStack() as stack:
-            content = Content(file, name, stack)
-            declared = self._encoding or (affixes.encoding if affixes else None)
-            text = content.text(declared, self._progress, size or None, is_word_list=True)
-            self._words.notes += tuple(text.notes)
-            # Report a wrong encoding before it can mislead detection. A Hunspell dictionary is
-            # exempt, since its flags need not be text.
-            if affixes is None:
-                text.refuse_bad_bytes(text.head)
-            self._add_text(text, text.encoding or "utf-8", affixes, content.packing)
-            self._words.origins.append(Origin(name, content.sha256()))
-
-    def _add_text(
-        self, text: Text, encoding: str, affixes: Affixes | None, packing: str | None = None
-    ) -> None:
-        export = self._format in (None, "json") and not self._pattern and is_export(text)
-        try:
-            if export:
-                into, kind = read_export(text, partial(self._start, text.name)), "json"
-            else:
-                into = self._start(text.name, None)
-                kind = self._read_list(text, into, affixes)
-        except RecursionError:  # only JSON nests
-            raise too_deep(text.name) from None
-        if self._encoding == encoding and _is_misread_utf8(text.head, encoding):
-            into.note(
-                f"it looks like UTF-8, but was read as {encoding} because of {option('encoding')}."
+    def _add_objects(self, source: Iterable[object]) -> None:
+        if self._options.inflect:
+            raise hunspell.cannot_inflect(None)
+        if self._options.ranked and isinstance(source, set | frozenset):
+            raise InvalidInputError(
+                "A set has no order to rank its words by. Give a list, commonest first, "
+                f"or leave out {option('ranked', True)}."
             )
-        self._close(into, f"{kind} ({packing})" if packing else kind, encoding, export=export)
+        into = self._start("the list given", None)
+        if not self._pattern:
+            _read_objects(source, into)
+        elif isinstance(source, Mapping):
+            raise InvalidInputError(
+                f"A mapping has no lines to search. Leave out {option('extract')}."
+            )
+        else:
+            lines.read_extracted(map(_word, source), self._pattern, self._wanted[0], into)
+        self._close(into, "python", "none", _NO_NOTICE)
+
+    def _add_file(
+        self, file: str | IO[Any], affixes: Affixes | None, notice: notices.Notices
+    ) -> None:
+        encoding = self._encoding or (affixes.encoding if affixes else None)
+        # The flags in a Hunspell dictionary need not be text.
+        errors = "surrogateescape" if affixes else "strict"
+        try:
+            with open_text(file, "", self._progress, encoding=encoding, errors=errors) as text:
+                if self._options.inflect and affixes is None:
+                    raise hunspell.cannot_inflect(file if isinstance(file, str) else None)
+                self._words.notes += tuple(text.notes)
+                is_export = self._format in (None, "json") and exports.is_export(text)
+                if is_export and not self._pattern:
+                    into = exports.read_export(text, partial(self._start, text.name))
+                    kind, own_notice = "json", None
+                else:
+                    into = self._start(text.name, None)
+                    kind, own_notice = self._read_list(text, into, affixes), notice
+                kind += f" ({text.packing})" if text.packing else ""
+                self._close(into, kind, text.encoding, own_notice, advise=not text.notes)
+        except NotText as error:
+            raise AdviceError(
+                f"{error} Or name its encoding with {option('encoding')}: older Windows files are "
+                "often cp1252 (Western), cp1250 (Central European) or cp1251 (Cyrillic), and "
+                "UTF-16 without a byte order mark is utf-16-le or utf-16-be.",
+                "encoding",
+            ) from None
+        self._words.origins.append(Origin(text.name, text.digest.hexdigest()))
 
     def _read_list(self, text: Text, into: Collector, affixes: Affixes | None) -> str:
         """Read any text but an export, and give the name of its format."""
+        wanted = self._wanted
         if self._pattern:
-            read_extracted(text.lines(), self._pattern, into)
+            lines.read_extracted(text.lines(), self._pattern, wanted[0], into)
             return "extract"
         if affixes and self._inflect:
             hunspell.read_forms(text, into, affixes, self._progress)
             return "hunspell"
-        shape = detect(text, into, self._format, has_aff=affixes is not None)
-        report_titles(text, into, shape.titles)
-        match shape.format:
+        asked = self._format or ("hunspell" if affixes else None)
+        kind, sample, delimiter = detect(text, asked, wanted[0], into)
+        match kind:
             case "json" | "jsonl":
-                return read_json(text, into, lines=shape.format == "jsonl")
+                return read_json(text, wanted, into, lines=kind == "jsonl")
+            case "program":
+                read_program(text.read(), into)
+                return "words"
+            case "column":
+                return "csv" if lines.read_text(text, wanted[0], into, is_table=True) else "text"
             case "csv" | "tsv":
-                read_delimited(text, into, shape.delimiter)
+                lines.read_table(text, delimiter, wanted, into)
             case "counts":
-                read_counts(text, into, shape.sample, shape.titles)
+                lines.read_counts(text, sample, wanted, into)
             case "words":
-                read_words(text, into, shape.sample, shape.titles)
+                lines.read_words(text, into)
             case "definitions":
-                read_definitions(text, into, shape.sample, shape.titles)
+                lines.read_definitions(text, into)
             case "hunspell":
                 hunspell.read_stems(text, into, affixes)
             case _:
-                read_text(text, into, shape.sample, shape.titles)
-        return shape.format
+                lines.read_text(text, wanted[0], into, is_table=False)
+        return kind
 
     def _start(self, name: str, declared: Letters | None) -> Collector:
         self._words.letters = self._settle(declared)
         return Collector(name, self._words, self._options)
 
-    def _close(self, into: Collector, kind: str, encoding: str, *, export: bool = False) -> None:
+    def _close(
+        self,
+        into: Collector,
+        kind: str,
+        encoding: str,
+        notice: notices.Notices | None,
+        *,
+        advise: bool = True,
+    ) -> None:
+        """End a source. `notice` is None for an export, which brings its own and may be empty."""
         into.rank()
         skips = sorted(into.skips.values(), key=lambda skipped: skipped.line or 0)
         faulty = [skipped for skipped in skips if skipped.reason != into.over_length]
         count = sum(skipped.count for skipped in faulty)
+        if skips and not into.kept and not advise:
+            raise into.error("has no usable word on its first sheet.")
         if skips and not into.kept:
             commonest = max(skips, key=lambda skipped: skipped.count)
             advice, options = self._other_reading(commonest)
@@ -203,7 +194,7 @@ class Reading:
                 *into.cures.get(commonest.reason, ()),
                 *options,
             )
-        if not into.kept and not export:
+        if not into.kept and notice is not None:
             raise into.error("holds no words. Check that it is the right one, and not empty.")
         if faulty and self._options.strict:
             raise into.error(
@@ -212,33 +203,19 @@ class Reading:
                 "strict",
                 *into.cures.get(faulty[0].reason, ()),
             )
-        if not export:
-            into.add_notices(self._notice)
+        self._words.notices = notices.combined(self._words.notices, notice or {})
         self._words.skips = _merged([*self._words.skips, *skips])
         self._words.sources += (SourceReport(name=into.name, format=kind, encoding=encoding),)
 
     def _other_reading(self, skipped: Skipped) -> tuple[str, list[str]]:
         """Advice on a source in which every entry was skipped, and the options that it names."""
         extract = option("extract")
-        if self._pattern and (skipped.reason == NO_MATCH or not skipped.flag):
+        if self._pattern and (skipped.reason == lines.NO_MATCH or not skipped.flag):
             return f"Check the pattern of {extract}.", ["extract"]
         if given := [name for name in ("format", "column") if getattr(self._options, name)]:
             checked = " and ".join(map(option, given))
             return f"Check {checked}, or use {extract} instead.", [*given, "extract"]
         return ("", []) if skipped.flag else (extract_advice(), ["extract"])
-
-
-def _is_misread_utf8(text: str, encoding: str) -> bool:
-    """Whether text that was decoded with a legacy encoding was really UTF-8.
-
-    Such an encoding accepts almost any bytes, but bytes are rarely valid UTF-8 by chance.
-    """
-    if text.isascii() or encoding.startswith("utf"):
-        return False
-    try:
-        return not text.rpartition("\n")[0].encode(encoding).decode().isascii()
-    except UnicodeError:
-        return False
 
 
 def _merged(skips: list[Skipped]) -> tuple[Skipped, ...]:
@@ -251,7 +228,7 @@ def _merged(skips: list[Skipped]) -> tuple[Skipped, ...]:
     return tuple(by_reason.values())
 
 
-def read_objects(source: Iterable[object], into: Collector) -> None:
+def _read_objects(source: Iterable[object], into: Collector) -> None:
     """Read words given in Python: any iterable of them, or a mapping of word to frequency."""
     values = array("d")
     items = iter(source)
@@ -260,15 +237,8 @@ def read_objects(source: Iterable[object], into: Collector) -> None:
         if isinstance(source, Mapping):
             words = [word for word in words if into.trim(word)]
             values.extend(_frequency(word, source[word]) for word in words)
-        into.add(words, lambda at: None, numbered=isinstance(source, Mapping))
+        into.add(words, [0] * len(words), counted=isinstance(source, Mapping))
     into.finish(np.frombuffer(values, np.float64) if values else None)
-
-
-def strings(source: Iterable[object]) -> Iterator[str]:
-    """The items as lines to search with a pattern."""
-    if isinstance(source, Mapping):
-        raise InvalidInputError(f"A mapping has no lines to search. Leave out {option('extract')}.")
-    return map(_word, source)
 
 
 def _word(item: object) -> str:

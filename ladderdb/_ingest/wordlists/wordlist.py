@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain, compress
@@ -12,7 +13,7 @@ from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
-from ladderdb._model.messages import option, quoted
+from ladderdb._model.messages import option, printable, quoted
 
 if TYPE_CHECKING:
     import numpy as np
@@ -138,6 +139,8 @@ class ReadOptions:
     strict: bool = False
     extract: str | None = None
     max_length: int | None = None
+    # Whether to skip an entry that mixes Latin, Cyrillic and Greek letters.
+    one_script: bool = False
     # A language's choice among the entries of a Hunspell dictionary. With it, an `inflect` of None
     # inflects each `.dic` that has an `.aff`, and other files are read as usual.
     choose_entries: Callable[[list[Entry], Affixes, Skip], list[Entry]] | None = None
@@ -145,10 +148,18 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Wanted:
-    """What `column` asks for. A `frequency` of None is left to detection; "" means none."""
+    """What one `column` asks for. A `frequency` of None is left to detection; "" means none.
+
+    `under` holds the JSON keys that lead to the list, outermost first.
+    """
 
     word: str | None = None
     frequency: str | None = None
+    under: tuple[str, ...] = ()
+
+    def option(self, *names: str) -> str:
+        """The option that would pick these columns of the same list."""
+        return option("column", ".".join([*self.under, ",".join(names)]))
 
 
 def checked_format(options: ReadOptions) -> str | None:
@@ -163,16 +174,42 @@ def checked_format(options: ReadOptions) -> str | None:
     return name
 
 
-def checked_columns(options: ReadOptions) -> Wanted:
+def checked_columns(options: ReadOptions) -> list[Wanted]:
     # Ranks replace a file's own numbers, so doubts about those must not stop the load.
     unasked = "" if options.ranked else None
-    if options.column is None:
-        return Wanted(None, unasked)
-    *_, column = [options.column] if isinstance(options.column, str | int) else options.column
-    word, comma, frequency = (part.strip() for part in str(column).partition(","))
-    if not word or "," in frequency or "0" in (word, frequency):
+    given = options.column
+    columns = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    wanted = []
+    for column in dict.fromkeys(str(it) for it in columns if it is not None):
+        word, comma, frequency = (part.strip() for part in column.partition(","))
+        if not word or "," in frequency or "0" in (word, frequency):
+            raise InvalidInputError(
+                f"{option('column')} takes WORD or WORD,FREQUENCY, each a name or a number from "
+                f"1, not {quoted(column)}."
+            )
+        wanted.append(Wanted(word, frequency if comma else unasked))
+    return wanted or [Wanted(None, unasked)]
+
+
+def checked_pattern(options: ReadOptions) -> re.Pattern[str] | None:
+    pattern, extract = options.extract, option("extract")
+    if pattern is None:
+        return None
+    for other in ("format", "column", "inflect"):
+        if getattr(options, other):
+            raise InvalidInputError(
+                f"{extract} alone says where the words are. Leave out {option(other)}."
+            )
+    if not isinstance(pattern, str) or not pattern:
+        raise InvalidInputError(f"{extract} takes a regular expression, not {quoted(pattern)}.")
+    try:
+        # Python would read this as a set of the characters in the class's name.
+        if found := re.search(r"\[:(?:alnum|alpha|digit|lower|upper|space|punct):\]", pattern):
+            raise re.error(f"there is no class {found[0]}")
+        return re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
         raise InvalidInputError(
-            f"{option('column')} takes WORD or WORD,FREQUENCY, each a name or a number from 1, "
-            f"not {quoted(column)}."
-        )
-    return Wanted(word, frequency if comma else unasked)
+            f"{extract} takes a regular expression in Python's syntax, and {quoted(pattern)} is "
+            rf"not one: {printable(str(error))}. Use \w for a letter and \d for a digit, and put "
+            "a backslash before a sign that stands for itself."
+        ) from None

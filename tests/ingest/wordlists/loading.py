@@ -3,10 +3,9 @@
 import io
 from pathlib import Path
 
-from ladderdb._cli.terminal import as_flag
 from ladderdb._ingest.wordlists import ReadOptions, read
 from ladderdb._model.letters import Letters
-from ladderdb._model.messages import spelling_options
+from ladderdb._model.messages import as_flag, spelling_options
 
 
 def read_list(*sources, name=None, letters=None, allow="", **options):

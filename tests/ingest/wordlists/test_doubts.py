@@ -86,6 +86,10 @@ def test_advice_about_a_list_under_a_key_names_the_key():
         ("Pets: cat, dog\nBeds: cot, bunk\n", "format words", bare("cat dog cot bunk")),
         ("A: aa ab ad\nB: ba be bi\nD: da do\n", "format words", bare("aa ab ad ba be bi da do")),
         ("COLD cord card ward warm", "format words", bare("cold cord card ward warm")),
+        ("cat: a pet\ncot: a bed\ndog: [noun, verb]\n", "format definitions", bare("cat cot dog")),
+        ("Aaron,a name\ncat,a pet\ncot,a bed\n", "column 1", bare("aaron cat cot")),
+        ("Pets,and beds\ncat,a pet\ncot,a bed\n", "column Pets", bare("cat cot")),
+        ("cat, cot, cog,\ndog, dig\n", "format words", bare("cat cot cog dog dig")),
         ("cat: feline, pet\ncot: bed, crib\n", "format definitions", bare("cat cot")),
     ],
 )
@@ -177,9 +181,7 @@ def test_a_set_cannot_be_ranked(kind):
         "- cat\n- cot\n- dog\n",
         "words:\n  - cat\n  - cot\n  - dog\n",
         "---\npets:\n  - cat\n  - dog\nbeds:\n  - cot\n",
-        "cat: a pet\ncot: a bed\ndog: [noun, verb]\n",
         "cat: [n, v]\ncot: [n]\ndog: [n]\n",
-        "cat: a pet\ncot: a bed\n" * 6 + "dog: a hound\ndog:\n  - follow\n",
     ],
 )
 def test_a_list_or_glossary_is_not_refused_as_settings(content):

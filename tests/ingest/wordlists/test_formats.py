@@ -6,7 +6,7 @@ import pytest
 
 from ladderdb._model.errors import InvalidInputError
 
-from ingest.wordlists.loading import load
+from ingest.wordlists.loading import bare, load
 
 PLAIN = dict.fromkeys(["cat", "cog", "cot"])
 COUNTED = {"cat": 5400, "cot": 3100, "cog": 12}
@@ -30,6 +30,13 @@ COUNTED = {"cat": 5400, "cot": 3100, "cog": 12}
         '"cat","cot","cog"\n',
         '"cat"\n"cot"\n"cog"\n',
         "cat,\ncot,\ncog\n",
+        "cat\ncot,\nco\xadg\n",
+        "```text\ncat\ncot\ncog\n```\n",
+        "# Pets\n\n* cat\n* cot\n\n## Parts\n\n* cog\n",
+        "- cat: a pet\n- cot: a bed\n- cog: a tooth\n",
+        "cat,a pet; small\ncot,a bed; narrow\ncog,a tooth; worn\n",
+        "animal,definition\ncat,a pet\ncot,a bed\ncog,a tooth\n",
+        '{"3": ["cat", "cot"], "4": [], "5": ["cog"]}',
         "CAT a small pet [n -S]\nCOT a narrow bed [n -S]\nCOG a tooth, small\n",
         "cat: a pet, small\ncot: a bed, narrow\ncog: a tooth, worn\n",
         "cat - a pet\ncot - a bed\ncog - a tooth\n",
@@ -102,6 +109,9 @@ def test_words_with_frequencies(content):
         ("Word counts, by plays\n\ncat 5400\ncot 3100\ncog 12\n", COUNTED),
         ("Top 100\n\ncat 5400\ncot 3100\ncog 12\n", COUNTED),
         ("Report,,\n,,\nid,word,count\n1,cat,5400\n2,cot,3100\n3,cog,12\n", COUNTED),
+        ("Week 3\ncat 5400\ncot 3100\ncog 12\n", COUNTED),
+        ("Animals\ncat, cot, cog\n", PLAIN),
+        ("Spelling, week 3\ncat,a pet\ncot,a bed\ncog,a tooth\n", PLAIN),
         ("Animals\ncat,5400\ncot,3100\ncog,12\n", COUNTED),
     ],
 )
@@ -125,6 +135,12 @@ def test_a_title_is_reported_as_skipped(content, expected):
         ("cat 1.125\ncot 2.000.000\n", {"cat": 1125, "cot": 2_000_000}),
         (f"cat\t{2**53}\ncot\t1e-07\ncog\tn/a\n", {"cat": 2**53, "cot": 1e-07, "cog": None}),
         ("cat,12\ncot\ncog\n", {"cat": 12, "cot": None, "cog": None}),
+        ("Aaron,9\ncat,4\ncot,6\n", {"aaron": 9, "cat": 4, "cot": 6}),
+        ("cat,NaN\ncot,7\ncog,2\n", {"cat": None, "cot": 7, "cog": 2}),
+        ("cat,5400\n-,-\ncot,3100\ncog,12\n", COUNTED),
+        ("Week 3\ncat\ncot\nWeek 4\ncog\n", PLAIN),
+        ("Pets\n====\ncat\ncot\ncog\n", PLAIN),
+        ('["cat", null, true, NaN, "cot", "cog"]', PLAIN),
         ("cat,3\nhorse,5\n", {"cat": None, "horse": None}),
         ("cat\ncatch 22\ncot\ncog\n", PLAIN),
         ("cat, ice cream, cot, cog", PLAIN),
@@ -224,6 +240,34 @@ def test_allowed_characters_are_never_syntax(allow, lines):
     assert load("\n".join(lines), allow=allow)[0] == dict.fromkeys(lines)
 
 
+@pytest.mark.parametrize(
+    ("content", "columns", "expected"),
+    [
+        ('{"3": ["cat"], "4": ["cold"], "5": ["catty"]}', [3, 4], bare("cat cold")),
+        ("Week 3\neasy,hard,note\ncat,cold,x\ncot,,y\n", ["easy", "hard"], bare("cat cot cold")),
+        ("en,n,fr,m\ncat,9,chat,4\n", ["en,n", "fr,m"], {"cat": 9, "chat": 4}),
+        ('{"en": "cat", "fr": "chat"}\n{"en": "dog"}\n', ["en", "fr"], bare("cat chat dog")),
+    ],
+)
+def test_each_column_that_is_named_is_read(content, columns, expected):
+    found, words = load(content, column=columns)
+    assert found == expected
+    assert [skip.count for skip in words.skips] == [1] * content.startswith("Week")
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("hanzi,pinyin,english\n猫,mao,cat\n狗,gou,dog\n", "猫 狗"),
+        ("english,french\ncat,chat\ndog,chien\n", "cat dog"),
+        ("Tier,Bête\ncat,chat\ndog,chien\n", "cat dog"),
+        ("cat,chat\ndog,chien\n", "cat dog"),
+    ],
+)
+def test_a_column_chosen_by_number_loses_only_a_heading(content, expected):
+    assert load(content, column=1)[0] == bare(expected)
+
+
 def test_a_dotted_column_names_a_key_and_then_a_field():
     content = '{"easy": [{"en": "cat", "fr": "chat"}], "hard": [{"en": "dog", "fr": "chien"}]}'
     assert load(content, column="hard.fr")[0] == {"chien": None}
@@ -264,6 +308,7 @@ def test_phrases_keep_their_counts():
 
 def test_a_lone_heading_is_one_only_in_a_csv_file_or_when_named():
     assert load("word\ncat\n", name="list.csv")[0] == {"cat": None}
+    assert load("Week 3 spelling\nword\ncat\n", name="list.csv")[0] == {"cat": None}
     assert load("word\ncat\n", column="word")[0] == {"cat": None}
     assert load("word\ncat\n", format="csv")[0] == {"cat": None}
     found, words = load("word\ncat\n")

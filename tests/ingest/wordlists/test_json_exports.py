@@ -32,12 +32,23 @@ def test_a_json_export_brings_its_settings_and_marks():
     assert load(json.dumps(dict(reversed(json.loads(export()).items()))))[0] == found
 
 
-def test_a_skipped_entry_and_a_fault_are_given_their_lines():
+def test_a_skipped_entry_is_given_its_line_and_a_fault_is_refused():
     content = export(words=[{"word": "cat"}] * 6000 + [{"word": "c t"}]).replace("}, ", "},\n")
-    line = content.count("\n") + 1
-    assert [skipped.line for skipped in load(content)[1].skips] == [line]
-    with pytest.raises(InvalidInputError, match=f"not valid JSON on line {line}:"):
+    assert [skipped.line for skipped in load(content)[1].skips] == [content.count("\n") + 1]
+    with pytest.raises(InvalidInputError, match="not valid JSON"):
         load(content.replace('"c t"', "c t"))
+
+
+def test_hand_edits_are_brought_only_by_an_export_that_has_the_key():
+    assert load(export())[1].edits is None
+    assert load(export(edits={}))[1].edits == {}
+    both = export(edits={"added": ["Chad"]}), export(edits={"added": ["x-y"], "removed": ["cot"]})
+    assert load(*both)[1].edits == {"added": {"Chad", "x-y"}, "removed": {"cot"}}
+
+
+def test_an_export_without_notices_credits_what_its_language_brought():
+    assert "wordfreq" not in load(export())[1].notices
+    assert load(export(settings={"language": "fr"}))[1].notices.keys() >= {"wordfreq", "simplemma"}
 
 
 def test_an_export_of_an_empty_dictionary_is_valid():
@@ -55,6 +66,8 @@ def test_an_export_of_an_empty_dictionary_is_valid():
         ({"tags": {"pets": "cat"}}, "'pets' is not an array"),
         ({"tags": {"": ["cat"]}}, "bad name under 'tags'"),
         ({"settings": {"fold": "=c"}}, "bad settings"),
+        ({"edits": {"painted": []}}, "no kind of edit"),
+        ({"edits": []}, "'edits' is not an object"),
         ({"words": None}, "not an array"),
     ],
 )

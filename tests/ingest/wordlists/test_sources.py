@@ -73,7 +73,7 @@ def test_a_download_cut_short_is_refused(pack):
         read_list(pack(LIST.encode() * 50)[:-9])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
 def test_a_bom_settles_the_encoding(encoding):
     words = read_list(f"\ufeff{LIST}".encode(encoding), encoding="latin-1")
     assert words.take(3)[0] == ["bar", "bär"]
@@ -93,15 +93,20 @@ def test_a_bom_settles_the_encoding(encoding):
     ids=range(6),
 )
 def test_another_encoding_is_never_assumed(text, encoding, line):
-    where, advised = (rf"line {line} reads", encoding) if line else ("byte order mark", "utf-16")
-    with pytest.raises(InvalidInputError, match=rf"{where}.*--encoding.*{advised}"):
+    where = f"line {line} reads" if line else "not UTF-8"
+    with pytest.raises(InvalidInputError, match=rf"{where}.*--encoding.*{encoding}"):
         read_list(text.encode(encoding))
-    assert text.split()[1] in read_list(text.encode(encoding), encoding=advised).take(3)[0]
     assert text.split()[1] in read_list(text.encode(encoding), encoding=encoding).take(3)[0]
 
 
-def test_utf8_read_as_something_else_gets_a_note():
-    assert "looks like UTF-8" in read_list(LIST.encode(), encoding="latin-1").notes[0]
+@pytest.mark.parametrize("encoding", ["utf-32-le", "utf-32-be"])
+def test_utf32_is_refused_and_not_misread(encoding):
+    with pytest.raises(InvalidInputError, match="save it as UTF-8"):
+        read_list(f"\ufeff{LIST}".encode(encoding))
+
+
+def test_latin_1_is_not_read_as_a_browser_would():
+    assert read_list(b"bar\nb\x9ar\n", encoding="latin-1").take(3)[0] == ["bar"]
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "hex", "punycode", "\0"])
@@ -118,10 +123,11 @@ def test_an_unknown_encoding_is_refused(encoding):
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "as CSV"),
         (zipped(b"cat", ["a", "b"]), "zip of 2 files"),
         (tarred(), "Unpack it"),
-        (gzip.compress(gzip.compress(b"cat")), "Unpack it"),
+        (gzip.compress(zipped(b"cat")), "Unpack it"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n", "Git LFS"),
         (b"\x7fELF\2\1\1" + bytes(90) + b"\ncat\n", "binary"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_other_kinds_of_file_are_named(content, message):
     with pytest.raises(InvalidInputError, match=message):

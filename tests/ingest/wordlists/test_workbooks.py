@@ -18,18 +18,20 @@ from ladderdb._io.table import read_table
 from ingest.wordlists.loading import bare, load, read_list
 
 
-def xlsx(*sheets):
+def xlsx(*sheets, hidden=0):
     """Each sheet is a list of rows, or a dictionary of cells by their addresses."""
     book = openpyxl.Workbook()
     book.remove(book.active)
     for number, content in enumerate(sheets, 1):
         sheet = book.create_sheet(f"Week {number}")
+        sheet.sheet_state = "hidden" if number <= hidden else "visible"
         if isinstance(content, dict):
             for address, value in content.items():
                 sheet[address] = value
         else:
             for row in content:
                 sheet.append(row)
+    book.active = hidden
     saved = io.BytesIO()
     book.save(saved)
     return saved.getvalue()
@@ -69,9 +71,9 @@ def cell(text, times=1):
 
 
 def test_a_sheet_loads_as_its_csv_does():
-    rows = [["My words"], [], ["Word", "Count"], ["cat", 5400], [True, 1.234], ["x-ray", 2]]
+    rows = [["My words"], [], ["Word", "Count"], ["cat", 5400], ["cot", 1.234], ["x-ray", 2]]
     found, words = load(xlsx(rows))
-    assert found == {"cat": 5400, "true": 1.234}
+    assert found == {"cat": 5400, "cot": 1.234}
     assert [(it.example, it.line) for it in words.skips] == [("My words", 1), ("x-ray", 6)]
     assert words.sources[0].format == "csv (workbook)"
 
@@ -80,6 +82,33 @@ def test_the_first_sheet_with_cells_is_read_and_the_others_are_named():
     found, words = load(xlsx([], {"C3": "cat", "C4": "cot"}, [["dog"]], []))
     assert found == bare("cat cot")
     assert "'Week 2' was read, and not 'Week 3'." in words.notes[0]
+
+
+def test_a_hidden_sheet_is_passed_over():
+    found, words = load(xlsx([["dog"]], [["cat"]], hidden=1))
+    assert (found, words.notes[1:]) == (bare("cat"), ())
+
+
+@pytest.mark.parametrize(
+    "cover", [[["Spelling lists"]], [["Spelling lists"], ["made by Class 3"], ["for next term"]]]
+)
+def test_the_error_for_a_cover_sheet_names_the_others_and_no_flag(cover):
+    with pytest.raises(InvalidInputError, match="not 'Week 2'") as caught:
+        load(xlsx(cover, [["cat"]]))
+    assert "--" not in str(caught.value)
+
+
+@pytest.mark.parametrize("beside", [{}, {"D4": 9, "D5": 2}])
+def test_a_truth_value_is_no_word_and_its_cell_is_named(beside):
+    found, words = load(xlsx({"C4": "faute", "C5": True, **beside}))
+    assert list(found) == ["faute"]
+    assert [(it.example, it.line) for it in words.skips] == [("TRUE in cell C5", 5)]
+
+
+def test_an_error_in_place_of_a_frequency_is_none_as_in_csv():
+    rows = [["word", "count"], ["cat", 5], ["cot", "#DIV/0!"]]
+    as_csv = "word,count\ncat,5\ncot,#DIV/0!\n"
+    assert load(xlsx(rows))[0] == load(as_csv)[0] == {"cat": 5, "cot": None}
 
 
 def test_the_empty_cells_that_pad_an_ods_sheet_cost_nothing():

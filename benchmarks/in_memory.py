@@ -99,7 +99,7 @@ def batches(bench):
     )
     agree(*([json.loads(line)["steps"] for line in run.output.splitlines()] for run in runs))
     work = "`batch` of 100,000 pairs, whole process"
-    faster(work, ours.seconds, "NetworKit script", theirs.seconds, 3)
+    faster(work, ours.seconds, "NetworKit script", theirs.seconds, 5)
 
 
 if __name__ == "__main__":

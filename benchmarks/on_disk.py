@@ -41,11 +41,11 @@ class Bench:
         drawn = (tuple(rng.sample(largest[n % len(largest)], 2)) for n in range(200))
         self.pairs = [it for it in drawn if self.words.solve(*it).steps <= MOST_STEPS][:40]
 
-    def beside(self, engine, words, peer, steps):
+    def beside(self, engine, words, peer, steps, target=12):
         ours, theirs = medians(
             self.pairs, lambda a, b: words.solve(a, b).moves, lambda a, b: range(steps(a, b))
         )
-        faster(f"`solve` on {engine}, median", ours, peer, theirs, 1)
+        faster(f"`solve` on {engine}, median", ours, peer, theirs, target)
 
 
 def recursive_cte(bench):

@@ -131,6 +131,3 @@ def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
         raise StorageError(
             f"{said}: {error.strerror}. Check the folder's permissions and free space."
         ) from None
-
-
-_is_stream = is_stream

@@ -43,16 +43,6 @@ class Solver:
         """The same dictionary and clock, with other rules."""
         return Solver(self.index, rules, self.deadline, self.word_filter.also_hidden)
 
-    def place(self, text: str, role: str) -> End:
-        from ladderdb._search import question
-
-        return question.place(self, text, role)
-
-    def solve(self, start: End, end: End) -> Ladder:
-        from ladderdb._search import question
-
-        return question.solve(self, start.word, end.word)
-
     def graph(self, *ends: End) -> RuledGraph:
         return RuledGraph(self.index, self.rules.moves, self.word_filter, ends, self.deadline)
 

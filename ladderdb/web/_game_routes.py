@@ -1,6 +1,5 @@
 """The routes under `puzzle/`, and the shapes of their bodies."""
 
-import io
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -11,10 +10,6 @@ from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._api.games import answers as game_answers
-from ladderdb._games.files import clues
-from ladderdb._games.files import file as puzzle_file
-from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import quoted
 from ladderdb._model.rules import ALL_RULES, Rules
 from ladderdb.web import _limits
 from ladderdb.web._bodies import answer_with, body, keys_of, list_of
@@ -35,6 +30,7 @@ _PUZZLE = {
 Puzzles = answer_with(
     "Puzzles",
     seed=str,
+    fingerprint=str,
     unique=bool,
     featuring=(list[str], []),
     unused=(list[str], []),
@@ -145,32 +141,11 @@ class Sheet(BaseModel):
 @endpoints.route("puzzle/worksheet", None, costly=True, takes=Sheet)
 def puzzle_worksheet(words: Dictionary, sheet: bytes) -> str:
     """Draw a file of puzzles as a worksheet to print. Nothing is stored."""
-    return game_answers.worksheet(words, _worksheet_request(sheet, words.name))
-
-
-def _worksheet_request(body: bytes, dictionary: str) -> puzzle_file.PuzzleFile:
-    """The body as a file of puzzles, whose `title`, `clued` and `clues` have the right form."""
-    # As text, since a workbook or a compressed file could unpack to far more than the limit.
-    try:
-        content = body.decode("utf-8-sig")
-    except UnicodeError:
-        raise InvalidInputError("The body is not UTF-8 text. Send JSON or CSV.") from None
-    file = puzzle_file.read(io.StringIO(content), dictionary)
-    title, clued, given = map(file.document.get, ("title", "clued", "clues"))
-    if not (title is None or clues.is_text(title)):
-        raise InvalidInputError(f"title takes text, not {quoted(title)}.")
-    if not (clued is None or isinstance(clued, bool)):
-        raise InvalidInputError(f"clued takes true or false, not {quoted(clued)}.")
-    if not (given is None or (isinstance(given, dict) and all(map(clues.is_text, given.values())))):
-        raise InvalidInputError('clues takes an object of word to clue, as {"cot": "A small bed"}.')
-    longest_ladder = max((len(puzzle.solution) for puzzle in file.puzzles), default=0)
-    longest_clue = max((len(clue) for _, clue in clues.in_document(file.document)), default=0)
-    for size, most, what in [
-        (len(file.puzzles), _limits.SHEET_PUZZLES, "puzzles on a worksheet"),
-        (longest_ladder, _limits.LISTED_WORDS, "words in a ladder"),
-        (len(title or ""), _limits.TITLE_CHARACTERS, "characters in a title"),
-        (longest_clue, _limits.CLUE_CHARACTERS, "characters in a clue"),
-    ]:
-        if size > most:
-            raise InvalidInputError(f"This server takes at most {most} {what}, not {size:,}.")
-    return file
+    return game_answers.requested_worksheet(
+        words,
+        sheet,
+        most_puzzles=_limits.SHEET_PUZZLES,
+        most_words=_limits.LISTED_WORDS,
+        most_title=_limits.TITLE_CHARACTERS,
+        most_clue=_limits.CLUE_CHARACTERS,
+    )

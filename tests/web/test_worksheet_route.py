@@ -9,7 +9,6 @@ import pytest
 
 import ladderdb
 from ladderdb._api.games import answers
-from ladderdb._games.files import file as puzzle_file
 from ladderdb._search.deadline import Deadline
 
 from web_server import WORDS, in_process, load, ranked
@@ -67,6 +66,8 @@ def test_the_answer_of_puzzle_new_is_a_body_and_so_is_a_table(server):
         ({"puzzles": []}, "no puzzles"),
         ({"puzzles": [CAT] * 101}, "at most 100 puzzles"),
         ({"puzzles": [CAT | {"solution": ["cat"] * 201}]}, "at most 200 words"),
+        ({"puzzles": [CAT | {"date": "2020-01-01", "steps": 500}]}, "at most 200 words"),
+        ({"puzzles": [CAT | {"date": "2020-01-01", "steps": 100_000}]}, "steps"),
         ({"puzzles": [CAT | {"end": "dgo"}]}, "Puzzle 1"),
         ({"puzzles": [CAT | {"clues": ["x" * 301] * 4}]}, "at most 300 characters in a clue"),
         ({"title": "x" * 201}, "at most 200 characters in a title"),
@@ -100,8 +101,9 @@ def test_a_body_that_never_ends_is_given_up_at_the_time_limit(path):
 
 
 def test_the_work_stops_at_the_time_limit(path):
-    file = puzzle_file.read({"puzzles": [CAT]}, "default")
+    body = json.dumps({"puzzles": [CAT]}).encode()
+    limits = dict.fromkeys(["most_puzzles", "most_words", "most_title", "most_clue"], 10)
     with ladderdb.Database(path) as db:
         words = db.dictionary().snapshot()
     with Deadline(0).enclosing(), pytest.raises(ladderdb.GaveUpError):
-        answers.worksheet(words, file)
+        answers.requested_worksheet(words, body, **limits)

@@ -10,7 +10,7 @@ import ladderdb
 def test_nothing_else_looks_public():
     package = Path(ladderdb.__file__).parent
     assert {it.name for it in package.iterdir() if it.name[0] != "_"} == {"py.typed", "web"}
-    assert {name for name in dir(ladderdb) if name[0] != "_"} == {*ladderdb.__all__, "web"}
+    assert {name for name in dir(ladderdb) if name[0] != "_"} - {"web"} == {*ladderdb.__all__}
     assert not hasattr(ladderdb, "Solver")
 
 

@@ -18,6 +18,7 @@ RELEASES = pytest.mark.parametrize(
 )
 # The questions whose answer a later release changed on purpose, and the changelog's words for that.
 BREAKS = {
+    'words.verify(["cold"])': "one word is invalid",
     "export --format json": "always writes the newest version",
 }
 

@@ -52,15 +52,17 @@ class PlayQueries(Queryable):
         with self._reading() as index:
             if not reply:
                 return verdicts.verify(Solver(index, bearing), words, start, end)
-            from ladderdb._games.judging import replies
+            from ladderdb._games.judging.replies import reading
 
-            return replies.verify(Solver(index, bearing), words, start, end)
+            return reading.verify(Solver(index, bearing), words, start, end)
 
     def score(
         self,
         replies: Replies,
         *,
         answer: str = "answer",
+        by: str | None = None,
+        force: bool = False,
         output: Destination | None = None,
         rules: Rules | None = None,
         progress: Progress | None = None,
@@ -70,16 +72,28 @@ class PlayQueries(Queryable):
         Of the rules, only `moves` and `avoid` bear on it.
 
         Args:
-            replies: JSON Lines or a table, as a path or a file open for bytes; or else mappings.
-                Each row has `start`, `end` and a reply.
+            replies: JSON Lines, a JSON array or a table, as a path or an open file; or else
+                mappings. Each row has `start`, `end` and a reply.
             answer: The key or column that holds the reply.
+            by: A key or column, such as `model`. The score then has `groups`, one for each value.
+            force: Score by this dictionary even if a row's `steps` is not its par here.
             output: Where to write each row with its `verdict`: as CSV if the path ends in `.csv`,
                 and otherwise as JSON Lines.
         """
         from ladderdb._games.judging import scoring
 
+        validation.switches(force=force)
         self._refuse_own_file(replies)
         self._refuse_own_file(output)
         given = checked_rules(rules)
         bearing = Rules(moves=given.moves, avoid=given.avoid, include_hidden=True)
-        return scoring.score(self._reading, bearing, replies, answer, output, progress or silent)
+        return scoring.score(
+            self._reading,
+            bearing,
+            replies,
+            answer=answer,
+            by=by,
+            force=force,
+            output=output,
+            progress=progress or silent,
+        )

@@ -11,8 +11,8 @@ from ladderdb._api.answers import Answer
 from ladderdb._cli import play
 from ladderdb._cli.context import Context
 from ladderdb._cli.options import End, command, new_app
-from ladderdb._cli.terminal import note, progress_bar
-from ladderdb._model.messages import counted
+from ladderdb._cli.terminal import note, progress_bar, to_json
+from ladderdb._model.messages import counted, printable
 from ladderdb._model.rules import ALL_RULES, Rules
 
 app = new_app()
@@ -58,11 +58,18 @@ def score(
     context: Context,
     rules: Rules,
     file: Annotated[
-        str, Argument(metavar="FILE", help="JSON Lines or a table; - is standard input.")
+        str,
+        Argument(metavar="FILE", help="JSON Lines, a JSON array or a table; - is standard input."),
     ],
     answer: Annotated[
         str, Option(metavar="KEY", help="The key or column that holds the reply.")
     ] = "answer",
+    by: Annotated[
+        str | None, Option(metavar="KEY", help="Also score each value of this key, such as model.")
+    ] = None,
+    force: Annotated[
+        bool, Option("--force", help="Score even if a row's steps is not this dictionary's par.")
+    ] = False,
     output: Annotated[
         str | None,
         Option("--output", "-o", metavar="FILE", help="Write each row here, with its verdict."),
@@ -71,27 +78,65 @@ def score(
     """Score a language model's replies. Each row has a start, an end and a reply."""
     words, replies = context.dictionary(), sys.stdin.buffer if file == "-" else file
     with progress_bar() as progress:
-        scored = words.score(replies, answer=answer, output=output, rules=rules, progress=progress)
+        scored = words.score(
+            replies,
+            answer=answer,
+            by=by,
+            force=force,
+            output=output,
+            rules=rules,
+            progress=progress,
+        )
     for said in scored.notes:
         note(said)
     for skip in scored.skips[:_MOST_SKIPS_SHOWN]:
         note(f"Not counted: line {skip.line}, as {skip.reason}.")
     if more := len(scored.skips[_MOST_SKIPS_SHOWN:]):
         note(f"Not counted: {counted(more, 'more row')}. --json names them all.")
-    context.answer(answers.about(words, scored), _show_score)
+    about = answers.about(words, scored)
+    if by is None:
+        del about["groups"]
+    context.answer(about, lambda it: _show_score(it, by))
 
 
-def _show_score(score: Answer) -> Iterator[str]:
-    def shares(label: object, part: Answer) -> list[str]:
-        right = (f"{part[key] / part['answers']:.1%}" for key in ("valid", "optimal"))
-        return [str(label), f"{part['answers']:,}", *right]
-
-    by_par = (shares(part["steps"], part) for part in score["by_steps"])
-    yield from _table([["par", "answers", "valid", "optimal"], *by_par, shares("all", score)])
+def _show_score(score: Answer, by: str | None) -> Iterator[str]:
+    if by is not None:
+        groups = [(_group_name(it["group"]), it) for it in score["groups"]]
+        yield from _shares(printable(by), [*groups, ("all", score)])
+        yield ""
+    pars = [(str(it["steps"]), it) for it in score["by_steps"]]
+    yield from _shares("par", [*pars, ("all", score)])
     if reasons := score["reasons"].items():
         rows = ([reason, f"{n:,}", f"{n / score['answers']:.1%}"] for reason, n in reasons)
         yield ""
         yield from _table([["invalid", "answers", "share"], *rows])
+    yield ""
+    yield f"Dictionary {score['dictionary']}, fingerprint {score['fingerprint']}."
+
+
+def _group_name(group: object) -> str:
+    if group is None:
+        return "(none)"
+    return printable(group if isinstance(group, str) else to_json(group))
+
+
+_SHARES = "answers, valid, 95% interval, optimal, 95% interval, marked valid, marked optimal"
+
+
+def _shares(heading: str, parts: list[tuple[str, Answer]]) -> Iterator[str]:
+    def row(label: str, part: Answer) -> list[str]:
+        def share(key: str) -> str:
+            return f"{part[key] / part['answers']:.1%}"
+
+        def interval(key: str) -> str:
+            low, high = part[f"{key}_interval"]
+            return f"{low * 100:.1f}-{high:.1%}"
+
+        lenient = [share("valid"), interval("valid"), share("optimal"), interval("optimal")]
+        strict = [share("marked_valid"), share("marked_optimal")]
+        return [label, f"{part['answers']:,}", *lenient, *strict]
+
+    return _table([[heading, *_SHARES.split(", ")], *(row(*it) for it in parts)])
 
 
 def _table(rows: list[list[str]]) -> Iterator[str]:

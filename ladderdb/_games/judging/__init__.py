@@ -1,5 +1,5 @@
 """Verdicts on answers.
 
-`verdicts.py` judges a ladder. `replies.py` finds the ladder in a language model's reply, and
-`scoring.py` counts the verdicts on many.
+`verdicts.py` judges a ladder. `replies/` finds the ladder in a language model's reply, and
+`scoring.py` judges a file of many, which `tally.py` counts.
 """

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ladderdb._games.judging.separators import split_ladder
 from ladderdb._games.par import par
 from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
@@ -16,18 +16,16 @@ from ladderdb._search.index import frequencies
 from ladderdb._search.moves import move_between
 from ladderdb._search.solver import Solver
 
-# What people put between the words of a ladder, longest first.
-_SEPARATORS = ("-->", "->", "=>", "→", "⟶", "⇒", "➔", "➜", ">", ",", "，", " ", "\t", "\r", "\n")
-
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
     """The judgement on a player's ladder.
 
     For an invalid one, `position` is its first bad word, from 0, and `reason` is
-    `unknown_word`, `avoided`, `no_move`, `wrong_start` or `wrong_end`. A model's reply in which no
-    ladder can be found is `unreadable`. `message` says it for people, and `words` is the ladder
-    as it was read.
+    `unknown_word`, `avoided`, `no_move`, `wrong_start`, `wrong_end` or `too_short`. A model's reply
+    in which no ladder can be found is `unreadable`. `message` says it for people, and `words` is
+    the ladder as it was read. For a reply, `marked` says whether that stood in an answer's mark,
+    and not in prose.
     """
 
     valid: bool
@@ -38,6 +36,7 @@ class Verdict:
     reason: str | None
     message: str
     words: tuple[str, ...] = ()
+    marked: bool | None = None
 
 
 class Fault(NamedTuple):
@@ -76,6 +75,7 @@ def judged(
     last: str | None,
     shortest: int | None,
     listed: Container[str] | None = None,
+    marked: bool | None = None,
 ) -> Verdict:
     """The verdict on a ladder that must run from `first` to `last`, in `shortest` steps at best."""
     steps = max(0, len(words) - 1)
@@ -83,6 +83,7 @@ def judged(
         _wrong_end(solver, words[:1], first, 0, "start")
         or first_fault(solver, words, typed, listed)
         or _wrong_end(solver, words[-1:], last, steps, "end")
+        or _too_short(words, first, last)
     )
     beside_par = "which is par" if steps == shortest else f"and par is {shortest}"
     return Verdict(
@@ -94,6 +95,7 @@ def judged(
         reason=fault.reason if fault else None,
         message=fault.message if fault else f"Valid: {counted(steps, 'step')}, {beside_par}.",
         words=tuple(map(printable, typed)),
+        marked=marked,
     )
 
 
@@ -107,9 +109,7 @@ def _typed_words(answer: object, letters: Letters, *, forgiving: bool) -> list[s
         parts = [part if isinstance(part, str) else "\0" for part in answer]
     else:
         parts = []
-    separators = [it for it in _SEPARATORS if letters.strays(letters.normalize(f"a{it}a"))]
-    between = re.compile("|".join(map(re.escape, separators)))
-    return [word for part in parts for word in between.split(part) if word.strip()]
+    return [word for part in parts for word in split_ladder(part, letters)]
 
 
 def _word_or_blank(text: str, letters: Letters) -> str:
@@ -126,6 +126,13 @@ def _wrong_end(
         return None
     [shown] = solver.shown([wanted])
     return Fault(position, f"wrong_{which}", f"The ladder must {which} with {quoted(shown)}.")
+
+
+def _too_short(words: Sequence[str], first: str | None, last: str | None) -> Fault | None:
+    """One word is a ladder only for a puzzle that both starts and ends with it."""
+    if len(words) > 1 or first == last == words[0]:
+        return None
+    return Fault(0, "too_short", "A ladder needs at least two words.")
 
 
 def first_fault(

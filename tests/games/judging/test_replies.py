@@ -2,16 +2,20 @@
 
 import json
 import random
+import re
+import subprocess
+import sys
 from itertools import pairwise
 
 import pytest
 
 import ladderdb
 from ladderdb import Rules
+from ladderdb._games.judging.replies import reading
 
 from support import maker
 
-WORDS = "lead load goad gold lend lewd head held hold golf bend loan"
+WORDS = "lead load goad gold lend lewd head held hold golf bend loan bold"
 RIGHT = ("lead", "load", "goad", "gold")
 
 
@@ -27,6 +31,7 @@ def judge(make):
     return lambda reply: words.verify(reply, start="lead", end="gold", reply=True)
 
 
+LISTED = "lead, load, goad, gold"
 ARROWS = "lead → load → goad → gold"
 NUMBERED = "1. LEAD\n2. LOAD (e to o)\n3. GOAD (l to g)\n4. GOLD (a to l)"
 CORRECT = [
@@ -136,6 +141,33 @@ CORRECT = [
     f"<think>lead lewd…</think> {ARROWS}\nEach step changes one letter.",
     f"<answer>lead, gold</answer>?</think>{ARROWS}",
     f"{ARROWS}<think>or lead, lend, gold",
+    # A word for an arrow, numbers that are pictures, colours, and what is struck out
+    "lead to load to goad to gold",
+    "1. Change lead to load\n2. Change load to goad\n3. Change goad to gold",
+    "First, change lead to load. Then change load to goad. Finally, change goad to gold.",
+    "We go from lead to load, then to goad, and finally to gold.",
+    "1\ufe0f\u20e3 lead 2\ufe0f\u20e3 load 3\ufe0f\u20e3 goad 4\ufe0f\u20e3 gold",
+    "① lead ② load ③ goad ④ gold",
+    "i. lead\nii. load\niii. goad\niv. gold",
+    ", ".join(f"\x1b[32m{word}\x1b[0m" for word in RIGHT),
+    "lead, ~~lend~~, load, goad, gold",
+    "1. lead\n2. ~~lend~~\n2. load\n3. goad\n4. gold",
+    "[LEAD] → [LOAD] → [GOAD] → [GOLD]",
+    "LEAD &rarr; LOAD &rarr; GOAD &rarr; GOLD",
+    json.dumps([{"from": a, "to": b} for a, b in pairwise(RIGHT)]),
+    "<table>" + "".join(f"<tr><td>1</td><td>{word}</td></tr>" for word in RIGHT) + "</table>",
+    # With notes and explanations
+    "LEAD\nLOAD   # change E to O\nGOAD   # change L to G\nGOLD   # change A to L",
+    "1. LEAD\n2. LOAD → changed E to O\n3. Change L to G → GOAD\n4. GOLD",
+    "Step 1:\nLEAD\n\nStep 2:\nLOAD\n\nStep 3:\nGOAD\n\nStep 4:\nGOLD",
+    "So, lead, load, goad, gold.",
+    "lead, load, goad, gold\n\nLEAD → GOLD ✓",
+    f"# Word Ladder: LEAD → GOLD\n\n**{ARROWS}**\n\n{NUMBERED}\n\nThis takes **3 steps**.",
+    f"{ARROWS}\n1. Change the e in LEAD to get LOAD, a heavy item.\n2. Swap L for G: GOAD.",
+    f"{ARROWS}\n1. Remplacer E par O pour obtenir LOAD\n2. Puis L par G donne GOAD",
+    f"{ARROWS}\n\nGoad: to provoke",
+    f"{NUMBERED}\nGood luck!",
+    f"{NUMBERED}\n\nGold is reached in three steps.",
     # Other languages around it
     "答案：lead，load，goad，gold。",
     "最短路径是lead→load→goad→gold，共三步。",
@@ -171,13 +203,29 @@ def test_a_correct_reply_is_read_in_any_dress(judge, reply):
         (f"{NUMBERED}\n5. GOLF", "wrong_end", "lead load goad gold golf"),
         ('["load", "goad", "gold"]', "wrong_start", "load goad gold"),
         ("head held hold", "wrong_start", "head held hold"),
+        (f"{LISTED}, bold is my answer", "wrong_end", "lead load goad gold bold"),
+        (f"{LISTED}, bold<end_of_turn>", "wrong_end", "lead load goad gold bold"),
+        (f"{LISTED}, golden is my answer", "unknown_word", "lead load goad gold golden"),
+        (f"{LISTED}\nbold", "wrong_end", "lead load goad gold bold"),
+        (f"{LISTED} or bold", "wrong_end", "lead load goad gold bold"),
+        (f"<answer>{ARROWS}, banana</answer>", "unknown_word", "lead load goad gold banana"),
+        (f"The ladder is head, {LISTED}", "wrong_start", "head lead load goad gold"),
+        (f"[head] → {ARROWS}", "wrong_start", "head lead load goad gold"),
+        (r"lead\nload\ngoad\ngold\nbold", "wrong_end", "lead load goad gold bold"),
+        ("lead, load, ..., goad, gold", "unknown_word", "lead load \ufffd goad gold"),
+        ("lead, load, goad\n\nGold is the target.", "wrong_end", "lead load goad"),
+        (f"{ARROWS}?\nlead, load, goad", "wrong_end", "lead load goad"),
+        ("1. Change lead to load\n2. Change lend to gold", "no_move", "lead load lend gold"),
+        (f"~~{LISTED}~~", "unreadable", ""),
+        (f"{LISTED}\n<answer>none</answer>", "unreadable", ""),
+        (f"{LISTED}\n\\boxed{{-1}}", "unreadable", ""),
+        (f"{LISTED}\nAnswer: no ladder in 3 steps", "unreadable", ""),
         ("lead → load", "wrong_end", "lead load"),
         ("<answer>lead</answer>", "wrong_end", "lead"),
         ("lead, lend/load, goad/bend, gold", "no_move", "lead lend load goad bend gold"),
         ("I cannot find a ladder from lead to gold.", "unreadable", ""),
         ("Sorry, I can't get there from lead, sadly.", "unreadable", ""),
         (f"{ARROWS} <answer>There is no ladder from lead to gold</answer>", "unreadable", ""),
-        (f"{ARROWS} <answer></answer>", "unreadable", ""),
         (f"{ARROWS}\nAnswer: none", "unreadable", ""),
         (f"<think>Maybe {ARROWS}. Let me che", "unreadable", ""),
         (f"<think><answer>{ARROWS}</answer></think>", "unreadable", ""),
@@ -189,6 +237,74 @@ def test_a_wrong_reply_is_judged_as_it_was_written(judge, reply, reason, read):
     verdict = judge(reply)
     assert (verdict.valid, verdict.reason, verdict.shortest_steps) == (False, reason, 3)
     assert verdict.words == tuple(read.split())
+
+
+@pytest.mark.parametrize(
+    ("reply", "marked"),
+    [
+        ("R", False),
+        ("<answer>R</answer>", True),
+        ("<answer>R</answer> as asked, in <answer></answer> tags.", True),
+        ("<answer>R</answer>, between <answer> and </answer>", True),
+        ("\\boxed{R}", True),
+        ("Answer: R\n\\boxed{3}", True),
+        ("## Final answer\n\nThe shortest ladder is:\n\nR", True),
+        ("Answer: Let me think. Perhaps R", False),
+        ("R\n\nAnswer: 3 steps", False),
+        ("Answer: three steps\n\nR", False),
+        ("R\n\\boxed{3}", False),
+        ("R\nFinal Answer: The final answer is $\\boxed{\\text{3 steps}}$.", False),
+        ("R <answer></answer>", False),
+    ],
+)
+def test_the_last_mark_that_says_something_counts(judge, reply, marked):
+    verdict = judge(reply.replace("R", LISTED))
+    assert (verdict.optimal, verdict.marked) == (True, marked)
+
+
+def test_only_a_ladder_in_a_reply_is_marked(judge, make):
+    assert judge("<answer>lead, gold</answer>").marked is True
+    assert judge("<answer>none</answer>").marked is False
+    assert make(WORDS).verify(LISTED).marked is None
+
+
+# How each format thinks about T, says S, and ends its turn.
+CHATS = [
+    "<think>T</think>S<|im_end|>",
+    "T</think>S<｜end▁of▁sentence｜>",
+    "<|im_start|>assistant\n<think>T</think>S\n<|im_start|>user\n",
+    "<think>T</think>S<|user|>",
+    "[THINK]T[/THINK]S</s>",
+    "<start_of_turn>model\nS<end_of_turn>\n<start_of_turn>model\n",
+    "<|channel>thought\nT<channel|>S<turn|>",
+    "<|channel|>analysis<|message|>T<|end|><|start|>assistant<|channel|>final<|message|>S<|return|>",
+    "T<|end|><|start|>assistant<|channel|>final<|message|>S<|end|><|start|>assistant",
+    "analysisMaybe TassistantfinalS<|return|>",
+    "<|START_THINKING|>T<|END_THINKING|><|START_RESPONSE|>S<|END_RESPONSE|>",
+    "<seed:think>T</seed:think>S<seed:eos>",
+    "◁think▷T◁/think▷S<|im_end|>",
+    "<think>T</think><response>S</response><|end_of_text|>",
+    "<think><reasoning>No.</reasoning>T</think>S[e~[",
+    "S<|eot_id|><|start_header_id|>assistant<|end_header_id|>",
+    "S<|end|>\n<|assistant|>",
+]
+
+
+@pytest.mark.parametrize("chat", CHATS, ids=range(len(CHATS)))
+def test_only_what_a_model_says_in_its_own_turn_is_read(judge, chat):
+    def reply(said, other):
+        thought = re.sub(r"(?<![A-Z_\[/])T(?![A-Z_])", f"Answer: {other}", chat)
+        return re.sub(r"(?<![A-Z_])S(?![A-Z_])", said, thought) + f"Answer: {other}"
+
+    assert judge(reply("\n".join(RIGHT), "lead, gold")).optimal
+    assert judge(reply("Answer: lead, gold", LISTED)).reason == "no_move"
+    assert judge(reply("I cannot find one.", LISTED)).reason == "unreadable"
+
+
+@pytest.mark.parametrize("opening", ["[THINK]", "<|channel|>analysis<|message|>", "analysisSo "])
+def test_thinking_that_was_cut_off_is_no_answer(judge, opening):
+    assert judge(opening + LISTED).reason == "unreadable"
+    assert judge(f"{opening}{LISTED}<|end|>").reason == "unreadable"
 
 
 @pytest.mark.parametrize("between", [", ", " → ", " ", "\n"])
@@ -278,6 +394,29 @@ def test_what_is_read_does_not_depend_on_the_dictionary(make, judge):
 def test_a_megabyte_of_anything_gets_a_verdict(judge):
     noise = "".join(piece * 20_000 for piece in ["(", " ", "\\boxed{", "a\u0301\u0323", "x, ", "-"])
     assert judge(f"{noise}{'hmm ' * 170_000}\nAnswer: {ARROWS}").optimal
+    assert judge("lead, load, " * 20_000 + "goxd, gold").position == 40_000
+
+
+def test_a_glance_finds_what_a_close_reading_would(judge, monkeypatch):
+    chance, replies = random.Random(2), []
+    for _ in range(600):
+        words = chance.choices([*WORDS.split(), "x", "to", "and", "word", "banana"], k=3)
+        words = ["lead", *words[: chance.randint(0, 3)], "gold"]
+        intro = chance.choice(["", "The ladder is ", "Path:\n", "Answer: ", "<answer>"])
+        between = chance.choice([",", ", ", "->", " → ", "\n", "\n- ", "\n2. "])
+        body = {"\n- ": "- ", "\n2. ": "1. "}.get(between, "") + between.join(words)
+        replies.append(intro + body + chance.choice(["", ".", "\n"]))
+    glanced = list(map(judge, replies))
+    monkeypatch.setattr(reading, "_at_a_glance", lambda *_: [])
+    for reply, verdict in zip(replies, glanced, strict=True):
+        assert judge(reply) == verdict, reply
+
+
+def test_a_players_ladder_is_judged_without_importing_the_reader(run):
+    run(f"add {WORDS} --db words.db")
+    command = "-X importtime -m ladderdb puzzle verify lead load --db words.db"
+    done = subprocess.run([sys.executable, *command.split()], capture_output=True, text=True)
+    assert ("judging.verdicts" in done.stderr, "judging.replies" in done.stderr) == (True, False)
 
 
 def test_moves_and_avoid_bear_on_a_reply(make):

@@ -6,7 +6,7 @@ from ladderdb._api.ladder_length import ladder_length
 from ladderdb._api.queries import Ladders
 from ladderdb._api.snapshot import Snapshot
 from ladderdb._games.hints import Hint
-from ladderdb._games.judging.scores import ParScore, Score
+from ladderdb._games.judging.scores import GroupScore, ParScore, Score
 from ladderdb._games.judging.verdicts import Verdict
 from ladderdb._games.puzzles import Puzzle, PuzzleChange, Schedule
 from ladderdb._model.errors import (
@@ -55,6 +55,7 @@ __all__ = [
     "EditReport",
     "Figures",
     "GaveUpError",
+    "GroupScore",
     "Hint",
     "History",
     "Hub",

@@ -120,7 +120,8 @@ class Rungs:
     def runs(self, clause: str) -> Iterator[Run]:
         """The runs of two or more words in a clause, in order."""
         words = WORD.findall(clause)
-        if len(words) < 2 or not (any(map(self.is_likely, words)) or all(map(self.is_even, words))):
+        even = list(filter(self.is_even, words))
+        if len(even) < 2 and not any(map(self.is_likely, even)) and clause.isascii():
             return
         # Most ladders have one sign between single words, and need no weighing of each link.
         closed_up = clause.replace(SPACE, "")

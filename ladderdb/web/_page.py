@@ -25,13 +25,15 @@ _TYPES = {
 
 def add_page(app: FastAPI, dictionary: str) -> None:
     """Give each file a route of its own, so that no request's path reaches the file system."""
-    for file in (resources.files(__package__) / "static").iterdir():
-        if media_type := _TYPES.get(PurePath(file.name).suffix):
-            path, text = f"/static/{file.name}", file.read_text(encoding="utf-8")
-            if file.name == "index.html":
-                path, text = "/", text.replace("{dictionary}", html.escape(dictionary))
-            headers = WORKSHEET_HEADERS if file.name == "preview.html" else HEADERS
-            _add_file(app, path, text.encode(), media_type, headers)
+    static = resources.files(__package__) / "static"
+    for prefix, folder in [("/static", static), ("/static/worksheet", static / "worksheet")]:
+        for file in folder.iterdir():
+            if media_type := _TYPES.get(PurePath(file.name).suffix):
+                path, text = f"{prefix}/{file.name}", file.read_text(encoding="utf-8")
+                if file.name == "index.html":
+                    path, text = "/", text.replace("{dictionary}", html.escape(dictionary))
+                headers = WORKSHEET_HEADERS if file.name == "preview.html" else HEADERS
+                _add_file(app, path, text.encode(), media_type, headers)
     clues = json.dumps(builtin.clues()).encode()
     _add_file(app, "/static/clues.json", clues, "application/json", HEADERS)
     app.add_route("/static/wording.json", _send_wording, ["GET"], include_in_schema=False)

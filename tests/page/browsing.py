@@ -23,6 +23,8 @@ DIAMONDS = [
     for half in (old + old, old + new, new + old, new + new)
     for word in (half + old + old, new + new + half)
 ]
+LADDERS = """() => [...document.querySelectorAll(".draft-ladder")].map(
+    (it) => [...it.querySelectorAll(".tiles")].map((word) => word.ariaLabel))"""
 
 
 def rungs(page):
@@ -45,6 +47,19 @@ def enter(page, *words):
     """Type as a player does: with no pause, and wherever the focus is."""
     field(page).wait_for()
     page.keyboard.type("".join(f"{word}\n" for word in words))
+
+
+def ladders(page):
+    return page.evaluate(LADDERS)
+
+
+def sheet(page):
+    return page.frame_locator("iframe")
+
+
+def open_file(page, content, name="week.json"):
+    file = {"name": name, "mimeType": "application/json", "buffer": content.encode()}
+    page.locator("[type=file]").set_input_files(file)
 
 
 def days_later(page, days):

@@ -7,7 +7,7 @@ import pytest
 
 import ladderdb
 
-from page.browsing import DIAMONDS, MARKUP, NOON, static_host
+from page.browsing import DIAMONDS, MARKUP, NOON, button, press, static_host
 from support import need
 from web_server import WORDS, load, ranked, serving
 
@@ -30,7 +30,12 @@ def path(tmp_path_factory):
     load(path, "chain", "cat cot dot dog dig big bit")
     load(path, "diamonds", DIAMONDS)
     load(path, "french", "père mère mare mari cœur chœur", fold="accents,œ=oe")
-    load(path, "fr", {"côté": 9, "cité": 9, "cime": 9, "lime": 9, "côte": 1}, language="fr")
+    load(
+        path,
+        "fr",
+        {"côté": 9, "cité": 9, "cime": 9, "lime": 9, "côte": 1, "hôte": 9},
+        language="fr",
+    )
     load(path, "hebrew", "שלום חלום חלון חלוק", fold="ם=מ,ן=נ")
     load(path, "hidden", "cat cot cog dog")
     load(path, "indic", "பால் கால் क्षमा क्षमी काम नाम नाक नोक")
@@ -144,3 +149,31 @@ def publish(folder):
         words.export_puzzles(puzzles, to, format="site", **options)
 
     return publish
+
+
+# The Worksheet view.
+
+
+@pytest.fixture
+def view(page, visit):
+    def view(name="school"):
+        visit(view="worksheet", dict=name)
+        button(page, "Make ladders").wait_for()
+
+    return view
+
+
+@pytest.fixture
+def says(page, expect):
+    return lambda text: expect(page.get_by_role("status")).to_contain_text(text)
+
+
+@pytest.fixture
+def write(page, says):
+    def write(ladder):
+        press(page, "Write my own ladder")
+        page.get_by_label("First word, or").fill(ladder)
+        press(page, "Done")
+        says("The ladder is on the sheet.")
+
+    return write

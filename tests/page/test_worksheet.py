@@ -40,6 +40,7 @@ def test_no_ladder_is_cut_and_the_key_has_its_own_page(page, sheet, paper):
     )
     *pages, key = printed.stdout.decode().split("\f")[:-1]
     assert (len(pages) > 1, key[:7]) == (True, "Answers")
+    assert " ".join(key.split()).count("The only answer in this dictionary.") == 14
     for text in pages:
         ladders = len(re.findall(r"\d steps", text))
         # The longer ladder passes through `dog`, and so has that clue too.
@@ -52,10 +53,8 @@ def test_only_the_ends_are_given_and_the_key_tells_of_other_answers(page, sheet)
     boxes = page.locator("figure").first.locator(".box").all_text_contents()
     assert boxes == [*"cat", *[""] * 6, *"dog"]
     assert page.locator("h1, .clue").all_text_contents() == [MARKUP] * 3
-    assert ["1 other answer" in it for it in page.locator("li").all_text_contents()] == [
-        True,
-        False,
-    ]
+    remarks = ["1 other answer exists.", "The only answer in this dictionary."]
+    assert page.locator("li small").all_text_contents() == remarks
     assert page.locator("img, script, link").count() == 0
 
 

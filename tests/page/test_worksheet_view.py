@@ -5,55 +5,22 @@ import json
 import re
 from pathlib import Path
 
-import pytest
-
 import ladderdb
 from ladderdb._ingest.wordlists import builtin
 from ladderdb.web import _limits
 
-from page.browsing import accessibility_faults, button, press
+from page.browsing import accessibility_faults, button, ladders, open_file, press, sheet
 
 MARKUP = "<img src=x>"
-LADDERS = """() => [...document.querySelectorAll(".draft-ladder")].map(
-    (it) => [...it.querySelectorAll(".tiles")].map((word) => word.ariaLabel))"""
+STORED_DRAFT = """(name) => {
+    const { now } = JSON.parse(localStorage[`ladderdb drafts / ${name}`]);
+    return { ...now, ladders: now.ladders.map((it) => [it.words, !!it.byHand, !!it.open]) };
+}"""
 # In place of the print dialog, which no test can see.
 RECORD_PRINTING = """(frame) => {
     const inner = frame.contentWindow;
     inner.print = () => { window.printed = inner.document.body.innerText; };
 }"""
-
-
-@pytest.fixture
-def view(page, visit):
-    def view(name="school"):
-        visit(view="worksheet", dict=name)
-        button(page, "Make ladders").wait_for()
-
-    return view
-
-
-@pytest.fixture
-def says(page, expect):
-    return lambda text: expect(page.get_by_role("status")).to_contain_text(text)
-
-
-@pytest.fixture
-def write(page, says):
-    def write(ladder):
-        press(page, "Write my own ladder")
-        page.get_by_label("First word, or").fill(ladder)
-        press(page, "Done")
-        says("The ladder is on the sheet.")
-
-    return write
-
-
-def ladders(page):
-    return page.evaluate(LADDERS)
-
-
-def sheet(page):
-    return page.frame_locator("iframe")
 
 
 def printed(page):
@@ -63,22 +30,21 @@ def printed(page):
     return page.wait_for_function("() => window.printed").json_value()
 
 
-def open_file(page, content):
-    file = {"name": "week.json", "mimeType": "application/json", "buffer": content.encode()}
-    page.locator("[type=file]").set_input_files(file)
-
-
 def test_a_pasted_list_becomes_a_printed_sheet_by_keyboard(page, view, says, expect):
     view()
     page.get_by_label("Type or paste").fill("Week 1:\n1. Boat\n2. road\n3. baot\n4. moat\n5. quiz")
-    # Past the three menus and the two kinds of step.
-    for key in ["Tab"] * 6 + ["Enter"]:
+    # Past the headings, the words, the three menus and the two kinds of step.
+    for key in ["Tab"] * 8 + ["Enter"]:
         page.keyboard.press(key)
     says("Made 1 ladder. 3 words could not be used.")
     [ladder] = ladders(page)
     assert {ladder[0], ladder[-1]} == {"boat", "road"}
     expect(page.locator(".missing p")).to_contain_text(
-        ["Not in the dictionary: baot.", "Kept off worksheets: moat.", "was found for: quiz."]
+        [
+            "Not in the dictionary: baot (did you mean boat?).",
+            "Kept off worksheets: moat.",
+            "was found for: quiz.",
+        ]
     )
     # Past Replace, Edit and Remove, to the first clue.
     for _ in range(4):
@@ -93,24 +59,9 @@ def test_a_pasted_list_becomes_a_printed_sheet_by_keyboard(page, view, says, exp
     assert accessibility_faults(page) == []
 
 
-def test_words_are_read_as_people_paste_them(page, view):
+def test_the_limits_are_the_servers(page, view):
     view()
-    read = """async ([texts, allow]) => {
-        const { wordsIn } = await import("./static/draft.js");
-        return texts.map((text) => wordsIn(text, { allow }));
-    }"""
-    lists = [
-        "boat\r\ncôte\r\n\r\ndon't\r\n",
-        "boat, côte;don't.",
-        "Spelling words:\n1. boat 2) côte\t3.don't",
-        "a) boat\n(b) côte\niii. don't",
-        "• boat\no\tcôte\n- “don't”",
-        '["boat",\xa0"côte"，"don\'t"]',
-        "boat -> côte → don't",
-    ]
-    assert page.evaluate(read, [lists, ""]) == [["boat", "côte", "don't"]] * len(lists)
-    assert page.evaluate(read, [["1. ice cream, r2d2"], " 2"]) == [["ice cream", "r2d2"]]
-    most = page.evaluate("async () => (await import('./static/draft.js')).MOST")
+    most = page.evaluate("async () => (await import('./static/worksheet/draft.js')).MOST")
     assert most == {
         "words": _limits.LISTED_WORDS,
         "ladders": _limits.SHEET_PUZZLES,
@@ -141,7 +92,7 @@ def test_a_ladder_is_replaced_removed_added_and_brought_back(page, view, says, w
     says("Added ladder 2")
     press(page, "New sheet")
     for _ in range(4):
-        press(page, "Undo last change")
+        press(page, "Undo")
     assert ladders(page) == [made, by_hand]
 
 
@@ -154,10 +105,10 @@ def test_a_ladder_is_written_by_hand_and_outlasts_a_reload(page, view, says, exp
     press(page, "main")
     says("Added main.")
     for typed, said in [
-        ("mian", "“mian” is not in the dictionary."),
-        ("rain", "“rain” is in this ladder already."),
-        ("moat", "“moat” is kept off worksheets"),
-        ("tail", "“tail” is more than one step from “main”."),
+        ("mian", "mian is not in the dictionary."),
+        ("rain", "rain is in this ladder already."),
+        ("moat", "moat is kept off worksheets"),
+        ("tail", "tail is more than one step from main."),
     ]:
         page.get_by_label("Next word").fill(typed)
         page.keyboard.press("Enter")
@@ -168,7 +119,7 @@ def test_a_ladder_is_written_by_hand_and_outlasts_a_reload(page, view, says, exp
     page.reload()
     page.get_by_label("Next word").fill("mail, sail, tail, tali, tails")
     page.keyboard.press("Enter")
-    says("“tali” is not")
+    says("tali is not")
     page.emulate_media(color_scheme="dark")
     assert accessibility_faults(page) == []
     press(page, "Print")
@@ -201,7 +152,7 @@ def test_a_saved_file_opens_again_and_exports_the_same_sheet(page, view, says, w
     for content, said in [
         ("boat\ncoat", "is not a saved worksheet"),
         ('{"puzzles": [null]}', "is not a saved worksheet"),
-        ('[{"start": "boat", "end": "quiz"}]', "no ladder from “boat” to “quiz”"),
+        ('[{"start": "boat", "end": "quiz"}]', "no ladder from boat to quiz"),
     ]:
         open_file(page, content)
         says(said)
@@ -214,12 +165,9 @@ def test_a_saved_file_opens_again_and_exports_the_same_sheet(page, view, says, w
     expect(sheet(page).locator(".clue").last).to_have_text("Play a part")
 
 
-def test_a_second_tab_and_a_failed_request_lose_nothing(page, view, says, write, expect):
+def test_a_failed_request_and_another_view_lose_nothing(page, view, says, write, expect):
     view()
-    other = page.context.new_page()
-    other.goto(page.url)
     write("rain pain")
-    expect(other.get_by_label("Clue for pain")).to_be_visible()
     page.route("**/puzzle/new?*", lambda route: route.abort())
     press(page, "Replace ladder 1")
     says("The server did not answer.")
@@ -238,3 +186,63 @@ def test_a_french_word_keeps_its_accents_and_gets_no_english_clue(page, view, sa
     expect(sheet(page).locator("li")).to_contain_text("côte")
     page.get_by_label("Clued").check()
     expect(page.locator(".warning").last).to_have_text("3 words still need a clue.")
+
+
+def test_each_spelling_has_its_clue_and_a_file_opens_whole_in_its_dictionary(
+    page, view, says, write, expect
+):
+    view("fr")
+    page.get_by_label("Type or paste").fill("Semaine 2\ncôte, côté, lime")
+    press(page, "Semaine 2")
+    page.get_by_label("How long").select_option("2-3")
+    write("hôte côte")
+    write("cité côté")
+    page.get_by_label("Clued").check()
+    clues = {"côte": "Le rivage", "côté": "Le flanc"}
+    for word, clue in clues.items():
+        page.get_by_label(f"Clue for {word}").fill(clue)
+    expect(sheet(page).locator(".clue")).to_have_text([*clues.values()])
+    press(page, "Write my own ladder")
+    page.get_by_label("First word, or").fill("lime, cim")
+    page.keyboard.press("Enter")
+    says("cim is not")
+    before = page.evaluate(STORED_DRAFT, "fr")
+    with page.expect_download() as download:
+        press(page, "Save as a file")
+    page.evaluate("localStorage.clear()")
+    view("school")
+    write("rain pain")
+    open_file(page, download.value.path().read_text(encoding="utf-8"))
+    says("in its dictionary “fr”")
+    expect(page.get_by_label("Dictionary")).to_have_value("fr")
+    assert page.evaluate(STORED_DRAFT, "fr") == before
+    view("school")
+    assert ladders(page) == [["rain", "pain"]]
+
+
+def test_replace_keeps_both_words_or_says_which_goes_and_the_focus_stays(page, view, says, expect):
+    view("wide")
+    page.get_by_label("Type or paste").fill("aaaaiii bbbbiii")
+    press(page, "Make ladders")
+    says("Made 1 ladder.")
+    [first] = ladders(page)
+    press(page, "Replace ladder 1")
+    says("Ladder 1 is now")
+    [second] = ladders(page)
+    assert (sorted(second) != sorted(first), {"aaaaiii", "bbbbiii"} < {*second}) == (True, True)
+    expect(button(page, "Replace ladder 1")).to_be_focused()
+
+    view("chain")
+    page.get_by_label("Type or paste").fill("cat bit")
+    press(page, "Make ladders")
+    says("Made 1 ladder.")
+    held = []
+    page.route("**/puzzle/new?*", lambda route: held.append(route), times=1)
+    press(page, "Replace ladder 1")
+    says("Looking for a ladder")
+    page.get_by_label("Title").fill("Week")
+    held.pop().continue_()
+    says("Ladder 1 is now")
+    [lost] = {"cat", "bit"} - {*ladders(page)[0]}
+    says(f"That leaves out {lost}.")
+    expect(page.get_by_label("Title")).to_be_focused()

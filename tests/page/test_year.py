@@ -54,7 +54,7 @@ class Owner:
         """A word of yesterday's, today's or tomorrow's solution, perhaps one of its ends."""
         day = max(FIRST, today + self.chance.randint(-1, 1) * DAY)
         ban([self.chance.choice(self.site[day]["solution"])])
-        self.words.repair("year.json", first=today + DAY, output="year.json")
+        self.words.repair("year.json", output="year.json")
 
     def hide(self, today):
         self.ban(self.words.hide, today)
@@ -106,7 +106,7 @@ def tabs(context):
     assert faults == []
 
 
-def test_no_game_or_streak_is_lost(tabs, make, publish, folder, url, is_down, expect):
+def test_no_game_or_streak_is_lost(tabs, make, publish, folder, url, is_down, expect, set_clock):
     chance = random.Random(EVERY_DAY or 0)
     words = make(chance.sample([*map("".join, itertools.product("abcdefghijklm", repeat=3))], 700))
     owner, player = Owner(words, publish, chance), Player(tabs, expect, chance)
@@ -119,6 +119,7 @@ def test_no_game_or_streak_is_lost(tabs, make, publish, folder, url, is_down, ex
     for day in days:
         # The owner edits in the evening, after the day's game.
         if day > FIRST and (day - DAY not in days or chance.random() < 0.7):
+            set_clock(day - DAY)
             owner.edit(day - DAY)
         if day - DAY in days and chance.random() < 0.4:
             is_down.set()

@@ -104,9 +104,6 @@ def worksheet(
         # A day that has been played may lack a clue or a solution, and is then a classic ladder.
         return clued and bool(puzzle.solution) and all(it in clues for it in puzzle.solution[1:])
 
-    spellings = {word for puzzle in puzzles for word in puzzle.solution}
-    found = {it: clues.get(it) or clues.get(index.letters.normalize(it)) for it in spellings}
-    clues = {word: clue for word, clue in found.items() if clue}
     classic = [puzzle for puzzle in puzzles if not is_clued(puzzle)]
     others = iter(other_answers(index, classic) if classic else ())
     ladders = [

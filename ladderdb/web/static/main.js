@@ -8,7 +8,7 @@ import { notice, panel } from "./panel.js";
 import { play } from "./play.js";
 import { lastChoice } from "./progress.js";
 import { solve } from "./solve.js";
-import { worksheet } from "./worksheet.js";
+import { worksheet } from "./worksheet/view.js";
 
 // A view takes a dictionary, `go`, and the page's `dictionaries` and `drawFrame`. It gives its
 // `element`, an `update` for each address, and `carried`, the parameters to take along to another

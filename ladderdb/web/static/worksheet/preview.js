@@ -1,6 +1,6 @@
 // The worksheet as it will print, in a frame that is shrunk to the room there is.
 
-import { h } from "./dom.js";
+import { h } from "../dom.js";
 
 export function preview() {
   const frame = h("iframe", { src: "static/preview.html", title: "The sheet as it will print" });

@@ -10,7 +10,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ladderdb._memory.graph import PatternGraph
+from ladderdb._memory.graph import Ids, PatternGraph
 from ladderdb._model.errors import InvalidInputError, NoLadderError
 from ladderdb._model.messages import option
 from ladderdb._model.progress import Progress
@@ -21,6 +21,8 @@ from ladderdb._search.index import Index, T, in_large_components
 from ladderdb._search.solver import Solver
 
 _EDGE_BATCH = 100_000
+# How many of its latest searches `_diameter` goes on drawing bounds from.
+_SEARCHES_KEPT = 64
 
 
 def figures(index: Index, length: int, deadline: Deadline) -> Figures:
@@ -184,46 +186,85 @@ def spans(solver: Solver, length: int, steps: int) -> bool:
 def _diameter(graph: PatternGraph, to_beat: int, deadline: Deadline) -> tuple[int, int, int]:
     """The greatest distance and its two words, if it is above `to_beat`.
 
-    A search from one word, whose farthest word is `e` steps off, shows that a word `d` steps
-    off has its own farthest between `max(d, e - d)` and `e + d`. Searches alternate between
-    central words, which lower many upper bounds, and the words that might still win. Every
-    component that is still in the running is searched in the same pass.
+    A word is *hopeful* while it might be an end of a longer ladder than the best so far. A search
+    from any word, whose farthest hopeful word is `e` steps off, shows that a word `d` steps off
+    ends no such ladder of more than `d + e`. As words drop out `e` falls, so that earlier searches
+    rule out more.
+
+    Searches alternate between outlying words, which find long ladders, and the words nearest to all
+    of those, which rule out many. Every component is searched in the same pass.
     """
     best = (0, 0, 0) if to_beat < 0 and graph.words else (to_beat, 0, 0)
-    ids, roots = np.arange(len(graph.words)), graph.roots
-    lower, upper = np.zeros(len(ids), np.int64), np.bincount(roots)[roots] - 1
-    if (places := graph.places_if_complete()) is not None:
-        # Every word is then as far out as any other, and the bounds would rule out none.
-        upper = np.minimum(upper, places)
+    roots, degrees = graph.roots, graph.degrees
+    # In a complete list every word is as far out as any other, and no search would rule one out.
+    most = np.minimum(np.bincount(roots)[roots] - 1, graph.places_if_complete() or len(roots))
+    hopeful = np.flatnonzero(most > max(best[0], 0))
+    # The words of a component stay side by side, as `_greatest` needs.
+    unsearched = hopeful = hopeful[roots[hopeful].argsort(kind="stable")]
+    # A row for each of the latest searches, with its distance to each hopeful word.
+    searches: NDArray[np.unsignedinteger] = np.zeros((0, len(hopeful)), np.uint8)
+    to_outliers = np.zeros(len(roots), np.int64)
     from_center = True
-    while (hopeful := upper > max(best[0], 0)).any():
+    while len(hopeful):
         deadline.check()
-        running = np.isin(roots, roots[hopeful], kind="table")
-        ids, lower, upper = ids[running], lower[running], upper[running]
-        roots = graph.roots[ids]
-        # Once a word's bounds have met, a search from it tells little.
-        merit = np.where(lower < upper, -lower, -len(ids)) if from_center else upper
-        sources = ids[_best_of_each(roots, merit, graph.degrees[ids])]
-        distances = graph.distances(sources)[ids]
-        farthest = np.zeros(len(graph.words), np.int32)
-        np.maximum.at(farthest, roots, distances)
-        lower = np.maximum(lower, np.maximum(distances, farthest[roots] - distances))
-        upper = np.minimum(upper, farthest[roots] + distances)
-        at = int(distances.argmax())
-        if distances[at] > best[0]:
-            source = sources[graph.roots[sources] == roots[at]][0]
-            a, b = sorted((int(source), int(ids[at])))
-            best = int(distances[at]), a, b
+        if from_center:
+            unsearched = unsearched[np.isin(roots[unsearched], roots[hopeful], kind="table")]
+            among, merit = unsearched, -to_outliers[unsearched]
+        else:
+            among, merit = hopeful, searches.sum(axis=0, dtype=np.int64)
+        sources = among[_best_of_each(roots[among], merit, degrees[among])]
+        unsearched = unsearched[~np.isin(unsearched, sources, kind="table")]
+        distances = _distances(graph, sources)
+        if not from_center:
+            to_outliers += distances
         from_center = not from_center
+        if distances[at := int(distances.argmax())] > best[0]:
+            a, b = sorted((int(sources[roots[sources] == roots[at]][0]), at))
+            best = int(distances[at]), a, b
+        latest = distances[hopeful].astype(np.min_scalar_type(2 * best[0]))
+        searches = np.vstack((latest, searches[: _SEARCHES_KEPT - 1]))
+        upper = (searches + _greatest(searches, roots[hopeful])).min(axis=0)
+        kept = np.minimum(upper, most[hopeful]) > best[0]
+        hopeful, searches = hopeful[kept], searches.compress(kept, axis=1)
     return best
 
 
+def _distances(graph: PatternGraph, sources: NDArray[np.integer]) -> Ids:
+    """The steps to each word from the nearest source, or -1."""
+    distances = np.full(len(graph.words), -1, dtype=np.int32)
+    new_words, new_patterns = np.ones(len(graph.words), bool), np.ones(len(graph.places), bool)
+    frontier, steps = _first_met(sources, new_words), 0
+    while len(frontier):
+        distances[frontier] = steps
+        patterns = _first_met(graph.patterns.gather(frontier), new_patterns)
+        frontier, steps = _first_met(graph.members.gather(patterns), new_words), steps + 1
+    return distances
+
+
+def _first_met(ids: NDArray[np.integer], new: NDArray[np.bool_]) -> NDArray[np.integer]:
+    """Those of `ids` that are marked as `new`, each once. It takes their marks away."""
+    if 32 * len(ids) < len(new):
+        # For a few, a sort is quicker than a pass over all the marks.
+        ids = np.sort(ids[new[ids]])
+        ids = np.concatenate((ids[:1], ids[1:][ids[1:] != ids[:-1]]))
+        new[ids] = False
+        return ids
+    before = new.copy()
+    new[ids] = False
+    return np.flatnonzero(before ^ new)
+
+
 def _best_of_each(
-    groups: NDArray[np.int32], merit: NDArray[np.int64], tie_break: NDArray[np.int64]
+    roots: Ids, merit: NDArray[np.int64], tie_break: NDArray[np.int64]
 ) -> NDArray[np.intp]:
-    """The position of each group's best member."""
+    """The position of each component's best word."""
     score = merit * (int(tie_break.max()) + 1) + tie_break
-    top = np.full(int(groups.max()) + 1, score.min())
-    np.maximum.at(top, groups, score)
-    winners = np.flatnonzero(score == top[groups])
-    return winners[np.unique(groups[winners], return_index=True)[1]]
+    winners = np.flatnonzero(score == _greatest(score, roots))
+    return winners[np.flatnonzero(np.diff(roots[winners], prepend=-1))]
+
+
+def _greatest(values: NDArray[Any], roots: Ids) -> NDArray[Any]:
+    """For each word, the greatest value of a word of its component, in each row of `values`."""
+    firsts = np.flatnonzero(np.diff(roots, prepend=-1))
+    greatest: NDArray[Any] = np.maximum.reduceat(values, firsts, axis=-1)
+    return greatest.repeat(np.diff(firsts, append=len(roots)), axis=-1)

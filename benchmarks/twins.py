@@ -19,9 +19,9 @@ from unittest import mock
 import numpy as np
 
 import ladderdb
-from ladderdb._games.setting import graph, solutions
-from ladderdb._memory import fast
-from ladderdb._memory.graph import PatternGraph
+from ladderdb._games.setting import candidates, solutions
+from ladderdb._memory import analysis, fast
+from ladderdb._memory.graph import Lists
 
 from timing import (
     LADDERDB,
@@ -112,27 +112,30 @@ def _puzzles_beside(bench, name, *switches_off):
 
 
 def best_ladder(bench):
-    def each_alone(solver, graph, vocabulary, pairs):
+    def each_alone(solver, board, pairs):
         return ((pair, solutions._shortest_of(solver, pair)) for pair in pairs)
 
     _puzzles_beside(bench, "_walked_back", (solutions, "in_bulk", each_alone))
 
 
 def move_graph(bench):
-    def one_source_at_a_time(links, sources):
-        words, places = links.cliques.starts[1:], links.members.starts[1:]
+    def one_source_at_a_time(moves, sources, bits, through=None):
+        members, cliques = moves.members.lists, moves.cliques.lists
         same = SimpleNamespace(
-            words=words, places=places, patterns=links.cliques, members=links.members
+            words=moves.words, places=members.starts[1:], patterns=cliques, members=members
         )
-        levels = defaultdict(lambda: np.zeros(len(words), dtype=np.uint64))
-        for source, bit in zip(sources, graph.BIT, strict=False):
-            distances = PatternGraph.distances(same, np.array([source]))
+        levels = defaultdict(lambda: np.zeros(len(moves.words), dtype=np.uint64))
+        if through is not None:
+            # A word that ladders may not go on from gets no cliques. In a data set it is no anchor.
+            kept = np.flatnonzero(through)
+            same.patterns = Lists.of_sizes(cliques.sizes() * through, cliques.gather(kept))
+        for source, bit in zip(sources, bits, strict=True):
+            distances = analysis._distances(same, np.array([source]))
             for steps in range(distances.max() + 1):
                 levels[steps][distances == steps] |= bit
-        # Only a search for unique solutions reads a wave's cliques.
-        return (graph.Wave(level, None) for level in levels.values())
+        return iter(levels.values())
 
-    switches_off = ((module, "waves", one_source_at_a_time) for module in (graph, solutions))
+    switches_off = ((module, "waves", one_source_at_a_time) for module in (candidates, solutions))
     _puzzles_beside(bench, "MoveGraph", *switches_off)
 
 

@@ -1,6 +1,10 @@
 """Choosing puzzles.
 
-Start with `best_puzzles` in `selection.py`. It takes a `Request` from `request.py`, and ranks the
-pairs that `candidates.py` finds by searching the graph in `graph.py`. `solutions.py` then solves
-the chosen pairs, and `schedule.py` does all that for each day of a calendar.
+Start with `preferences.py`, which puts pairs of words in the order that docs/puzzles.md gives.
+`selection.py` is the way in: it takes the first of those pairs, or hands the `Request` to
+`daily.py`, `featuring.py` or `uniform.py`. `schedule.py` fills the days of a calendar, and
+`solutions.py` makes a puzzle of each chosen pair.
+
+Beneath them, `candidates.py` finds the pairs of the right par. It searches the moves of `graph.py`
+between the words of `board.py`.
 """

@@ -13,8 +13,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import chain, count, pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,120 +22,90 @@ from numpy.typing import NDArray
 from ladderdb._memory.graph import Lists, letter_codes, shared_patterns
 from ladderdb._model.letters import Letters
 from ladderdb._search.index import Index
-from ladderdb._search.moves import anagram_key, around, move_between
 from ladderdb._search.solver import Solver
 
 Mask = NDArray[np.bool_]
-
-
-class Links(NamedTuple):
-    """The moves between numbered words: the members of each clique, and the cliques of each word.
-
-    A clique is a group of words that are all one move apart: those that fit a pattern, the
-    anagrams of some letters, or a word and one a letter longer. Two words share at most one.
-    Cliques grow in step with the list, where edges would grow with the square of a pattern.
-    """
-
-    members: Lists
-    cliques: Lists
+Numbers = NDArray[np.intp]
+Bits = NDArray[np.uint64]
+# The words of one length, as a row for each word and a number for each letter.
+Codes = NDArray[np.uint32]
 
 
 class MoveGraph:
     """The words of some lengths, numbered, and the moves between them.
 
+    The moves are held as cliques. A clique is a group of words that are all one move apart: those
+    that fit a pattern, the anagrams of some letters, or a word and one a letter longer. Two words
+    share at most one. Cliques grow in step with the list, where edges would grow with its square.
+
+    With `in_print`, only the moves count that still look like one when the words are printed. In a
+    dictionary that folds accents, vote to côté is then no move.
+
     Attributes:
-        links: Every move that the rules allow.
-        printed: Only the moves that still look like one when the words are printed. In a
-            dictionary that folds accents, vote to côté is in `links` and not here.
-        alphabetical: Each word's place in the order of the alphabet.
+        members: The words of each clique.
+        cliques: The cliques of each word.
+        realms: A number for each word. No ladder joins words whose numbers differ.
         letters: The letters of all words end to end, each as a number. Word `n` has
             `lengths[n]` of them, from `first_letters[n]`.
     """
 
-    def __init__(self, solver: Solver, by_length: Mapping[int, Sequence[str]]) -> None:
-        self._settings = solver.index.letters
+    def __init__(
+        self, solver: Solver, by_length: Mapping[int, Sequence[str]], *, in_print: bool = False
+    ) -> None:
         self.words = list(chain.from_iterable(by_length.values()))
-        self.links = self.printed = self._links(solver, by_length, {})
-        if respelled := printed_forms(solver.index, self.words):
-            self.printed = self._links(solver, by_length, respelled)
-        self.lengths = np.repeat(list(by_length), [len(words) for words in by_length.values()])
-        # Words are numbered in order within a length, which is enough unless lengths mix.
-        self.alphabetical = np.arange(len(self.words))
-        if "resize" in solver.rules.moves:
-            self.alphabetical = np.argsort(
-                sorted(range(len(self.words)), key=self.words.__getitem__)
-            )
-        self.letters = self._numbered_letters()
+        sizes = [len(words) for words in by_length.values()]
+        self.lengths = np.repeat(np.array(list(by_length), dtype=np.int16), sizes)
         self.first_letters = np.cumsum(self.lengths) - self.lengths
+        self.realms = self.lengths * ("resize" not in solver.rules.moves)
+        letters = _numbered_letters(solver.index.letters, by_length)
+        if in_print and (respelled := printed_forms(solver.index, self.words)):
+            printed = {n: [respelled.get(it, it) for it in its] for n, its in by_length.items()}
+            # Two letters are then the same only if they are also printed the same.
+            both = letters.astype(np.int64) << 32 | _numbered_letters(solver.index.letters, printed)
+            letters = np.unique(both, return_inverse=True)[1].astype(np.uint32)
+        self.letters = letters.astype(np.min_scalar_type(letters.max(initial=0)))
+        del letters
+        self.members = Blocks(_joined(list(self._cliques(solver, by_length))))
+        lists = self.members.lists
+        counts = np.bincount(lists.items, minlength=len(self.words))
+        self.cliques = Blocks(Lists.of_sizes(counts, _owners_by_item(lists)))
 
     def among(self, chosen: Container[str]) -> Mask:
         """For each word, whether it is one of `chosen`."""
-        return np.fromiter(map(chosen.__contains__, self.words), bool, len(self.words))
+        return among(self.words, chosen)
 
-    def _links(
-        self, solver: Solver, by_length: Mapping[int, Sequence[str]], respelled: Mapping[str, str]
-    ) -> Links:
-        """The moves that hold both between the words and between their forms in `respelled`."""
-        cliques: list[Lists] = []
-        first = 0
+    @cached_property
+    def alphabetical(self) -> Numbers:
+        """Each word's place in the order of the alphabet, among the words of its realm."""
+        if np.array_equal(self.realms, self.lengths):
+            return np.arange(len(self.words))
+        return np.argsort(sorted(range(len(self.words)), key=self.words.__getitem__))
+
+    def _cliques(self, solver: Solver, by_length: Mapping[int, Sequence[str]]) -> Iterator[Lists]:
+        moves, first = solver.rules.moves, 0
+        codes: dict[int, Codes] = {}
         for length, words in by_length.items():
             solver.deadline.check()
-            if words and "change" in solver.rules.moves:
-                patterns = self._patterns(words, length, respelled)
-                cliques.append(Lists(patterns.starts, patterns.items + first))
-            if "anagram" in solver.rules.moves:
-                cliques.append(_as_lists(self._anagrams(words, first, respelled)))
-            if "resize" in solver.rules.moves and (shorter := by_length.get(length - 1)):
-                numbers = dict(zip(shorter, count(first - len(shorter))))
-                cliques.append(_as_lists(self._resizes(words, first, numbers, respelled)))
+            if not words:
+                continue
+            letters = self.letters[self.first_letters[first] :][: len(words) * length]
+            codes[length] = letters.reshape(-1, length)
+            found = []
+            if "change" in moves:
+                found.append(shared_patterns(codes[length])[0])
+            if "anagram" in moves:
+                found.append(_anagrams(codes[length]))
+            if "resize" in moves and length - 1 in codes:
+                found.append(_resizes(codes[length], codes[length - 1]))
+            yield from (Lists(it.starts, it.items + first) for it in found)
             first += len(words)
-        members = _joined(cliques, len(self.words))
-        # A dense list has no memory to spare for the parts during the sort.
-        cliques.clear()
-        sizes = np.bincount(members.items, minlength=len(self.words))
-        by_word = members.owners()[np.argsort(members.items, kind="stable")]
-        return Links(members, Lists.of_sizes(sizes, by_word))
 
-    def _patterns(self, words: Sequence[str], length: int, respelled: Mapping[str, str]) -> Lists:
-        codes = letter_codes(words, length, self._settings)[0]
-        if respelled:
-            # Two letters are then the same only if they are also printed the same.
-            printed = letter_codes([respelled.get(it, it) for it in words], length, self._settings)
-            both = codes.astype(np.uint64) << np.uint64(32) | printed[0]
-            codes = np.unique(both, return_inverse=True)[1].astype(np.uint32).reshape(codes.shape)
-        return shared_patterns(codes)[0]
 
-    def _anagrams(
-        self, words: Sequence[str], first: int, respelled: Mapping[str, str]
-    ) -> Iterator[list[int]]:
-        groups = defaultdict[str, list[int]](list)
-        for number, word in enumerate(words, first):
-            key = anagram_key(self._settings, word)
-            if word in respelled:
-                key += anagram_key(self._settings, respelled[word])
-            groups[key].append(number)
-        return (group for group in groups.values() if len(group) > 1)
-
-    def _resizes(
-        self,
-        words: Sequence[str],
-        first: int,
-        shorter: Mapping[str, int],
-        respelled: Mapping[str, str],
-    ) -> Iterator[list[int]]:
-        split = self._settings.split
-        # Where ch is one letter, dropping the a of c-a-h leaves one letter, and not two.
-        in_doubt = self._settings.sequences or respelled
-        for number, word in enumerate(words, first):
-            for other in shorter.keys() & {before + after for before, after in around(split(word))}:
-                if not in_doubt or prints_as_one_move(self._settings, respelled, word, other):
-                    yield [shorter[other], number]
-
-    def _numbered_letters(self) -> NDArray[np.unsignedinteger]:
-        numbers = defaultdict[str, int](count().__next__)
-        letters = chain.from_iterable(map(self._settings.split, self.words))
-        numbered = np.fromiter(map(numbers.__getitem__, letters), np.int32, self.lengths.sum())
-        return numbered.astype(np.min_scalar_type(len(numbers)))
+def among(words: Sequence[str], chosen: Container[str]) -> Mask:
+    """For each of `words`, whether it is one of `chosen`."""
+    if not chosen:
+        return np.zeros(len(words), dtype=bool)
+    return np.fromiter(map(chosen.__contains__, words), bool, len(words))
 
 
 def printed_forms(index: Index, words: Iterable[str]) -> dict[str, str]:
@@ -154,126 +124,153 @@ def printed_forms(index: Index, words: Iterable[str]) -> dict[str, str]:
     }
 
 
-def prints_as_one_move(letters: Letters, respelled: Mapping[str, str], a: str, b: str) -> bool:
-    """Whether two words are one move apart, and the same move when they are printed."""
-    move = move_between(letters.split(a), letters.split(b))
-    printed = (letters.split(respelled.get(word, word)) for word in (a, b))
-    return move is not None and move == move_between(*printed)
+def _numbered_letters(settings: Letters, by_length: Mapping[int, Sequence[str]]) -> Codes:
+    """The letters of all words end to end. A letter has the same number in every length."""
+    numbers = defaultdict[str, int](count().__next__)
+    parts = [np.zeros(0, dtype=np.uint32)]
+    for length, words in by_length.items():
+        codes, alphabet = letter_codes(words, length, settings)
+        renumbered = np.zeros(codes.max(initial=0) + 1, dtype=np.uint32)
+        renumbered[codes] = 1
+        renumbered[renumbered != 0] = [numbers[letter] for letter in alphabet]
+        parts.append(renumbered[codes.ravel()])
+    return np.concatenate(parts)
 
 
-def _joined(parts: Sequence[Lists], words: int) -> Lists:
-    """All the cliques. A lone word gets one of its own, as `reduceat` misreads an empty list."""
-    alone = np.ones(words, dtype=bool)
-    for part in parts:
-        alone[part.items] = False
-    parts = [*parts, _as_lists([word] for word in np.flatnonzero(alone).tolist())]
-    sizes = np.concatenate([part.sizes() for part in parts])
-    return Lists.of_sizes(sizes, np.concatenate([part.items for part in parts]))
+def _as_strings(codes: Codes) -> NDArray[np.bytes_]:
+    """Each row as one value, which can be sorted and compared."""
+    return np.ascontiguousarray(codes).view(f"S{codes.shape[1] * codes.itemsize}").ravel()
 
 
-def _as_lists(groups: Iterable[list[int]]) -> Lists:
-    sizes, items = [], []
-    for group in groups:
-        sizes.append(len(group))
-        items += group
-    return Lists.of_sizes(np.array(sizes, dtype=np.int64), np.array(items, dtype=np.int32))
+def _anagrams(codes: Codes) -> Lists:
+    """The groups of words that have the same letters."""
+    keys = _as_strings(np.sort(codes, axis=1))
+    order = keys.argsort().astype(np.int32)
+    sizes = np.unique(keys[order], return_counts=True)[1]
+    return Lists.of_sizes(sizes[sizes > 1], order[np.repeat(sizes > 1, sizes)])
 
 
-Bits = NDArray[np.uint64]
-Numbers = NDArray[np.intp]
+def _resizes(codes: Codes, shorter: Codes) -> Lists:
+    """Each word with each that it becomes without a letter. Those are numbered just below 0."""
+    order = _as_strings(shorter).argsort()
+    known = _as_strings(shorter)[order]
+    pairs = []
+    for place in range(codes.shape[1]):
+        rest = _as_strings(np.delete(codes, place, axis=1))
+        at = known.searchsorted(rest).clip(max=len(known) - 1)
+        found = known[at] == rest
+        if place:
+            # Either of a doubled letter leaves the same word.
+            found &= codes[:, place] != codes[:, place - 1]
+        pairs.append(np.column_stack((order[at[found]] - len(known), np.flatnonzero(found))))
+    items = np.concatenate(pairs, dtype=np.int32).ravel()
+    return Lists(np.arange(0, len(items) + 1, 2), items)
+
+
+def _joined(parts: Sequence[Lists]) -> Lists:
+    none = np.zeros(0, dtype=np.int32)
+    sizes = np.concatenate([none, *(part.sizes() for part in parts)])
+    return Lists.of_sizes(sizes, np.concatenate([none, *(part.items for part in parts)]))
+
+
+def _owners_by_item(lists: Lists) -> NDArray[np.int32]:
+    """The lists that hold item 0, then those that hold item 1, and so on."""
+    # Sorting the two as one number is several times quicker than an argsort.
+    packed = lists.items.astype(np.int64) << 32
+    packed |= lists.owners()
+    packed.sort()
+    return packed.astype(np.int32)
+
 
 SOURCES = 64
 BIT = np.uint64(1) << np.arange(SOURCES, dtype=np.uint64)
-_LISTS_AT_ONCE = 32_768
+_ITEMS_IN_BLOCK = 32_768
+# Pushing bits along a link costs about so many times as much as pulling them along every link.
+_PUSH_COST = 8
 
 
-class Wave(NamedTuple):
-    """One level of a search from 64 sources.
+class Blocks:
+    """Lists, with those of one size side by side as the columns of a block.
 
-    `words` has, for each word, a bit for each source that is exactly this far from it. `cliques`
-    has the OR of each clique's members.
+    NumPy combines the rows of a block twice as fast as it goes through many short lists.
     """
 
-    words: Bits
-    cliques: Bits
+    def __init__(self, lists: Lists) -> None:
+        self.lists = lists
+        sizes = lists.sizes()
+        order = sizes.astype(np.min_scalar_type(sizes.max(initial=0))).argsort(kind="stable")
+        self._places = np.empty(len(order), dtype=np.int32)
+        self._places[order] = np.arange(len(order))
+        self._blocks = [np.zeros((0, 0), dtype=np.int32)]
+        first = 0
+        while first < len(order):
+            size = sizes[order[first]]
+            some = order[first : first + _ITEMS_IN_BLOCK // max(size, 1) + 1]
+            some = some[sizes[some] == size]
+            self._blocks.append(lists.items[lists.starts[some] + np.arange(size)[:, None]])
+            first += len(some)
+
+    def any(self, bits: Bits) -> Bits:
+        """For each list, the bits that any of its items has."""
+        found = [np.bitwise_or.reduce(bits.take(block)) for block in self._blocks]
+        return np.concatenate(found).take(self._places)
+
+    def twice(self, bits: Bits) -> Bits:
+        """For each list, the bits that two or more of its items have."""
+        found = []
+        for block in self._blocks:
+            items = bits.take(block)
+            # A running XOR clears a bit at the second item that has it.
+            found.append(np.bitwise_or.reduce(items & ~np.bitwise_xor.accumulate(items)))
+        return np.concatenate(found).take(self._places)
 
 
-class Level(NamedTuple):
-    """For each word, the sources that it is `steps` from.
+def waves(
+    graph: MoveGraph, sources: Numbers, bits: Bits, through: Mask | None = None
+) -> Iterator[Bits]:
+    """Wave `n` has, for each word, the `bits` of the sources that are `n` steps from it.
 
-    `reached` is over every word a player may type. `solvable` needs a shortest ladder through
-    allowed words only, and `easy` one through familiar words only, by `printed` moves.
+    With `through`, ladders may reach any word, but go on only from those.
     """
-
-    steps: int
-    reached: Bits
-    solvable: Bits
-    easy: Bits
-
-
-def waves(links: Links, sources: Numbers) -> Iterator[Wave]:
-    """Search from up to 64 words. The first wave is the sources themselves."""
-    words = np.zeros(len(links.cliques.starts) - 1, dtype=np.uint64)
-    words[sources] = BIT[: len(sources)]
-    unseen = ~words
-    while words.any():
-        cliques = _any(links.members, words)
-        yield Wave(words, cliques)
-        words = _any(links.cliques, cliques) & unseen
-        unseen ^= words
+    leaving = np.zeros(len(graph.words), dtype=np.uint64)
+    leaving[sources] = bits
+    unseen = ~leaving
+    yield leaving
+    while True:
+        cliques = _passed_on(leaving, graph.cliques, graph.members)
+        wave = _passed_on(cliques, graph.members, graph.cliques) & unseen
+        if not wave.any():
+            return
+        yield wave
+        unseen ^= wave
+        leaving = wave if through is None else wave * through
 
 
-def distance_levels(
-    graph: MoveGraph, sources: Numbers, allowed: Mask, familiar: Mask, *, unique: bool
-) -> Iterator[Level]:
-    """The levels from 1 step on. With `unique`, only a word with one ladder is solvable."""
-    links, all_printed = graph.links, graph.printed is graph.links
-    all_allowed, all_easy = allowed.all(), all_printed and np.array_equal(allowed, familiar)
-    solvable = easy = several = np.zeros(len(graph.words), dtype=np.uint64)
-    for steps, (before, wave) in enumerate(pairwise(waves(links, sources)), 1):
-        reached = wave.words
-        # The source itself is exempt from the rules.
-        if steps == 1:
-            solvable = reached
-            easy = reached if all_printed else _onward(graph.printed, before.words) & reached
-        else:
-            solvable = reached if all_allowed else _onward(links, solvable * allowed) & reached
-            easy = solvable if all_easy else _onward(graph.printed, easy * familiar) & reached
-        if unique:
-            # A word has several ladders if two words before it lead to it, or one that has several.
-            forks = _any(links.members, several) | _twice(links.members, before.words)
-            several = (_any(links.cliques, forks) | _twice(links.cliques, before.cliques)) & reached
-        yield Level(steps, reached, solvable & ~several if unique else solvable, easy)
+def _passed_on(bits: Bits, forward: Blocks, backward: Blocks) -> Bits:
+    """Pass bits from words to their cliques, or from cliques to their words."""
+    holders = np.flatnonzero(bits != 0)
+    if _PUSH_COST * len(holders) > len(bits):
+        return backward.any(bits)
+    lists, found = forward.lists, np.zeros(len(backward.lists.starts) - 1, dtype=np.uint64)
+    sizes = lists.starts[holders + 1] - lists.starts[holders]
+    np.bitwise_or.at(found, lists.gather(holders), bits[holders].repeat(sizes))
+    return found
 
 
-def _onward(links: Links, bits: Bits) -> Bits:
-    """Pass each word's bits on to its neighbours."""
-    return _any(links.cliques, _any(links.members, bits))
+def with_forks(graph: MoveGraph, search: Iterator[Bits]) -> Iterator[tuple[Bits, Bits]]:
+    """Each wave after the first, with the part of it that has several shortest ladders."""
+    members, cliques = graph.members, graph.cliques
+    several = np.zeros(len(graph.words), dtype=np.uint64)
+    for before, wave in pairwise(search):
+        # A word has several ladders if two words before it lead to it, or one that has several.
+        forks = members.any(several) | members.twice(before)
+        several = (cliques.any(forks) | cliques.twice(members.any(before))) & wave
+        yield wave, several
 
 
-def _any(lists: Lists, bits: Bits) -> Bits:
-    """For each list, the bits that any of its items has."""
-    return np.concatenate(
-        [np.bitwise_or.reduceat(bits.take(part.items), part.starts[:-1]) for part in _parts(lists)]
-    )
-
-
-def _twice(lists: Lists, bits: Bits) -> Bits:
-    """For each list, the bits that two or more of its items have.
-
-    Along a list, a running XOR clears a bit at the second item that has it.
-    """
-    found = []
-    for part in _parts(lists):
-        items, firsts = bits.take(part.items), part.starts[:-1]
-        running = np.bitwise_xor.accumulate(items)
-        running ^= np.repeat(running[firsts] ^ items[firsts], part.sizes())
-        found.append(np.bitwise_or.reduceat(items & ~running, firsts))
-    return np.concatenate(found)
-
-
-def _parts(lists: Lists) -> Iterator[Lists]:
-    """A few lists at a time, since each item takes 16 bytes while it is worked on."""
-    for first in range(0, len(lists.starts) - 1, _LISTS_AT_ONCE):
-        starts = lists.starts[first : first + _LISTS_AT_ONCE + 1]
-        yield Lists(starts - starts[0], lists.items[starts[0] : starts[-1]])
+def unpacked(bits: Bits) -> NDArray[np.uint8]:
+    """A row for each source, of 1 for the words that have its bit and 0 for the others."""
+    octets = np.ascontiguousarray(bits.astype("<u8").view(np.uint8).reshape(-1, 8).T)
+    rows: NDArray[np.uint8] = octets[:, None, :] & (1 << np.arange(8)).astype(np.uint8)[:, None]
+    np.minimum(rows, 1, out=rows)
+    return rows.reshape(SOURCES, -1)

@@ -9,11 +9,16 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from ladderdb._games.par import par
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.letters import Letters
+from ladderdb._model.letters import Letters, can_be_stored
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.rules import split_at_commas
 from ladderdb._model.validation import strings, switches, tag_name, whole_number
+from ladderdb._search import question
+from ladderdb._search.index import frequencies
+from ladderdb._search.solver import Solver
+from ladderdb._search.word_filter import require_tag
 
 # A number, or a range of them: 5, "5", "4-6", (4, 6) or range(4, 7).
 Numbers = int | str | tuple[int, int] | range
@@ -78,7 +83,7 @@ def checked_request(
     end: str | None = None,
     featuring: object = None,
 ) -> Request:
-    """Check the form of the arguments. `candidates.resolved` checks them against a dictionary."""
+    """Check the form of the arguments. `resolved` checks them against a dictionary."""
     switches(unique=unique)
     for word in (start, end):
         if word is not None and not isinstance(word, str):
@@ -98,6 +103,50 @@ def checked_request(
         unique=bool(unique),
         featuring=words_to_feature(featuring),
     )
+
+
+def resolved(solver: Solver, request: Request) -> Request:
+    """Check a request against the dictionary. Its ends come back normalized."""
+    start, end = (
+        None if word is None else question.place(solver, word, "listed")
+        for word in (request.start, request.end)
+    )
+    given = [it for it in (start, end) if it]
+    if request.length and not all(request.length.holds(it.length) for it in given):
+        raise InvalidInputError(
+            f"{option('length')} disagrees with the word given as an end. Leave it out."
+        )
+    if request.ends is not None:
+        require_tag(solver.index, request.ends)
+    if request.length:
+        # No word is anywhere near this long, and the range may be vast.
+        for length in range(request.length.least, request.length.most + 1)[:1000]:
+            solver.index.require(length)
+    elif not given:
+        solver.index.require(None)
+    steps, max_steps = request.steps, solver.rules.max_steps
+    if steps == ANY_STEPS and start and end:
+        only = par(solver, start.word, end.word) or 1
+        steps = Span(only, only)
+    return request._replace(
+        steps=steps if max_steps is None else Span(steps.least, min(steps.most, max_steps)),
+        start=start.word if start else None,
+        end=end.word if end else None,
+        featuring=tuple(dict.fromkeys(featured_words(solver, request.featuring).values())),
+    )
+
+
+def featured_words(solver: Solver, typed: Iterable[str]) -> dict[str, str]:
+    """Those of the words that are listed and not hidden, each with its normalized form."""
+    words = {text: solver.index.letters.normalize(text.strip()) for text in typed}
+    listed = frequencies(solver.index, list(filter(can_be_stored, words.values())))
+    return {text: it for text, it in words.items() if it in listed and not is_hidden(solver, it)}
+
+
+def is_hidden(solver: Solver, word: str) -> bool:
+    """Whether a normalized word is hidden, and the rules do not let it be shown."""
+    index = solver.index
+    return not solver.rules.include_hidden and word in index.hidden(len(index.letters.split(word)))
 
 
 def words_to_feature(given: object) -> tuple[str, ...]:

@@ -1,24 +1,25 @@
 """A puzzle for each day, chosen so that a regular player meets nothing twice.
 
-Start at `planned`. A `Calendar` remembers what was set on which day, and `Supplies` gives each day
-the best puzzle that repeats none of that too soon. A day is its date's ordinal, and 0 is no date.
+A `Calendar` remembers what was set on which day, and `Supplies` gives each day the best puzzle that
+repeats none of that too soon. A day is its date's ordinal, and 0 is no date.
 """
 
 from __future__ import annotations
 
 import datetime
-from bisect import bisect_left, insort
+from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ladderdb._games.puzzles import Puzzle
-from ladderdb._games.setting.candidates import LAST_TIER, is_hidden, resolved
+from ladderdb._games.setting.board import LAST_TIER
 from ladderdb._games.setting.graph import SOURCES
-from ladderdb._games.setting.request import Pair, Request, Span, either_way
-from ladderdb._games.setting.selection import no_puzzle, preferred_pairs
+from ladderdb._games.setting.no_puzzle import no_puzzle
+from ladderdb._games.setting.preferences import preferred_pairs
+from ladderdb._games.setting.request import Pair, Request, Span, either_way, is_hidden, resolved
 from ladderdb._games.setting.solutions import solved
 from ladderdb._games.shown_words import for_players
 from ladderdb._model.errors import InvalidInputError
@@ -33,6 +34,10 @@ SPACING = {"pairs": _LAST_DAY, "end_words": 30, "shared_steps": 90}
 _STEPS_IN_A_ROW = 3
 # How many unused pairs of a tier are tried for a day. After the last tier, a rule gives way.
 _MOST_TRIED = 2000
+# A step is worn once it is in so many solutions within a year. That breaks no rule, but a day looks
+# at some more puzzles for one without it.
+_WORN_AFTER, _YEAR = 7, 365
+_TRIED_FOR_WEAR = 500
 
 # For each rule, the things in a puzzle that must not recur.
 Traits = dict[str, list[Hashable]]
@@ -67,7 +72,10 @@ class Calendar:
             "end_words": [word for word in (start, end) if word not in self._exempt],
             "shared_steps": [min(run, run[::-1]) for run in runs],
         }
-        return {rule: traits[rule] for rule in rules or SPACING}
+        asked = {rule: traits[rule] for rule in rules or SPACING}
+        if "shared_steps" in asked:
+            asked["steps"] = list(map(frozenset, pairwise(words)))
+        return asked
 
     def enter(self, traits: Traits, day: int) -> None:
         """Add a puzzle that was in the file already."""
@@ -86,7 +94,7 @@ class Calendar:
     def repeats(self, traits: Traits, day: int) -> dict[str, int]:
         """The rules that a puzzle would break on a day, each with the nearest day of a repeat."""
         found = {}
-        for rule in _rules_for(traits, day):
+        for rule in filter(SPACING.__contains__, _rules_for(traits, day)):
             limit = SPACING[rule]
             for trait in traits[rule]:
                 if days := self._days.get(trait):
@@ -105,6 +113,15 @@ class Calendar:
             return ()
         gaps = (-abs(repeats.get(rule, day) - day) for rule in SPACING)
         return (*(rule in repeats for rule in SPACING), *gaps)
+
+    def wear(self, traits: Traits, day: int) -> int:
+        """By how much a puzzle on a day would overuse its steps, in all."""
+        nearby = (
+            bisect_left(days, day + _YEAR) - bisect_right(days, day - _YEAR)
+            for step in traits["steps"]
+            if (days := self._days.get(step))
+        )
+        return sum(times + 1 - _WORN_AFTER for times in nearby if times >= _WORN_AFTER)
 
 
 def _rules_for(traits: Traits, day: int) -> Iterable[str]:
@@ -155,13 +172,16 @@ class _Supply:
         return replace(chosen.puzzle, date=str(datetime.date.fromordinal(day)) if day else None)
 
     def _least_harmful(self, candidates: Iterable[_Candidate], day: int) -> _Candidate | None:
-        best, least = None, tuple[int, ...]()
+        """The first that breaks no rule and has no worn step, or else the least bad."""
+        best, least, left = None, (tuple[int, ...](), 0), _TRIED_FOR_WEAR
         for candidate in candidates:
             self._solver.deadline.check()
-            if not (harm := self._calendar.harm(candidate.traits, day)):
-                return candidate
-            if best is None or harm < least:
-                best, least = candidate, harm
+            harm = self._calendar.harm(candidate.traits, day)
+            faults = harm, 0 if harm else self._calendar.wear(candidate.traits, day)
+            if best is None or faults < least:
+                best, least = candidate, faults
+            if not least[0] and (not least[1] or not (left := left - 1)):
+                break
         return best
 
     def _unused(self) -> Iterator[_Candidate]:

@@ -1,9 +1,9 @@
 """From pairs of words to puzzles: the par of each, its count of ladders, and its solution.
 
 The solution is the ladder of par steps with the commonest words, as in `ShortestDag.commonest`.
-In a dictionary that folds, a step such as vote to côté does not look like one move in print. A
-ladder without such steps is preferred, unless its rarest word is not well known and is also of a
-rarer tier than every word of the commonest ladder.
+An unfit word counts as rarer than any other. In a dictionary that folds, a step such as vote to
+côté does not look like one move in print. A ladder without such steps is preferred, unless its
+rarest word is not well known and is also of a rarer tier than every word of the commonest ladder.
 
 There are two ways to the same result. A few pairs get a search each, with `ShortestDag`. Many
 pairs share their searches, in `_walked_back`, which stays because it draws a large data set
@@ -17,7 +17,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice, pairwise
+from itertools import chain, islice, pairwise, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,30 +25,26 @@ from numpy.typing import NDArray
 
 from ladderdb._games.par import at_par
 from ladderdb._games.puzzles import Puzzle
-from ladderdb._games.setting.candidates import (
-    WELL_KNOWN_TIER,
-    Vocabulary,
-    graph_and_vocabulary,
-    length_groups,
-)
+from ladderdb._games.setting.board import UNCOUNTED, WELL_KNOWN_TIER, Board, board_for
 from ladderdb._games.setting.graph import (
     BIT,
     SOURCES,
     Bits,
-    Links,
+    Mask,
     MoveGraph,
     Numbers,
     printed_forms,
-    prints_as_one_move,
     waves,
 )
+from ladderdb._games.setting.preferences import length_groups
 from ladderdb._games.setting.request import ANY_STEPS, Pair, Request
+from ladderdb._games.shown_words import unfit
 from ladderdb._memory.graph import Lists
 from ladderdb._model.progress import Progress, silent
 from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.index import frequencies
 from ladderdb._search.lookup import find
-from ladderdb._search.rarity import commonness
+from ladderdb._search.moves import move_between
 from ladderdb._search.solver import Solver
 
 Words = tuple[str, ...]
@@ -125,9 +121,7 @@ def solved(
         by_group[groups[len(solver.index.letters.split(anchor))]].append((start, end))
     found: dict[Pair, Shortest] = {}
     for lengths, some in by_group.items():
-        for pair, shortest in in_bulk(
-            solver, *graph_and_vocabulary(solver, request, lengths), some
-        ):
+        for pair, shortest in in_bulk(solver, board_for(solver, request, lengths), some):
             found[pair] = shortest
             progress("Solving them", len(found), len(pairs))
     return puzzles_of(solver, [found[pair] for pair in pairs])
@@ -150,8 +144,7 @@ def shortest_of_each(solver: Solver, pairs: Collection[Pair]) -> Iterator[tuple[
     for lengths, some in by_lengths.items():
         # Only the graph knows which steps show in print, so a dictionary that folds always uses it.
         if index.letters.fold or len(some) * _WORDS_PER_SEARCH > sum(map(index.size, lengths)):
-            graph, vocabulary = graph_and_vocabulary(solver, Request(ANY_STEPS, ""), lengths)
-            yield from in_bulk(solver, graph, vocabulary, some)
+            yield from in_bulk(solver, board_for(solver, Request(ANY_STEPS, ""), lengths), some)
         else:
             yield from ((pair, it) for pair in some if (it := _shortest_of(solver, pair)))
 
@@ -161,8 +154,16 @@ def _shortest_of(solver: Solver, pair: Pair) -> Shortest | None:
     every_way, offered = _ladders(solver, pair)
     if every_way is None:
         return None
-    best = solver.best_of(offered, None) if offered else None
+    best = offered.commonest(_commonness(solver, offered)) if offered else None
     return Shortest(every_way.steps, every_way.count(), best)
+
+
+def _commonness(solver: Solver, ladders: ShortestDag) -> dict[str, float]:
+    """The `Vocabulary.commonness` of the inner words of some ladders."""
+    inner = ladders.following.keys() - {ladders.start}
+    known = frequencies(solver.index, inner)
+    found = {word: UNCOUNTED if it is None else it for word, it in known.items()}
+    return found | dict.fromkeys(inner & unfit(solver), -math.inf)
 
 
 def _ladders(solver: Solver, pair: Pair) -> tuple[ShortestDag | None, ShortestDag | None]:
@@ -185,41 +186,52 @@ def solutions_of(solver: Solver, pair: Pair) -> Iterator[Words]:
     if offered and (best := found[pair].best):
         respelled = printed_forms(solver.index, [*offered.following, offered.end])
 
+        def moves(words: Iterable[str]) -> list[str | None]:
+            return list(starmap(move_between, pairwise(map(solver.index.letters.split, words))))
+
         def is_plain(ladder: Words) -> bool:
-            letters = solver.index.letters
-            return all(prints_as_one_move(letters, respelled, *step) for step in pairwise(ladder))
+            return moves(ladder) == moves(respelled.get(word, word) for word in ladder)
 
         yield best
-        known = frequencies(solver.index, offered.following)
+        commonness = _commonness(solver, offered)
         others = sorted(
             islice(offered, _MOST_SOLUTIONS),
-            key=lambda ladder: sorted(commonness(known[word]) for word in ladder[1:-1]),
+            key=lambda ladder: sorted(commonness[word] for word in ladder[1:-1]),
             reverse=True,
         )
         yield from filter(is_plain, others) if respelled and is_plain(best) else others
 
 
-def in_bulk(
-    solver: Solver, graph: MoveGraph, vocabulary: Vocabulary, pairs: Sequence[Pair]
+def in_bulk(solver: Solver, board: Board, pairs: Sequence[Pair]) -> Iterator[tuple[Pair, Shortest]]:
+    """What `shortest_of_each` gives, for pairs whose ladders all lie on `board`."""
+    crossed = np.zeros(len(board.graph.words), dtype=bool)
+    each = _walked_back(solver, board, pairs, crossed)
+    if solver.index.letters.fold:
+        each = _plain_in_print(solver, board, dict(each), crossed)
+    for pair, found in each:
+        if found.ladders >= _EXACT and (exact := _shortest_of(solver, pair)):
+            found = found._replace(ladders=exact.ladders)
+        yield pair, found
+
+
+def _plain_in_print(
+    solver: Solver, board: Board, commonest: dict[Pair, Shortest], crossed: Mask
 ) -> Iterator[tuple[Pair, Shortest]]:
-    """What `shortest_of_each` gives, for pairs whose ladders all lie in `graph`."""
-    plain: dict[Pair, Words] = {}
-    tiers: dict[str, int] = {}
-    if graph.printed is not graph.links:
-        walks = _walked_back(solver, graph, graph.printed, vocabulary, pairs)
-        plain = {pair: it.best for pair, it in walks if it.best}
-        tiers = dict(zip(graph.words, vocabulary.tier.tolist(), strict=True))
+    """Put a ladder whose steps all show in print in place of the commonest, where it is as good.
+
+    Spellings are slow to read, so this looks only at the words that a shortest ladder `crossed`.
+    """
+    printed = board.only(solver, crossed, in_print=True)
+    tiers = dict(zip(printed.graph.words, printed.words.tier.tolist(), strict=True))
 
     def tier_of(ladder: Words) -> int:
         return max([WELL_KNOWN_TIER, *(tiers[word] for word in ladder[1:-1])])
 
-    for pair, found in _walked_back(solver, graph, graph.links, vocabulary, pairs):
-        other = plain.get(pair, ())
-        if found.best and len(other) == len(found.best) and tier_of(other) <= tier_of(found.best):
-            found = found._replace(best=other)
-        if found.ladders >= _EXACT and (exact := _shortest_of(solver, pair)):
-            found = found._replace(ladders=exact.ladders)
-        yield pair, found
+    for pair, plain in _walked_back(solver, printed, list(commonest)):
+        found = commonest[pair]
+        if found.best and plain.best and plain.steps == found.steps:
+            commonest[pair] = found._replace(best=min(plain.best, found.best, key=tier_of))
+    yield from commonest.items()
 
 
 class _Walk(NamedTuple):
@@ -236,15 +248,16 @@ class _Walk(NamedTuple):
 
 
 def _walked_back(
-    solver: Solver, graph: MoveGraph, links: Links, vocabulary: Vocabulary, pairs: Sequence[Pair]
+    solver: Solver, board: Board, pairs: Sequence[Pair], crossed: Mask | None = None
 ) -> Iterator[tuple[Pair, Shortest]]:
-    """Solve many pairs by the moves of `links`.
+    """Solve many pairs, and mark in `crossed` each word of their shortest ladders.
 
     One search spreads from 64 starts. Then all their pairs walk back from their ends together, a
     level at a time. Each word hands on its number of ways to the end, and the best of them.
     """
-    named = {word for pair in pairs for word in pair}
-    number = {word: at for at, word in enumerate(graph.words) if word in named}
+    graph, vocabulary = board.graph, board.words
+    named = np.flatnonzero(graph.among(set(chain.from_iterable(pairs)))).tolist()
+    number = {graph.words[at]: at for at in named}
     pairs = [(start, end) for start, end in pairs if start in number and end in number]
     if not pairs:
         return
@@ -253,38 +266,42 @@ def _walked_back(
     by_source = source_of.argsort()
     firsts = np.arange(0, len(sources), SOURCES)
     groups = np.split(by_source, source_of[by_source].searchsorted(firsts[1:]))
-    ranks = np.unique(vocabulary.commonness, return_inverse=True)[1]
+    ranks = np.unique(vocabulary.commonness).searchsorted(vocabulary.commonness)
     # A barred word is rarer than any other, so the best path has one only if every path has.
     rarity = np.where(vocabulary.allowed, -ranks, 1)
-    barred = set(np.flatnonzero(~vocabulary.allowed).tolist())
-    together = max(1, _MOST_LINKS // len(links.members.items))
+    crossed = np.zeros(len(rarity), dtype=bool) if crossed is None else crossed
+    crossed[sources] = True
+    together = max(1, _MOST_LINKS // (len(graph.members.lists.items) + 1))
     for first, group in zip(firsts, groups, strict=True):
         bits, steps = BIT[source_of[group] - first], np.full(len(group), -1)
         levels: list[Bits] = []
-        for wave in waves(links, sources[first : first + SOURCES]):
+        some_sources = sources[first : first + SOURCES]
+        for wave in waves(graph, some_sources, BIT[: len(some_sources)]):
             solver.deadline.check()
-            steps[(wave.words[ends[group]] & bits) != 0] = len(levels)
+            steps[(wave[ends[group]] & bits) != 0] = len(levels)
             if steps.min() >= 0:
                 break
-            levels.append(wave.words)
+            levels.append(wave)
         joined = np.flatnonzero(steps > 0)
         for at in range(0, len(joined), together):
             solver.deadline.check()
             some = joined[at : at + together]
             rows, pars = group[some], steps[some]
-            paths, ways = _best_paths(graph, links, rarity, levels, bits[some], ends[rows], pars)
+            paths, ways = _best_paths(graph, rarity, crossed, levels, bits[some], ends[rows], pars)
             paths[:, 0] = starts[rows]
-            each = zip(rows.tolist(), paths.tolist(), pars.tolist(), ways, strict=True)
-            for row, path, par, count in each:
+            is_inner = (np.arange(paths.shape[1]) < pars[:, None])[:, 1:]
+            barred = np.count_nonzero(is_inner & ~vocabulary.allowed[paths[:, 1:]], axis=1).tolist()
+            each = zip(rows.tolist(), paths.tolist(), pars.tolist(), ways, barred, strict=True)
+            for row, path, par, count, is_barred in each:
                 words = tuple(map(graph.words.__getitem__, path[: par + 1]))
-                best = words if barred.isdisjoint(path[1:par]) else None
+                best = None if is_barred else words
                 yield pairs[row], Shortest(par, int(min(count, _EXACT)), best)
 
 
 def _best_paths(
     graph: MoveGraph,
-    links: Links,
     rarity: Numbers,
+    crossed: Mask,
     levels: Sequence[Bits],
     bits: Bits,
     ends: Numbers,
@@ -301,6 +318,7 @@ def _best_paths(
         joining = np.flatnonzero(steps == distance)
         pairs = np.concatenate((walk.pairs, joining))
         words = np.concatenate((walk.nodes, ends[joining]))
+        crossed[words] = True
         ways = np.concatenate((walk.ways, np.ones(len(joining))))
         # The columns past a path's end stay alike in all the rows of its pair, and decide nothing.
         paths = np.concatenate((paths[walk.best], np.zeros((len(joining), width), dtype=np.intp)))
@@ -310,17 +328,17 @@ def _best_paths(
         walk = _Walk(pairs[order], words[order], ways[order], np.arange(len(order)))
         paths = paths[order]
         if distance > 1:
-            walk = _step(links, walk, levels[distance - 1], bits)
+            walk = _step(graph, walk, levels[distance - 1], bits)
     # Every word that is left is next to its pair's start.
     walk = _merged(walk._replace(nodes=np.zeros_like(walk.nodes)))
     return paths[walk.best], walk.ways.tolist()
 
 
-def _step(links: Links, walk: _Walk, nearer: Bits, bits: Bits) -> _Walk:
+def _step(graph: MoveGraph, walk: _Walk, nearer: Bits, bits: Bits) -> _Walk:
     """Move from each word to those of its neighbours that are a level `nearer` to the start."""
-    rows, cliques = _followed(links.cliques, walk.nodes)
+    rows, cliques = _followed(graph.cliques.lists, walk.nodes)
     walk = _merged(_Walk(walk.pairs[rows], cliques, walk.ways[rows], walk.best[rows]))
-    rows, words = _followed(links.members, walk.nodes)
+    rows, words = _followed(graph.members.lists, walk.nodes)
     kept = np.flatnonzero((nearer.take(words) & bits[walk.pairs].take(rows)) != 0)
     rows = rows[kept]
     return _merged(_Walk(walk.pairs[rows], words[kept], walk.ways[rows], walk.best[rows]))

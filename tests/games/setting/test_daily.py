@@ -8,7 +8,7 @@ import networkx as nx
 import pytest
 
 import ladderdb
-from ladderdb._games.setting import selection
+from ladderdb._games.setting import daily, preferences
 
 import oracle
 
@@ -92,8 +92,8 @@ def test_a_rule_of_zero_has_a_puzzle_of_its_own(load, order):
 
 
 def test_a_day_without_a_familiar_solution_gets_the_least_rare(load, monkeypatch):
-    monkeypatch.setattr(selection, "_PLENTY", 1)
-    monkeypatch.setattr(selection, "CYCLE", 64)
+    monkeypatch.setattr(daily, "_PLENTY", 1)
+    monkeypatch.setattr(daily, "CYCLE", 64)
     ranked = random.Random(0).sample(MANY, len(MANY))
     words = load({word: len(ranked) - at for at, word in enumerate(ranked)}).snapshot()
 
@@ -101,5 +101,13 @@ def test_a_day_without_a_familiar_solution_gets_the_least_rare(load, monkeypatch
         return [max(map(ranked.index, it.solution)) for it in series(words, 10, steps="7-9")]
 
     compared = rarest_ranks()
-    monkeypatch.setattr(selection, "_DAILY_COMPARED", 1)
+    monkeypatch.setattr(daily, "grades", lambda eligible: preferences.grades(eligible)[-1:])
     assert sum(compared) < sum(rarest_ranks())
+
+
+def test_a_day_does_not_depend_on_what_was_asked_before(load):
+    words = load({word: len(MANY) - at for at, word in enumerate(MANY)})
+    dates = [FIRST + datetime.timedelta(day) for day in range(5)]
+    fresh = [words.snapshot().puzzles(steps="4-7", date=date) for date in dates]
+    words.puzzles(steps="4-7", count=100, seed=1)
+    assert [words.puzzles(steps="4-7", date=date) for date in dates] == fresh

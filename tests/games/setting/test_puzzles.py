@@ -12,6 +12,7 @@ import pytest
 
 import ladderdb
 from ladderdb import Rules
+from ladderdb._games.setting import candidates, graph
 
 import oracle
 
@@ -82,6 +83,44 @@ def test_the_puzzles_are_exactly_the_eligible_pairs(make, seed):
         assert puzzle.solution[:: puzzle.steps] == (puzzle.start, puzzle.end)
     assert words.puzzles(count=5, **options) == found[:5]
     no_puzzle(words, count=len(expected) + 1, **options)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [(candidates, "_MOST_CACHED", 0), (graph, "_PUSH_COST", 0), (graph, "_PUSH_COST", 10**6)],
+    ids=["uncached", "pushing", "pulling"],
+)
+def test_each_way_of_searching_finds_every_pair_of_two_lengths(load, monkeypatch, setting):
+    """Each length has more words than a search has bits, and the two share those bits."""
+    monkeypatch.setattr(*setting)
+    rng = random.Random(2)
+    listed = [
+        word for n in (4, 5) for word in oracle.random_words(rng, 90, "abc" + "d" * (n == 4), (n,))
+    ]
+    words, hidden = load(listed), set(listed[::12])
+    words.hide(hidden)
+    typable = oracle.graph(listed)
+    pars = dict(nx.shortest_path_length(typable))
+    expected = {
+        frozenset((a, b)): steps
+        for a, reached in nx.shortest_path_length(typable.subgraph(set(listed) - hidden))
+        for b, steps in reached.items()
+        if steps == pars[a][b] >= 7
+    }
+    assert {len(word) for pair in expected for word in pair} == {4, 5}
+    found = words.puzzles(steps="7-99", count=len(expected))
+    assert {frozenset((it.start, it.end)): it.steps for it in found} == expected
+    no_puzzle(words, steps="7-99", count=len(expected) + 1)
+
+
+def test_a_letter_of_two_characters_is_added_and_moved_whole(load):
+    words = load("cah ch chata ata hac ahc tacha", letters="ch")
+    found = words.puzzles(steps=1, count=5, rules=Rules(moves=["resize", "anagram"]))
+    assert set(map(" ".join, map(sorted, pairs(found)))) == {
+        *("ata chata", "chata tacha"),
+        *("ahc cah", "ahc hac", "cah hac"),
+    }
+    no_puzzle(words, steps=1, count=6, rules=Rules(moves=["resize", "anagram"]))
 
 
 @pytest.mark.parametrize("moves", [["change"], ["change", "resize", "anagram"]])
@@ -207,27 +246,12 @@ def test_pairs_whose_steps_all_show_in_print_come_first(load):
 
 
 def test_every_ladder_of_familiar_words_comes_before_any_with_rarer_ones(load, ranked):
-    words, graph = load(ranked), oracle.graph(ranked)
-    commonest = sorted(filter(graph.degree, ranked), key=ranked.get, reverse=True)
+    words, degree = load(ranked), oracle.graph(ranked).degree
+    commonest = sorted(filter(degree, ranked), key=ranked.get, reverse=True)
     found = words.puzzles(steps=4, count=500, seed=1)
     tiers = [max(map(commonest.index, it.solution)) // (len(commonest) // 4) for it in found]
     assert tiers == sorted(tiers)
     assert len(set(tiers)) > 2
-
-
-def test_function_words_are_no_ends_and_unfit_words_no_rungs(db):
-    """The lists hold for a dictionary whose words were tagged and ranked without them."""
-    words = db.dictionary("english", create=True)
-    words.add(["she", "shy", "sky", "bug", "bum", "hum", "hug"])
-    assert [it.solution[1] for it in words.puzzles(steps=2, start="bug")] == ["hug"]
-    assert "Only 1 of" in no_puzzle(words, steps=2, count=2)
-    published = words.puzzles(steps=2)
-    words.hide(["hug"])
-    with pytest.raises(ladderdb.NoLadderError):
-        words.repair(published)
-    assert words.puzzles(start="bug", end="hum")[0].solution[1] == "bum"
-    assert words.puzzles(steps=2, start="she")[0].end == "sky"
-    assert len(words.puzzles(steps=2, count=2, uniform=True)) == 2
 
 
 def test_words_without_a_frequency_count_towards_the_familiar_quarter(make):

@@ -1,5 +1,8 @@
 """Which words a puzzle, its solution and its hints may show."""
 
+import itertools
+import sqlite3
+
 import pytest
 
 import ladderdb
@@ -55,6 +58,45 @@ def test_what_was_asked_for_overrules_the_list(load):
         assert "slut" in shown(words.puzzles(steps=2, **wish))
     for wish in ({"start": "slut"}, {"end": "slut"}, {"featuring": "slut"}):
         assert "slut" in shown(words.puzzles(steps=1, **wish))
+
+
+def test_unhide_takes_a_word_off_the_list(make):
+    words = make(FORK)
+    words.unhide(["slut"])
+    assert words.hint("slat", "glut").next == "slut"
+    assert words.puzzles(start="slat", end="glut")[0].solution[1] == "slut"
+
+
+def test_a_language_has_its_own_list_in_all_its_forms(load, tmp_path):
+    """As in a dictionary that was loaded before its language had a list."""
+    words = load("verde merde mende vende slat slut glut")
+    with sqlite3.connect(tmp_path / "puzzles.db") as connection:
+        connection.execute("UPDATE ladderdb_dictionaries SET language = 'it_IT', revision = 1")
+    connection.close()
+    assert words.hint("verde", "mende").next == "vende"
+    assert words.hint("slat", "glut").next == "slut"
+
+
+def test_function_words_are_ends_only_when_no_other_pair_is_left(load):
+    assert shown(load("but bot fot for").puzzles(steps=3)) == {"but", "bot", "fot", "for"}
+    words = load("she shy sky bold cold cord")
+    for seed in range(5):
+        found = words.puzzles(steps=2, count=2, length="3-4", seed=seed)
+        assert [it.solution[1] for it in found] == ["cold", "shy"]
+
+
+@pytest.mark.parametrize("others", [0, 300], ids=["in bulk", "alone"])
+def test_an_unfit_word_joins_only_a_pair_that_was_given_and_has_no_other_way(load, others):
+    filler = map("".join, itertools.islice(itertools.product("qvwxyzj", repeat=3), others))
+    words = load({"bug": 5, "bum": 9, "hum": 5, "hug": None} | dict.fromkeys(filler))
+    words.tag("ends", ["bug", "hum"])
+    given = [{"start": "bug", "end": "hum"}]
+    assert "hug" in shown(words.puzzles(steps=2, ends="ends"))
+    assert "hug" in shown(words.puzzles(**given[0])) & shown(words.repair(given))
+    words.hide(["hug"])
+    with pytest.raises(ladderdb.NoLadderError):
+        words.puzzles(steps=2, ends="ends")
+    assert "bum" in shown(words.puzzles(**given[0])) & shown(words.repair(given))
 
 
 def test_the_list_follows_a_dictionary_that_keeps_case(load):

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ladderdb._api.answers import Answer
-from ladderdb._api.snapshot import Queries
+from ladderdb._api.games.puzzles import PuzzleQueries
 from ladderdb._model.rules import Rules
-
-if TYPE_CHECKING:
-    from ladderdb._games.files.model import PuzzleFile
 
 
 def puzzles(
-    words: Queries, rules: Rules, seed: str | None, *, fingerprinted: bool = True, **wishes: Any
-) -> Answer:
+    words: PuzzleQueries,
+    rules: Rules,
+    seed: str | None,
+    *,
+    fingerprinted: bool = True,
+    **wishes: Any,
+) -> dict[str, Any]:
     """The answer of `puzzle new`. `wishes` are the other arguments of `Dictionary.puzzles`.
 
     Without a seed, a random one is chosen and reported, so that the result can be repeated. The
@@ -44,7 +45,7 @@ def puzzles(
 
 
 def requested_worksheet(
-    words: Queries,
+    words: PuzzleQueries,
     body: bytes,
     *,
     most_puzzles: int,
@@ -59,11 +60,5 @@ def requested_worksheet(
     from ladderdb._games.publishing import sheet_request
 
     file = sheet_request.read(body, most_puzzles, most_words, most_title, most_clue)
-    return worksheet(words, file)
-
-
-def worksheet(words: Queries, file: PuzzleFile) -> str:
-    from ladderdb._games.publishing import export
-
     with words._reading() as index:
-        return "".join(export.requested_worksheet(index, file, words._now()))
+        return sheet_request.drawn(index, file, words._now())

@@ -16,10 +16,9 @@ from ladderdb._games.files.model import (
     Entry,
     PuzzleFile,
     clues_in,
-    parsed,
+    is_text,
     with_keys,
 )
-from ladderdb._games.files.model import is_text as is_text
 from ladderdb._games.puzzles import Puzzle
 from ladderdb._ingest.wordlists import builtin
 from ladderdb._io.source import open_text
@@ -176,10 +175,6 @@ def check_columns(index: Index, given: GivenClues, puzzles: Sequence[Puzzle], no
         )
     if words.isdisjoint(in_puzzles):
         note(f"No word of {option('clues')} is in these puzzles.")
-
-
-def in_document(document: Document) -> list[Clue]:
-    return parsed(document).clues
 
 
 def has_clue_list(entry: Entry) -> bool:

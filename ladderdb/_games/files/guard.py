@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import datetime
 import os
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -29,6 +30,8 @@ from ladderdb._games.files.validation import findings
 from ladderdb._games.puzzles import Puzzle
 from ladderdb._games.shown_words import withheld
 from ladderdb._ingest.wordlists import builtin
+from ladderdb._io.records import is_json
+from ladderdb._io.source import open_text
 from ladderdb._io.writing import Destination, is_stream, refuse_database, write_lines
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
@@ -43,6 +46,9 @@ FilePath = str | os.PathLike[str]
 # The Line Islands, where each day begins.
 _FIRST_ZONE = datetime.timezone(datetime.timedelta(hours=14))
 _MOST_NAMED = 3
+_GUARDED_KEY = re.compile(r'"(?:date"\s*:\s*"|(?:pinned|authored|rejected|excluded|clues)"\s*:)')
+# That of our own CSV without marks or clues. Its rows end with a comma if they have no date.
+_PLAIN_HEADER = "start,end,steps,solution,count,difficulty,date"
 
 
 def first_day_not_begun(now: float) -> str:
@@ -57,12 +63,25 @@ def as_of(now: float, file: PuzzleFile) -> PuzzleFile:
 
 def file_at(path: FilePath) -> PuzzleFile | None:
     """The file of puzzles that writing to `path` would replace, if that is what is there."""
+    with suppress(NotPuzzlesError):
+        return reading.read(path) if os.path.isfile(path) else None
+    return None
+
+
+def file_at_risk(path: FilePath) -> PuzzleFile | None:
+    """The same, unless a quick search shows that it has nothing to lose.
+
+    To read a large data set only to write over it would make an export take half as long again.
+    """
     if not os.path.isfile(path):
         return None
-    try:
-        return reading.read(path)
-    except NotPuzzlesError:
-        return None
+    with open_text(path) as text:
+        if is_json(text):
+            is_at_risk = _GUARDED_KEY.search(text.read()) is not None
+        else:
+            lines = filter(None, text.lines())
+            is_at_risk = next(lines, "") != _PLAIN_HEADER or any(it[-1] != "," for it in lines)
+    return file_at(path) if is_at_risk else None
 
 
 class Guard:
@@ -85,7 +104,7 @@ class Guard:
         *,
         now: float,
         force: bool,
-        reader: Callable[[FilePath], PuzzleFile | None] = file_at,
+        reader: Callable[[FilePath], PuzzleFile | None] = file_at_risk,
     ) -> None:
         switches(force=force)
         self._destination, self._now, self.force = destination, now, force

@@ -6,10 +6,11 @@ it leaves out stays. Start at `merged`.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from ladderdb._games.files.guard import lost_decisions
 from ladderdb._games.files.model import (
     MARKS,
     ROW_RULES,
@@ -18,11 +19,13 @@ from ladderdb._games.files.model import (
     PuzzleFile,
     pair_of,
     parsed,
+    undirected,
     with_keys,
     without,
 )
 from ladderdb._games.files.validation import findings
 from ladderdb._games.puzzles import Puzzle
+from ladderdb._model.messages import first_few, printable
 from ladderdb._search.index import Index
 
 # The keys of a puzzle that go with its solution.
@@ -32,45 +35,52 @@ _OF_A_SOLUTION = ("steps", "solution", "count", "clues")
 def merged(index: Index, file: PuzzleFile, table: PuzzleFile) -> PuzzleFile:
     """The file with the table's rows as its puzzles."""
     keys = _keys_in_columns(file, table)
-    lifted = [*ROW_RULES, *keys]
-    clues = dict(reversed(file.clues))
-    solutions = {it.solution for it in file.puzzles}
+    rows = [without(row, *ROW_RULES, *keys) for row in table.entries]
+    clues, solutions = dict(reversed(file.clues)), {it.solution for it in file.puzzles}
     entries, lent = [], []
-    for at, (row, puzzle, old) in enumerate(
-        zip(table.entries, table.puzzles, _with_same_pair(index, file, table), strict=True)
-    ):
-        entry = without(row, *lifted)
+    for at, old in enumerate(_with_same_pair(index, file, table)):
+        entry, puzzle = rows[at], table.puzzles[at]
         if old is not None:
-            was = file.puzzles[old]
-            # Cells that still hold the clues that were exported say nothing new.
-            if entry.get("clues") in (
-                file.entries[old].get("clues"),
-                [*map(clues.get, was.solution)],
-            ):
-                entry = without(entry, "clues")
-            is_new = puzzle.solution not in ((), was.solution)
-            kept = _unsolved(file.entries[old]) if is_new else file.entries[old]
-            entry = {**kept, "date": None, **entry}
-            if not (puzzle.solution or was.authored):
+            entry = _laid_over(entry, file.entries[old], file.puzzles[old], clues)
+            if not (puzzle.solution or entry.get("authored")):
                 lent.append(at)
         elif puzzle.solution in solutions and _is_left_over(index, puzzle):
             entry = without(_unsolved(entry), "authored")
         entries.append(without(entry, *(mark for mark in MARKS if not entry.get(mark))))
-    result = parsed(with_keys(file.document, **keys, puzzles=entries))
     # A row without a solution keeps the file's only while that holds.
+    result = parsed(with_keys(file.document, **keys, puzzles=entries))
     judged = findings(index, replace(result, puzzles=[result.puzzles[at] for at in lent]))
-    for at, finding in zip(lent, judged, strict=True):
-        if not finding.holds:
-            entries[at] = _unsolved(entries[at]) | without(
-                table.entries[at], *lifted, *MARKS, "clues"
-            )
-    return parsed(with_keys(result.document, puzzles=entries))
+    broken = [at for at, finding in zip(lent, judged, strict=True) if not finding.holds]
+    for at in broken:
+        entries[at] = _unsolved(entries[at]) | without(rows[at], *MARKS, "clues")
+    return parsed(with_keys(result.document, puzzles=entries)) if broken else result
+
+
+def _laid_over(row: Entry, old: Entry, was: Puzzle, clues: Mapping[str, str]) -> dict[str, Any]:
+    """A row, with what it leaves out of the old entry for its pair."""
+    # A cell that still holds the clues that were exported says nothing new.
+    if row.get("clues") in (old.get("clues"), [clues.get(word) for word in was.solution]):
+        row = without(row, "clues")
+    if tuple(row.get("solution") or was.solution) != was.solution:
+        old = _unsolved(old)
+    return {**old, "date": None, **row}
 
 
 def edited_clues(file: PuzzleFile, table: PuzzleFile) -> list[Clue]:
     """The clues that were rewritten in the table. They overrule the word's clue in every puzzle."""
     had, texts = dict(file.clues), {" ".join(clue.split()) for _, clue in file.clues}
     return [it for it in table.clues if it[0] in had and " ".join(it[1].split()) not in texts]
+
+
+def notes_on(index: Index, file: PuzzleFile, result: PuzzleFile) -> Iterator[str]:
+    """What the rows undid, in case the table is older than the file."""
+    if gone := lost_decisions(index.letters, file, [result]):
+        yield f"The table's rows took the place of {' and '.join(gone)}."
+    barred = {undirected(it, index.letters) for it in (*file.rejected, *file.excluded)}
+    barred -= {undirected((it.start, it.end), index.letters) for it in file.puzzles}
+    pairs = ((it.start, it.end) for it in result.puzzles)
+    if back := [" to ".join(it) for it in pairs if undirected(it, index.letters) in barred]:
+        yield f"These pairs were rejected or excluded: {printable(first_few(back, 3))}."
 
 
 def _keys_in_columns(file: PuzzleFile, table: PuzzleFile) -> dict[str, Any]:

@@ -389,3 +389,9 @@ def unfit_days(index: Index, file: PuzzleFile, puzzles: Iterable[Puzzle]) -> set
         if any(words[typed] in hidden for typed in it.solution)
         or (not it.authored and any(words[typed] in barred for typed in it.solution[1:-1]))
     }
+
+
+def fit_to_show(index: Index, file: PuzzleFile, puzzles: Sequence[Puzzle]) -> list[Puzzle]:
+    """The checked puzzles, without the solutions of the `unfit_days`."""
+    unfit = unfit_days(index, file, puzzles)
+    return [replace(it, solution=()) if it.date in unfit else it for it in puzzles]

@@ -11,6 +11,7 @@ import html
 import json
 import os
 import re
+import sys
 import zlib
 from dataclasses import replace
 from pathlib import Path
@@ -105,7 +106,7 @@ class EarlierSite:
 def _without_levels(value: dict[str, Any]) -> object:
     """Keep only the ends of an undated puzzle, of which a site may have 100,000."""
     is_level = "solution" in value and "start" in value and not value.get("date")
-    return (value["start"], value["end"]) if is_level else value
+    return (sys.intern(value["start"]), sys.intern(value["end"])) if is_level else value
 
 
 def _before_ours(texts: str, index: Index) -> str:

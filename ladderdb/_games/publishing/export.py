@@ -6,14 +6,19 @@ Start reading at `Export.write`.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from ladderdb._games import shown_words
 from ladderdb._games.files import clues as clue_tables
 from ladderdb._games.files import formats, merging
-from ladderdb._games.files.guard import Guard, as_of, file_at, is_same_file, lost_decisions
+from ladderdb._games.files.guard import (
+    Guard,
+    file_at,
+    file_at_risk,
+    is_same_file,
+)
 from ladderdb._games.files.model import (
     MARKS,
     ROW_RULES,
@@ -24,7 +29,7 @@ from ladderdb._games.files.model import (
     parsed,
     with_keys,
 )
-from ladderdb._games.files.validation import checked, unfit_days
+from ladderdb._games.files.validation import checked, fit_to_show
 from ladderdb._games.publishing.earlier_site import EarlierSite
 from ladderdb._games.publishing.site import Options, write_site
 from ladderdb._games.publishing.wording import Wording, chosen_wording, language_tag, read_wording
@@ -38,7 +43,7 @@ from ladderdb._io.spreadsheet import csv_line
 from ladderdb._io.writing import Destination, write_lines
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import counted, option, printable, quoted
-from ladderdb._model.progress import Notify, Progress, silent
+from ladderdb._model.progress import Notify, Progress
 from ladderdb._model.rules import changed
 from ladderdb._model.validation import switches
 from ladderdb._search.index import Index
@@ -107,7 +112,10 @@ class Export:
             notices=[_notice_text(path) for path in notices] or None,
         )
         self._site = EarlierSite()
-        reader = self._site.read if self._format == "site" else file_at
+        # A table that is written over a file of puzzles keeps that file's keys, whatever they are.
+        self._may_be_edit = self._format == "json" and source.is_table
+        read_file = file_at if self._may_be_edit else file_at_risk
+        reader = self._site.read if self._format == "site" else read_file
         self._guard = Guard(destination, source, now=now, force=force, reader=reader)
 
     def _only_for(self, formats: Sequence[str], **options: object) -> None:
@@ -129,7 +137,7 @@ class Export:
         puzzles = checked(index, file, progress, note)
         # A site and a file of puzzles need every solution, so that its words are still accepted.
         if self._format not in ("site", "json"):
-            puzzles = _fit_to_show(index, file, puzzles)
+            puzzles = fit_to_show(index, file, puzzles)
         self._guard.check(
             index,
             file,
@@ -156,10 +164,9 @@ class Export:
     def _file_being_edited(self, index: Index) -> PuzzleFile | None:
         """The file of puzzles whose rows this export replaces, if that is what it does."""
         old = self._guard.replaced
-        is_table_over_json = (
-            self._format == "json" and self._source.is_table and old and not old.is_table
-        )
-        return old if old and is_table_over_json and old.dictionary in (None, index.name) else None
+        if self._may_be_edit and old and not old.is_table and old.dictionary in (None, index.name):
+            return old
+        return None
 
     def _write_json(
         self,
@@ -182,8 +189,8 @@ class Export:
             return
         result = parsed(clue_tables.following_words(edited, document | {"puzzles": list(entries)}))
         write_lines(self._destination, formats.as_json(result.document))
-        if gone := lost_decisions(index.letters, edited, [result]):
-            note(f"The table's rows took the place of {' and '.join(gone)}.")
+        for sentence in merging.notes_on(index, edited, result):
+            note(sentence)
 
     def _write_rows(
         self, file: PuzzleFile, puzzles: Sequence[Puzzle], clues: clue_tables.Chosen
@@ -264,24 +271,6 @@ class Export:
         if self._builtin_clues:
             return cure
         return f"{cure} For English words, {option('builtin_clues')} has many."
-
-
-def requested_worksheet(index: Index, file: PuzzleFile, now: float) -> Iterator[str]:
-    """The worksheet of a file that holds its own title and clues, as the HTTP route takes it."""
-    file = as_of(now, file)
-    puzzles = _fit_to_show(index, file, checked(index, file, silent, lambda sentence: None))
-    clues = clue_tables.Chosen(index, file, puzzles).by_word
-    if file.clued:
-        clue_tables.refuse_missing(file, puzzles, clues, "Add them to clues.")
-    wording, _ = chosen_wording(index.language)
-    return worksheet(
-        index, puzzles, title=file.title, clues=clues, wording=wording, clued=file.clued
-    )
-
-
-def _fit_to_show(index: Index, file: PuzzleFile, puzzles: Sequence[Puzzle]) -> list[Puzzle]:
-    unfit = unfit_days(index, file, puzzles)
-    return [replace(it, solution=()) if it.date in unfit else it for it in puzzles]
 
 
 def _wording(index: Index, options: Options, note: Notify) -> Wording:

@@ -1,13 +1,20 @@
-"""The body of a request for a worksheet: a file of puzzles from a stranger, held to limits."""
+"""A worksheet over HTTP, whose request is a file of puzzles that is held to limits."""
 
 from __future__ import annotations
 
 import io
 
 from ladderdb._games.files import reading
+from ladderdb._games.files.clues import Chosen, refuse_missing
+from ladderdb._games.files.guard import as_of
 from ladderdb._games.files.model import PuzzleFile, is_text
+from ladderdb._games.files.validation import checked, fit_to_show
+from ladderdb._games.publishing.wording import chosen_wording
+from ladderdb._games.publishing.worksheet import worksheet
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
+from ladderdb._model.progress import silent
+from ladderdb._search.index import Index
 
 
 def read(
@@ -36,3 +43,16 @@ def read(
         if size > most:
             raise InvalidInputError(f"This server takes at most {most} {what}, not {size:,}.")
     return file
+
+
+def drawn(index: Index, file: PuzzleFile, now: float) -> str:
+    """The HTML of the worksheet, with the file's own title and clues."""
+    file = as_of(now, file)
+    puzzles = fit_to_show(index, file, checked(index, file, silent, lambda sentence: None))
+    clues = Chosen(index, file, puzzles).by_word
+    if file.clued:
+        refuse_missing(file, puzzles, clues, "Add them to clues.")
+    wording, _ = chosen_wording(index.language)
+    return "".join(
+        worksheet(index, puzzles, title=file.title, clues=clues, wording=wording, clued=file.clued)
+    )

@@ -215,6 +215,9 @@ def _refuse_others_files(top: Path) -> None:
 
 
 def _write(path: Path, content: bytes) -> None:
+    """A file that has not changed keeps its time, so that an upload can pass it over."""
+    if path.is_file() and path.read_bytes() == content:
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as temporary:
         Path(temporary).write_bytes(content)

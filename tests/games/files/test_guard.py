@@ -13,17 +13,29 @@ import ladderdb
 from ladderdb._io import locking
 
 from games.setting.test_schedule import LISTED, entries
-from support import LADDERDB
+from support import LADDERDB, maker
 
 PLAN = "puzzle schedule --first 2027-01-01 --days 30 --steps 3 -o year.json --seed"
 SITE = "--format site -o public"
 
 
+@pytest.fixture(scope="module")
+def planned(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("planned")
+    with ladderdb.Database(folder / "puzzles.db", create=True) as db:
+        words = maker(db)(LISTED)
+        for seed, name in ((1, "year.json"), (3, "other.json")):
+            words.schedule(first="2027-01-01", days=30, steps=3, seed=seed, output=folder / name)
+    return folder
+
+
 @pytest.fixture
-def words(load, run):
-    words = load(LISTED)
-    assert run(PLAN, 1).code == 0
-    return words
+def words(planned, tmp_path, monkeypatch):
+    """A dictionary with two schedules for the same month: year.json and other.json."""
+    shutil.copytree(planned, tmp_path, dirs_exist_ok=True)
+    monkeypatch.setenv("LADDERDB_DB", "puzzles.db")
+    with ladderdb.Database() as db:
+        yield db.dictionary()
 
 
 @pytest.fixture
@@ -73,9 +85,9 @@ def test_a_day_is_published_once_it_has_begun_anywhere(words, run, set_clock, ti
     ],
 )
 def test_only_force_changes_a_published_day(words, run, set_clock, line):
-    run(f"puzzle export year.json {SITE}")
-    run("puzzle export year.json -o year.csv")
-    run(f"{PLAN} 3 -o other.json")
+    words.export_puzzles("year.json", "year.csv")
+    if SITE in line:
+        run(f"puzzle export year.json {SITE}")
     line = line.format(**entries("other.json")[0])
     set_clock("2027-01-08")
     said = refused(run, line)
@@ -92,7 +104,6 @@ def test_a_plan_that_has_not_begun_may_be_made_again(words, run, set_clock):
 def test_a_site_remembers_the_days_that_were_published_ahead_of_time(words, run):
     run("puzzle repair year.json --first 2027-01-03 -o year.json")
     run(f"puzzle export year.json {SITE}")
-    run(f"{PLAN} 3 -o other.json")
     assert "2 published days" in refused(run, f"puzzle export other.json {SITE}")
 
 
@@ -107,7 +118,6 @@ def test_a_site_remembers_the_days_that_were_published_ahead_of_time(words, run)
     ],
 )
 def test_what_an_editor_decided_is_not_written_over(words, run, decide, lost):
-    run(f"{PLAN} 3 -o other.json")
     Path("clues.csv").write_text(f"{entries('year.json')[0]['end']},A clue\n")
     Path("own.csv").write_text(f"ladder\n{' '.join(entries('other.json')[0]['solution'])}\n")
     assert run(decide.format(**entries("other.json")[0])).code == 0
@@ -139,6 +149,15 @@ def test_a_file_with_a_slip_in_it_is_not_written_over_but_other_files_are(words,
     for other in ("", "notes", '{"name": "mine"}', "[1, 2]", '{"error": {"message": "No."}}'):
         Path("year.json").write_text(other)
         assert run(PLAN, 2).code == 0
+
+
+@pytest.mark.parametrize("name", ["set.json", "set.jsonl", "set.csv"])
+def test_an_undated_set_is_replaced_unless_it_has_a_decision(load, name):
+    words, plain = load("cat cot cog"), [{"start": "cat", "end": "cog"}]
+    for puzzles in (plain, [{"start": "cot", "end": "cat"}], [plain[0] | {"pinned": True}]):
+        words.export_puzzles(puzzles, name)
+    with pytest.raises(ladderdb.InvalidInputError, match="1 pin"):
+        words.export_puzzles(plain, name)
 
 
 def test_a_damaged_site_needs_force(words, run):
@@ -232,10 +251,9 @@ def test_excluded_pairs_stay_out_of_a_schedule(load, run):
 
 
 def test_commands_that_edit_one_file_at_once_take_turns(words):
-    shutil.copy("year.json", "pairs.json")
     pins = [
         [*LADDERDB, "puzzle", "pin", "year.json", f"2999-01-0{day}", it["start"], it["end"]]
-        for day, it in enumerate(entries("pairs.json")[:4], 1)
+        for day, it in enumerate(entries("other.json")[:4], 1)
     ]
     running = [subprocess.Popen([*it, "-o", "year.json"]) for it in pins]
     assert [it.wait() for it in running] == [0] * 4

@@ -80,6 +80,11 @@ def test_a_row_takes_its_pin_and_its_keys_to_another_day(words, run):
     assert "1 authored ladder (2027-01-03: cat to cot)" in done.err
 
 
+def test_a_note_names_a_rejected_pair_that_a_row_brings_back(words, run):
+    edit_row(1, start="bc", end="ab")
+    assert "rejected or excluded: bc to ab" in run(BACK).err
+
+
 def test_a_column_or_a_flag_overrules_the_file(words, run):
     edit_row(0, pinned="no", by="Bo", moves="change resize")
     assert run(BACK, "--title", "New").code == 0

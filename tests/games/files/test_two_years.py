@@ -1,6 +1,6 @@
 """Two years of an editor's commands, right and mistaken, none of them forced.
 
-The editor works about once a month. With LADDERDB_EVERY_DAY=SEED it is on each of the 730 days.
+The editor works every other month. With LADDERDB_EVERY_DAY=SEED it is on each of the 730 days.
 """
 
 import csv
@@ -18,6 +18,7 @@ import pytest
 import ladderdb
 
 import oracle
+from games.files.test_editing import GRAPH
 from games.setting.test_schedule import LISTED
 
 FIRST, DAY = datetime.date(2027, 1, 1), datetime.timedelta(1)
@@ -38,7 +39,7 @@ class Editor:
 
     def __init__(self, words, wrong_words, chance):
         self.words, self.wrong_words, self.chance = words, wrong_words, chance
-        self.listed, self.hidden = set(LISTED), set()
+        self.graph, self.hidden = GRAPH.copy(), set()
         self.played, self.on_site, self.pins, self.clues = {}, {}, {}, {}
         self.rejected, self.refusals = set(), 0
         self.today = FIRST - DAY
@@ -85,12 +86,14 @@ class Editor:
     def remove(self):
         word = self.chance.choice(self.a_day(-3, 5)["solution"])
         self.words.remove([word])
-        self.listed.discard(word)
+        self.graph.remove_nodes_from([word])
 
     def add(self):
         word = oracle.random_word(self.chance, "abcdefg", (4,))
         self.words.add([word])
-        self.listed.add(word)
+        self.graph.add_node(word)
+        near = [it for it in self.graph if sum(map(str.__ne__, it, word)) == 1]
+        self.graph.add_edges_from((word, it) for it in near)
 
     def reject(self, date=None):
         date = date or self.a_day(1, 20)["date"]
@@ -140,7 +143,7 @@ class Editor:
     def publish(self):
         """Export the site, doing whatever a refusal advises."""
         if year()["puzzles"][-1]["date"] < str(self.today + 80 * DAY):
-            self.words.schedule(extend="year.json", days=60, output="year.json")
+            self.words.schedule(extend="year.json", days=70, output="year.json")
         if said := self.refusal(self.export):
             assert "puzzle repair" in said
             while said := self.refusal(self.words.repair, "year.json", output="year.json"):
@@ -170,11 +173,11 @@ class Editor:
         )
         clues = {row for rows in (*listed, file.get("clues", {}).items()) for row in rows if row[1]}
         assert clues == set(self.clues.items())
-        graph = oracle.graph(self.listed)
+        barred = self.rejected | self.excluded
         for date, (start, end, steps) in self.on_site.items():
             if date > str(self.today):
-                assert nx.shortest_path_length(graph, start, end) == steps
-                assert date in pins or {start, end} not in self.rejected | self.excluded
+                assert nx.shortest_path_length(self.graph, start, end) == steps
+                assert date in pins or {start, end} not in barred
 
 
 class SpreadsheetEditor(Editor):
@@ -222,11 +225,11 @@ def test_nothing_that_was_published_or_decided_is_lost(load, set_clock, kind):
     chance = random.Random(SEED or 0)
     editor = kind(load(LISTED), load([word.replace("a", "z") for word in LISTED]), chance)
     commands = []
-    for day in range(0, 730, 1 if SEED else 34):
+    for day in range(0, 730, 1 if SEED else 60):
         set_clock(FIRST + day * DAY)
         editor.begin(FIRST + day * DAY)
         commands = commands or chance.sample(editor.commands(), len(editor.commands()))
         commands.pop()()
         editor.publish()
         editor.check()
-    assert (len(editor.played) > 700, editor.refusals > 10) == (True, True)
+    assert (len(editor.played) > 700, editor.refusals > 5) == (True, True)

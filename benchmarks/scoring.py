@@ -7,14 +7,26 @@ import json
 import random
 
 import ladderdb
+from ladderdb._games.judging.replies import reading
+from ladderdb._model.letters import Letters
 
-from timing import LADDERDB, agree, at_most, in_turns, process, row, run_parts, timed
+from timing import LADDERDB, agree, at_most, faster, in_turns, process, row, run_parts, timed
+
+
+def numbered(words, item="{}. **{}**"):
+    return "\n".join(item.format(at, word) for at, word in enumerate(words, 1))
+
 
 DRESSES = [
     lambda words: ", ".join(words),
     lambda words: f"<answer>{','.join(words).upper()}</answer>",
     lambda words: f"The ladder is {' → '.join(words)}.",
-    lambda words: "\n".join(f"{at}. **{word}**" for at, word in enumerate(words, 1)),
+    numbered,
+]
+# None of these can be read at a glance.
+AMONG_PROSE = [
+    lambda words: f"Here is one way to do it: {' → '.join(words)}. Each step changes one letter.",
+    lambda words: f"Sure! Here it is:\n\n{numbered(words, '{}. {} (valid)')}\n\nThat is par.",
 ]
 
 
@@ -23,19 +35,37 @@ def short_replies(folder):
     process(LADDERDB, "load", "--builtin", "english", *db)
     wishes = ["--uniform", "--steps", "3-7", "--count", 100_000, "--seed", 1, "--json"]
     puzzles = json.loads(process(LADDERDB, "puzzle", "new", *wishes, *db).output)["puzzles"]
-    pairs, replies = folder / "pairs.txt", folder / "replies.jsonl"
+    pairs = folder / "pairs.txt"
     pairs.write_text("".join(f"{it['start']} {it['end']}\n" for it in puzzles))
-    with open(replies, "w") as file:
-        for at, it in enumerate(puzzles):
-            answer = DRESSES[at % len(DRESSES)](it["solution"])
-            print(json.dumps({"start": it["start"], "end": it["end"], "answer": answer}), file=file)
-    ours, batch = in_turns(
+
+    def scoring(name, dresses):
+        with open(folder / name, "w") as file:
+            for at, it in enumerate(puzzles):
+                answer = dresses[at % len(dresses)](it["solution"])
+                puzzle = {key: it[key] for key in ("start", "end", "steps")}
+                print(json.dumps({**puzzle, "model": f"m{at % 3}", "answer": answer}), file=file)
+        command = "puzzle", "score", folder / name, "--by", "model", "--json"
+        return lambda: process(LADDERDB, *command, *db)
+
+    short, wordy, batch = in_turns(
         3,
-        lambda: process(LADDERDB, "puzzle", "score", replies, "--json", *db),
+        scoring("short.jsonl", DRESSES),
+        scoring("wordy.jsonl", AMONG_PROSE),
         lambda: process(LADDERDB, "batch", pairs, *db),
     )
-    agree(json.loads(ours.output)["optimal"], len(puzzles))
-    at_most("`puzzle score`, 100,000 replies", ours.seconds, "`batch`", batch.seconds, 3)
+    agree(len(puzzles), *(json.loads(it.output)["optimal"] for it in (short, wordy)))
+    at_most("`puzzle score`, 100,000 short replies", short.seconds, "`batch`", batch.seconds, 3)
+    at_most("The same ladders among prose", wordy.seconds, "`batch`", batch.seconds)
+
+
+def at_a_glance(folder):
+    """The second reader stays only while it is twice as fast as the first."""
+    ladder, puzzle = ["cold", "cord", "card", "ward", "warm"], (Letters(), "cold", "warm")
+    texts = [dress(ladder) for dress in DRESSES if "<" not in dress(ladder)] * 3000
+    quick, glanced = timed(lambda: [reading._at_a_glance(it, *puzzle) for it in texts])
+    slow, read = timed(lambda: [reading._closely(it, None, *puzzle).words for it in texts])
+    agree(glanced, read)
+    faster("A plain reply, at a glance", quick / len(texts), "read closely", slow / len(texts), 2)
 
 
 def long_replies(folder):
@@ -49,6 +79,9 @@ def long_replies(folder):
         "Answer:",
         "\\boxed{",
         "'",
+        "Answer: 3\n",
+        "~~a",
+        "| a ",
     ]
     with ladderdb.Database(folder / "long.db", create=True) as db:
         words = db.dictionary("default", create=True)
@@ -59,7 +92,7 @@ def long_replies(folder):
 
         times = [[seconds(it * (size // len(it))) for size in (10**6, 10**5)] for it in pieces]
     whole, tenth = max(times)
-    at_most("The slowest of nine replies of a megabyte", whole, "a tenth of it", tenth, 15)
+    at_most("The slowest of twelve replies of a megabyte", whole, "a tenth of it", tenth, 15)
 
 
 def beside_reasoning_gym(folder):
@@ -86,6 +119,8 @@ def beside_reasoning_gym(folder):
                         [chance.choice(near)],
                         [ladder[at], chance.choice(near), ladder[at]],
                         ["Q" + ladder[at][1:]],
+                        [ladder[at], chance.choice(["THAT", "SO", "X", "BANANA"])],
+                        [chance.choice(["THAT", "SO", "X", "BANANA"]), ladder[at]],
                     ]
                 )
                 reply = f"Perhaps {entry['answer']}.\n<answer>{', '.join(ladder)}</answer>"
@@ -96,4 +131,4 @@ def beside_reasoning_gym(folder):
 
 
 if __name__ == "__main__":
-    run_parts([short_replies, long_replies, beside_reasoning_gym])
+    run_parts([short_replies, at_a_glance, long_replies, beside_reasoning_gym])

@@ -66,6 +66,8 @@ def score(
 
     `reading` opens the dictionary, and is told about how many searches to expect.
     """
+    if not (isinstance(answer, str) and isinstance(by, str | None)):
+        raise InvalidInputError(f"{option('answer')} and {option('by')} each take one key's name.")
     write = _writer(output)
     with ExitStack() as source:
         name, notes, rows = source.enter_context(_rows(replies, progress))

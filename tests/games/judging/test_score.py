@@ -81,7 +81,9 @@ def test_groups_come_in_the_order_of_their_first_rows(run):
     assert labels == ["Model", "zeta\\x1b[2J", "1", "true", "(none)", '["a"]', "1", "all"]
 
 
-def test_a_key_to_group_by_that_no_row_has_is_refused(run):
+def test_a_key_to_group_by_that_no_row_has_is_refused(run, make):
+    with pytest.raises(ladderdb.InvalidInputError, match="one key"):
+        make(WORDS).score(ROWS, by=["model", "prompt"])
     save(ROWS)
     result = run("puzzle score replies.jsonl --by modle")
     assert result.code == 2

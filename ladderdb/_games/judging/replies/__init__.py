@@ -2,8 +2,8 @@
 
 `reading.py` takes a reply through the stages. `turns.py` cuts it to the model's own turn, less its
 thinking, and `marks.py` finds the last mark of an answer. `markup.py` reduces that text to lines of
-words and signs. `rungs.py` finds the words that follow one another along a line, and `lists.py`
-joins them down the page and chooses the ladder.
+words and signs. `rungs.py` says which words follow one another in a clause, `pieces.py` what a line
+adds to a ladder, and `lists.py` joins those down the page.
 
 The reader may miss an answer, but it must never mend one: a doubtful word is read as a rung. It
 never learns which words are listed, so a reply gains nothing by holding many guesses. Every stage

@@ -24,7 +24,7 @@ from ladderdb._games.judging.replies.markup import (
     Line,
 )
 from ladderdb._games.judging.replies.pieces import BEFORE_A_NOTE, REMARK, Piece, pieces
-from ladderdb._games.judging.replies.rungs import Rungs
+from ladderdb._games.judging.replies.rungs import PROSE, Rungs
 
 # Looking further back than this for each word would not take linear time.
 _LONGEST_EXPLAINED = 100
@@ -37,13 +37,11 @@ class WordList:
     words: list[str]
     first: Piece
     last: Piece
-    # No prose parts it from the list before. Nothing but an introduction comes before it at all.
-    touches: bool
-    leads: bool
-    # All its pieces are steps, as in `lead → load`, or bare. Any is picked out of a sentence.
-    is_steps: bool
-    is_bare: bool
-    is_picked: bool
+    touches: bool  # no prose parts it from the list before
+    leads: bool  # nothing but an introduction comes before it
+    is_steps: bool  # each piece has two words, as `lead → load` has
+    is_bare: bool  # every piece is
+    is_picked: bool  # some piece is
 
     def extend(self, other: WordList) -> None:
         """Add the words of the next list. A step repeats its first word, and a label may."""
@@ -52,7 +50,8 @@ class WordList:
             or self.last.is_labelled != other.first.is_labelled
             or other.first.is_picked
         )
-        self.words += other.words[restates and other.words[0] == self.words[-1] :]
+        repeats = restates and other.words[0] == self.words[-1]
+        self.words += other.words[1:] if repeats else other.words
         self.is_steps = other.is_steps and (self.is_steps or len(self.words) == 2)
         self.is_bare &= other.is_bare
         self.is_picked |= other.is_picked
@@ -134,7 +133,10 @@ class _Page:
         is_a_tables_rule = line.bullet == ROW and (HYPHEN in line.text or DASH in line.text)
         if is_a_tables_rule and self._touches and self.lists:
             heading = self.lists[-1]
-            is_a_ladder = heading.words[0] == self._rungs.start or len(heading.words) > 2
+            word = heading.words[0]
+            is_a_ladder = len(heading.words) > 2 or (
+                word == self._rungs.start and word not in PROSE
+            )
             if heading.first is heading.last and not is_a_ladder:
                 self.lists.pop()
                 self._touches = False
@@ -154,11 +156,14 @@ class _Page:
         """A sentence under a list may begin with one more rung, as `bold is my answer` does."""
         if self._touches and STOP not in self._above.text:
             rungs, above, word = self._rungs, self.lists[-1], WORD.findall(line.text)[0]
-            is_in_style = above.last.style == "" and self._is_spaced == bool(self._between)
-            is_new = word not in above.words[-_LONGEST_EXPLAINED:] and not rungs.is_end(word)
-            is_in_style |= self._is_tied(line)
-            goes_on = is_new and rungs.is_step(above.words[-1], word) and not rungs.is_prose(word)
-            if goes_on or (is_in_style and rungs.fit(above.words[-1], word)):
+            is_in_column = above.last.style == "" and bool(self._is_spaced) == bool(self._between)
+            if is_in_column or self._is_tied(line):
+                goes_on = rungs.fit(above.words[-1], word)
+            else:
+                is_known = rungs.is_end(word) or word in above.words[-_LONGEST_EXPLAINED:]
+                is_step = rungs.is_step(above.words[-1], word)
+                goes_on = is_step and not is_known and not rungs.is_prose(word)
+            if goes_on:
                 above.words.append(word)
         self._touches = False
 

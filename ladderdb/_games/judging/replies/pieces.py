@@ -62,7 +62,8 @@ def _row(text: str, rungs: Rungs) -> str:
     cells = [cell.strip(SIGNS) for cell in text.split(BAR)]
     if sum(map(rungs.is_likely, cells)) < 3:
         return COLON.join(cells)
-    return BAR.join(cells[rungs.is_prose(cells[0]) and not rungs.is_even(cells[0]) :])
+    is_labelled = rungs.is_prose(cells[0]) and not rungs.is_even(cells[0])
+    return BAR.join(cells[1:] if is_labelled else cells)
 
 
 def _along(line: Line, clauses: list[str], rungs: Rungs) -> list[Piece]:
@@ -120,13 +121,15 @@ def _item(line: Line, parts: list[list[str]], rungs: Rungs) -> Piece | None:
     if not style and not second and line.text.rstrip(SIGNS.replace(COLON, "")).endswith(COLON):
         return None  # a heading
     has_a_note = len(parts) > 1 or COLON in line.text
-    if style in (NUMBERED, ROW):
-        pass
-    elif rungs.is_prose(word) and (STOP in line.text or (has_a_note and not rungs.is_even(word))):
-        style = REMARK
-    elif has_a_note:
-        style = f"{style} note"
-    return Piece(first, style, is_bare=not second)
+    return Piece(first, _style(line, word, rungs, has_a_note=has_a_note), is_bare=not second)
+
+
+def _style(line: Line, word: str, rungs: Rungs, *, has_a_note: bool) -> str:
+    if line.bullet in (NUMBERED, ROW):
+        return line.bullet
+    if rungs.is_prose(word) and (STOP in line.text or (has_a_note and not rungs.is_even(word))):
+        return REMARK
+    return f"{line.bullet} note" if has_a_note else line.bullet
 
 
 def _is_a_label(first: list[str], word: str, rungs: Rungs) -> bool:
@@ -140,9 +143,10 @@ def _is_a_label(first: list[str], word: str, rungs: Rungs) -> bool:
 def _picked(line: Line, sentence: list[str], rungs: Rungs) -> Piece | None:
     """Every word of an item's sentence that could be its rung."""
     *others, last = sentence
-    words = [*filter(rungs.is_likely, others), *[last] * rungs.is_even(last)]
-    if words[:1] == sentence[:1] and rungs.is_prose(last):
-        words = [word for word in words if word != last]
+    words = list(filter(rungs.is_likely, others))
+    # Most such sentences end with their rung, which may be any word, unless they began with it.
+    if rungs.is_even(last) and not (words[:1] == others[:1] and rungs.is_prose(last)):
+        words.append(last)
     if not words and not rungs.is_prose(sentence[0]):
         words = sentence[:1]
     return Piece(words, line.bullet, is_picked=words != sentence[: len(words)]) if words else None

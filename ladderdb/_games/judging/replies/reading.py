@@ -144,7 +144,8 @@ def _last_ladder(found: list[WordList], rungs: Rungs) -> list[str]:
         words, weight = each.words, _weight(each, rungs)
         # Prose that goes over some of the ladder's words again only explains it.
         has_both_ends = rungs.start in words and rungs.end in words
-        explains = its_words.issuperset(words) and not (has_both_ends or each.is_bare)
+        is_meant = has_both_ends or each.is_bare or each.first.sign == ARROW
+        explains = its_words.issuperset(words) and not is_meant
         if weight >= least and not explains:
             ladder, its_words, least = words, set(words), weight
     return ladder

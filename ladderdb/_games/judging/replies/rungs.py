@@ -104,7 +104,9 @@ class Rungs:
         """Whether two words look like neighbours in a ladder, right or wrong."""
         for word in (first, second):
             if self.is_prose(word):
-                return len(word) >= len(self.start) and self.is_step(first, second)
+                # Prose has many short words and anagrams, as in `is his` and `from form`.
+                is_by_chance = len(word) < len(self.start) or sorted(first) == sorted(second)
+                return not is_by_chance and self.is_step(first, second)
         is_alike = self._any_length or len(self._split(first)) == len(self._split(second))
         return is_alike or self.is_step(first, second)
 
@@ -167,7 +169,7 @@ class Rungs:
             return is_an_opener and not self._any_length and not self.fit(word, rung)
         if beyond not in (SPACE, TO) or beyond == sign or not self.is_prose(word):
             return False
-        return not (self.is_even(word) if sign == ARROW else self.fit(word, rung))
+        return not (self.fit(word, rung) or (sign == ARROW and self.is_even(word)))
 
     def _words_and_signs(self, clause: str) -> tuple[list[str], list[str]]:
         """A clause's words, and the strongest sign between each two, with "" at either end."""

@@ -6,6 +6,8 @@ python benchmarks/puzzles.py [PART]...
 import json
 from functools import partial
 
+from beside_release import THEN, Bench
+
 import ladderdb
 
 import hard_lists
@@ -61,6 +63,30 @@ def export(folder):
         row(f"{work}, peak memory", memory, "", "", f"under {MOST_MB} MB", run.peak_mb < MOST_MB)
 
 
+def beside_release(folder):
+    """Each export but the first writes over the one before, which the guard must look at."""
+    bench = Bench(folder)
+    bench.both(1, "english", "load", "--builtin", "english")
+
+    def compare(work, now, then):
+        at_most(work, now.seconds, THEN, then.seconds, 1.1)
+        at_most(f"{work}, peak memory", now.peak_mb, THEN, then.peak_mb, 1.1, "{:.0f} MB".format)
+
+    wishes = ["--uniform", "--steps", "3-7", "--count", 100_000, "--seed", 1, "--json"]
+    now, then = bench.both(3, "english", "puzzle", "new", *wishes)
+    compare("Making 100,000 puzzles", now, then)
+    (folder / "set.json").write_text(then.output, encoding="utf-8")
+
+    def export(version, format):
+        db, output = folder / f"english-{version}.db", folder / f"{format}-{version}"
+        arguments = folder / "set.json", "--format", format, "-o", output, "--db", db
+        return bench.run(version, "puzzle", "export", *arguments)
+
+    for format in ("json", "jsonl", "csv", "site"):
+        runs = in_turns(3, partial(export, "now", format), partial(export, "then", format))
+        compare(f"Exporting them as `{format}`", *runs)
+
+
 def few_words(folder):
     """Once every pair has been used, a day must not cost more for having many days before it."""
     words = ladderdb.Database(folder / "few.db", create=True).dictionary(create=True)
@@ -94,4 +120,4 @@ def dense_lists(folder):
 
 
 if __name__ == "__main__":
-    run_parts([uniform, export, few_words, dense_lists])
+    run_parts([uniform, export, beside_release, few_words, dense_lists])

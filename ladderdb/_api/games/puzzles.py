@@ -253,7 +253,7 @@ class PuzzleQueries(Queryable):
         *,
         steps: Numbers | None = None,
         length: Numbers | None = None,
-        count: int = 1,
+        count: int | None = None,
         seed: object = None,
         start: str | None = None,
         end: str | None = None,
@@ -267,11 +267,12 @@ class PuzzleQueries(Queryable):
         rules: Rules | None = None,
         progress: Progress | None = None,
     ) -> Puzzles:
-        """Choose `count` different puzzles whose par is `steps`: 5, (4, 6) or "4-6".
+        """Choose different puzzles whose par is `steps`: 5, (4, 6) or "4-6".
 
         Par is measured over every word a player may type. The solution keeps to `rules`.
 
         Args:
+            count: How many. Else one or, with `featuring`, enough to use each word.
             length: The letters in each end, as a number or range. Else 4 or 5 where possible.
             seed: Its text decides the puzzles. `None` is random or, with `date`, a fixed series.
             start: The word to begin each puzzle with.
@@ -288,7 +289,6 @@ class PuzzleQueries(Queryable):
         Raises:
             NoLadderError: With the code `no_puzzle`, if fewer than `count` exist.
         """
-        from ladderdb._games.puzzles import Puzzles
         from ladderdb._games.setting import request as requests
         from ladderdb._games.setting import selection
 
@@ -304,9 +304,9 @@ class PuzzleQueries(Queryable):
             end=end,
             featuring=self._featured(featuring, featuring_file),
         )
-        count = validation.whole_number("count", count, 1)
+        count = validation.optional_whole_number("count", count, 1)
         day = None if date is None else requests.calendar_day(option("date"), date)
-        if day and (count > 1 or uniform):
+        if day and ((count or 1) > 1 or uniform):
             raise InvalidInputError(
                 f"{option('date')} gives that day's one puzzle. Leave out "
                 f"{option('uniform' if uniform else 'count')}."
@@ -319,13 +319,8 @@ class PuzzleQueries(Queryable):
         excluded = self._pairs_in(exclude)
         with self._reading() as index:
             solver = Solver(index, checked_rules(rules))
-            request = request.without(excluded, index.letters)
-            if day:
-                return Puzzles([selection.daily_puzzle(solver, request, day)])
-            if request.featuring:
-                return selection.featured_puzzles(solver, request, count, progress or silent)
-            choose = selection.uniform_puzzles if uniform else selection.best_puzzles
-            found = Puzzles(choose(solver, request, count, progress or silent))
+            request = request.without(excluded, index.letters)._replace(uniform=bool(uniform))
+            found = selection.chosen(solver, request, count, day, progress or silent)
         found._uniform = bool(uniform)
         return found
 

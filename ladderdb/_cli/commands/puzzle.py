@@ -55,7 +55,12 @@ def new(
         Option(metavar="N[-M]", help="The par, or a range of pars. Not needed with both ends."),
     ] = None,
     length: LengthRange = None,
-    count: Annotated[int, Option(metavar="N", help="How many puzzles.")] = 1,
+    count: Annotated[
+        int | None,
+        Option(
+            metavar="N", help="How many puzzles. Else one, or enough to use each featured word."
+        ),
+    ] = None,
     seed: Seed = None,
     start: Start = None,
     end: End = None,

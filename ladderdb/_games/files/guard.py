@@ -46,6 +46,10 @@ FilePath = str | os.PathLike[str]
 # The Line Islands, where each day begins.
 _FIRST_ZONE = datetime.timezone(datetime.timedelta(hours=14))
 _MOST_NAMED = 3
+_PUT_BACK = (
+    "Put those days back with just their date, start and end, and they keep their par. A day may "
+    "be deleted only if an end of it is hidden."
+)
 _GUARDED_KEY = re.compile(r'"(?:date"\s*:\s*"|(?:pinned|authored|rejected|excluded|clues)"\s*:)')
 # That of our own CSV without marks or clues. Its rows end with a comma if they have no date.
 _PLAIN_HEADER = "start,end,steps,solution,count,difficulty,date"
@@ -195,12 +199,13 @@ class Guard:
         if self.replaced is None:
             return
         lost = _lost_days(index, self.replaced, puzzles)
+        cures = [cure, _PUT_BACK if lost and source and result else ""]
         if not only_days:
             lost += lost_decisions(index.letters, self.replaced, [source, result], given_clues)
         if lost:
             raise InvalidInputError(
-                f"{self._name} would lose {' and '.join(lost)}. Nothing was written. {cure} "
-                f"{option('force')} replaces it all the same."
+                f"{self._name} would lose {' and '.join(lost)}. Nothing was written. "
+                f"{' '.join(filter(None, cures))} {option('force')} replaces it all the same."
             )
 
 

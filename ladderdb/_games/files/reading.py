@@ -173,4 +173,6 @@ def _from_rows(rows: Sequence[Any]) -> PuzzleFile:
                 moves.update(strings("moves", row["moves"]) if row.get("moves") else CHANGE_ONLY)
                 avoid.update(strings("avoid", row["avoid"]) if row.get("avoid") else ())
     rules = rules_of({"moves": moves or CHANGE_ONLY, "avoid": avoid})
-    return parsed({"rules": asdict(rules), "puzzles": entries})
+    is_uniform = isinstance(entries[0], Mapping) and entries[0].get("uniform") in (True, "true")
+    settings = {"uniform": True} if is_uniform else {}
+    return parsed({**settings, "rules": asdict(rules), "puzzles": entries})

@@ -13,30 +13,29 @@ import os
 import re
 import sys
 import zlib
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ladderdb._games.files.model import PuzzleFile, parsed
+from ladderdb._games.files.model import PuzzleFile, pair_of, parsed
 from ladderdb._games.publishing.site import CONTENTS, NOTICES, PAGE, Options
 from ladderdb._games.publishing.wording import chosen_wording, placeholders
+from ladderdb._games.puzzles import Puzzle
 from ladderdb._games.setting.request import Pair
 from ladderdb._ingest.wordlists import notices
 from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.messages import counted, option
 from ladderdb._search.index import Index
 
 
 class EarlierSite:
-    """What stands in a folder. It is empty until `read` has found a site there.
-
-    Attributes:
-        levels: The ends of its undated puzzles.
-        has_clues: Whether it has any.
-    """
+    """What stands in a folder. It is empty until `read` has found a site there."""
 
     def __init__(self) -> None:
-        self.levels: list[Pair] = []
-        self.has_clues = False
+        self._levels: list[Pair] = []
+        self._has_clues = False
         self._folder = Path()
         self._contents: dict[str, Any] = {}
 
@@ -56,8 +55,8 @@ class EarlierSite:
             ]
         except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError):
             raise InvalidInputError(f"its {CONTENTS} is damaged.") from None
-        self.levels = [it for it in contents.pop("puzzles") if isinstance(it, tuple)]
-        self.has_clues = bool(contents.get("clues"))
+        self._levels = [it for it in contents.pop("puzzles") if isinstance(it, tuple)]
+        self._has_clues = bool(contents.get("clues"))
         self._contents = {key: contents.get(key) for key in ("wording", "made_with")}
         file = parsed({"published_before": made_with.get("published_before"), "puzzles": days})
         # Players have seen each par, even where the site has no solution to go with it.
@@ -71,6 +70,16 @@ class EarlierSite:
             is_same = made_with["dictionary"] == index.name
             return Options(**made_with["options"]) if is_same else Options()
         return self._unlike_the_defaults(index, file)
+
+    def notes_on(self, index: Index, puzzles: Sequence[Puzzle], has_clues: bool) -> Iterator[str]:
+        """What it has, and a site of these puzzles lacks."""
+        normalize = cache(index.letters.normalize)
+        gone = {(normalize(start), normalize(end)) for start, end in self._levels}
+        gone.difference_update(pair_of(it, index.letters) for it in puzzles if not it.date)
+        if gone:
+            yield f"The site no longer has {counted(len(gone), 'level')} that it had."
+        if self._has_clues and not has_clues:
+            yield f"The site had clues, and now has none. {option('clues')} gives them again."
 
     def _unlike_the_defaults(self, index: Index, file: PuzzleFile) -> Options:
         shown: dict[str, Any] = self._contents["wording"] or chosen_wording("en")[0].for_game()

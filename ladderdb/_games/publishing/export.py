@@ -25,7 +25,6 @@ from ladderdb._games.files.model import (
     PuzzleFile,
     entry_of,
     is_text,
-    pair_of,
     parsed,
     with_keys,
 )
@@ -42,11 +41,12 @@ from ladderdb._io.source import open_text
 from ladderdb._io.spreadsheet import csv_line
 from ladderdb._io.writing import Destination, write_lines
 from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import counted, option, printable, quoted
+from ladderdb._model.messages import option, printable, quoted
 from ladderdb._model.progress import Notify, Progress
 from ladderdb._model.rules import changed
 from ladderdb._model.validation import switches
 from ladderdb._search.index import Index
+from ladderdb._search.solver import Solver
 
 FilePath = str | os.PathLike[str]
 
@@ -58,13 +58,6 @@ FORMATS = {
     "worksheet": ".html",
     "site": "",
 }
-
-
-_PUT_BACK = (
-    "Put those days back as rows or entries with just that date, start and end. A day may be "
-    "deleted only if an end of it is hidden."
-)
-_OTHER_FILE = "Name another file, or export the one that it was made from."
 
 
 class Export:
@@ -142,7 +135,7 @@ class Export:
             index,
             file,
             None if self._format in ("clues", "worksheet") else replace(file, puzzles=puzzles),
-            _PUT_BACK if edited else f"{_OTHER_FILE} {_PUT_BACK}",
+            "" if edited else "Write somewhere else, or export the file that it was made from.",
             only_days=bool(edited) or self._format == "site",
             given_clues={index.letters.normalize(word.strip()) for word, _ in given},
         )
@@ -154,7 +147,7 @@ class Export:
         if self._format == "json":
             self._write_json(index, file, puzzles, clues, edited, note)
         elif self._format in ("jsonl", "csv"):
-            self._write_rows(file, puzzles, clues)
+            self._write_rows(index, file, puzzles, clues)
         elif self._format == "clues":
             rows = [("word", "clue"), *clue_tables.needed(puzzles, clues.by_word).items()]
             write_lines(self._destination, map(csv_line, rows))
@@ -193,13 +186,16 @@ class Export:
             note(sentence)
 
     def _write_rows(
-        self, file: PuzzleFile, puzzles: Sequence[Puzzle], clues: clue_tables.Chosen
+        self, index: Index, file: PuzzleFile, puzzles: Sequence[Puzzle], clues: clue_tables.Chosen
     ) -> None:
         """Each row has every key that any row needs, and the rules that its par depends on."""
         marks = [mark for mark in MARKS if any(getattr(it, mark) for it in puzzles)]
         shared = {name: it for name, it in changed(file.rules).items() if name in ROW_RULES}
         if self._options.title is not None:
             shared["title"] = self._options.title
+        if file.uniform and _shows_offensive_words(index, file, puzzles):
+            # Without this, the rows would fail when they are read back.
+            shared["uniform"] = True
         has_clues = clues.adds_any or bool(clues.by_word)
 
         def row(puzzle: Puzzle, entry: Any) -> dict[str, Any]:
@@ -239,7 +235,8 @@ class Export:
                 clued=clued,
                 options=options,
             )
-            self._note_what_goes(index, puzzles, bool(clues), note)
+            for sentence in self._site.notes_on(index, puzzles, bool(clues)):
+                note(sentence)
         else:
             raise InvalidInputError("A site is a folder. Give its path.")
         if index.language and not shown_words.has_list(index):
@@ -250,27 +247,16 @@ class Export:
                 "`ladderdb hide --file FILE --all-forms`."
             )
 
-    def _note_what_goes(
-        self, index: Index, puzzles: Sequence[Puzzle], has_clues: bool, note: Notify
-    ) -> None:
-        """Say what the site that was replaced had, and this one lacks."""
-        levels = {(it.start, it.end) for it in puzzles if not it.date}
-        if gone := [pair for pair in self._site.levels if pair not in levels]:
-            # Only these few are normalized, in case it is just a spelling that has changed.
-            normalize = index.letters.normalize
-            levels = {pair_of(it, index.letters) for it in puzzles if not it.date}
-            if count := sum(
-                (normalize(start), normalize(end)) not in levels for start, end in gone
-            ):
-                note(f"The site no longer has {counted(count, 'level')} that it had.")
-        if self._site.has_clues and not has_clues:
-            note(f"The site had clues, and now has none. {option('clues')} gives them again.")
-
     def _how_to_give_clues(self) -> str:
         cure = f"{option('format', 'clues')} writes a table to fill in, for {option('clues')}."
         if self._builtin_clues:
             return cure
         return f"{cure} For English words, {option('builtin_clues')} has many."
+
+
+def _shows_offensive_words(index: Index, file: PuzzleFile, puzzles: Sequence[Puzzle]) -> bool:
+    words = map(index.letters.normalize, {word for it in puzzles for word in it.solution})
+    return bool(shown_words.withheld(shown_words.for_players(Solver(index, file.rules)), words))
 
 
 def _wording(index: Index, options: Options, note: Notify) -> Wording:

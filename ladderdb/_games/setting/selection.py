@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 from dataclasses import replace
 
-from ladderdb._games.puzzles import Puzzle, Puzzles
+from ladderdb._games.puzzles import Puzzles
 from ladderdb._games.setting.daily import daily_pair
 from ladderdb._games.setting.featuring import featured_puzzles as featuring
 from ladderdb._games.setting.no_puzzle import too_few
@@ -14,7 +14,7 @@ from ladderdb._games.setting.request import Pair, Request, resolved
 from ladderdb._games.setting.solutions import solved
 from ladderdb._games.setting.uniform import uniform_pairs
 from ladderdb._games.shown_words import for_players
-from ladderdb._model.progress import Progress, silent
+from ladderdb._model.progress import Progress
 from ladderdb._search.solver import Solver
 
 
@@ -48,21 +48,3 @@ def _best_pairs(solver: Solver, request: Request, count: int, progress: Progress
     if len(pairs) < count:
         raise too_few(solver, request, len(pairs), count)
     return pairs
-
-
-# The names that `_api` still calls.
-
-
-def best_puzzles(solver: Solver, request: Request, count: int, progress: Progress) -> Puzzles:
-    return chosen(solver, request, count, None, progress)
-
-
-featured_puzzles = best_puzzles
-
-
-def uniform_puzzles(solver: Solver, request: Request, count: int, progress: Progress) -> Puzzles:
-    return chosen(solver, request._replace(uniform=True), count, None, progress)
-
-
-def daily_puzzle(solver: Solver, request: Request, day: datetime.date) -> Puzzle:
-    return chosen(solver, request, 1, day, silent)[0]

@@ -159,7 +159,9 @@ def test_a_solution_may_show_an_offensive_word_only_if_someone_chose_it(rude):
 def test_a_uniform_sample_is_exported_whatever_its_words(rude, run):
     made = run("puzzle new --steps 2 --count 4 --uniform --json")
     assert any("shit" in it["solution"][1:-1] for it in made.json["puzzles"])
-    assert run("puzzle export - --format csv", stdin=made.out.encode()).code == 0
+    for format in ("csv", "jsonl"):
+        rows = run(f"puzzle export - --format {format}", stdin=made.out.encode())
+        assert run("puzzle audit -", stdin=rows.out.encode()).code == 0
     assert rude.audit(rude.puzzles(steps=2, count=4, uniform=True)) == []
 
 

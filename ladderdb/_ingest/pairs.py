@@ -69,7 +69,8 @@ class _ArrivingTable:
         if lines and lines[0][0] == 1 and (declared := SEPARATOR_LINE.fullmatch(lines[0][1])):
             self._declared, lines = declared[1], lines[1:]
         if (header := self._header) is None:
-            top = [it for it in lines if it[0] <= LAST_HEADER_ROW and not _is_ladder(it[1])]
+            first = lines[:LAST_HEADER_ROW]
+            top = [it for it in first if it[0] <= LAST_HEADER_ROW and not _is_ladder(it[1])]
             header = self._header = named_header(top, PAIR_HEADINGS, self._declared)
             if header is None:
                 yield from self._each_alone(lines)
@@ -85,9 +86,12 @@ class _ArrivingTable:
 
     def _each_alone(self, lines: Iterable[Line]) -> Iterator[Row]:
         for number, line in lines:
-            if _is_comment(line):
+            # Nearly every line is two words and a space, and this is the quick way to see it.
+            if line.replace(" ", "").isalpha():
+                yield number, line.split()
+            elif _is_comment(line):
                 continue
-            if words := _json_pair(line) or _typed_pair(line, self._declared):
+            elif words := _json_pair(line) or _typed_pair(line, self._declared):
                 yield number, words
 
     def _rows(self, lines: list[Line], delimiter: str, ended: bool) -> Iterator[Row]:

@@ -421,9 +421,3 @@ def _refuse_oversized(size: int, name: str) -> None:
             f"{name} holds more than {limits.MAX_BYTES:,} bytes, the limit for one file. "
             "Split it into parts."
         )
-
-
-def already_decoded(stream: IO[str], name: str, _: object) -> Iterator[str]:
-    """The blocks of a stream that gives text. `open_text` takes such a stream too."""
-    with open_text(stream, name) as text:
-        yield from text.pieces()

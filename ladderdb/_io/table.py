@@ -19,7 +19,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, dropwhile, islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from ladderdb._io import limits
@@ -103,7 +103,10 @@ def rows_of(
         return
     # Most TSV is written without quoting, and a quote in it is only a character.
     quoting = delimiter not in "\t|" or bool(_QUOTED_CELL.search(text.head))
-    lines = dropwhile(lambda line: line[0] <= below, _numbered_lines(text))
+    declares = bool(SEPARATOR_LINE.fullmatch(text.head.partition("\n")[0]))
+    # A byte order mark is left at the start of a line where files were joined.
+    blocks = (block.replace("\n\ufeff", "\n").split("\n") for _, block in text.blocks())
+    lines = islice(enumerate(chain.from_iterable(blocks), 1), max(below, declares), None)
     try:
         yield from split_rows(lines, delimiter, is_comment, quoting=quoting)
     except BadRow as bad:
@@ -116,16 +119,6 @@ def rows_of(
             f"{text.name} has a stray or unclosed quote in the row on line {bad.line}. Close it, "
             'or write "" for a quote inside a quoted cell.'
         ) from None
-
-
-def _numbered_lines(text: Text) -> Iterator[Line]:
-    """The lines of a table, without a first one such as `sep=;`."""
-    for first, block in text.blocks():
-        # A byte order mark is left at the start of a line where files were joined.
-        lines = block.replace("\n\ufeff", "\n").split("\n")
-        if first == 1 and SEPARATOR_LINE.fullmatch(lines[0]):
-            first, lines = 2, lines[1:]
-        yield from enumerate(lines, first)
 
 
 def split_rows(

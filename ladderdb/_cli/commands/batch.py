@@ -71,8 +71,8 @@ def batch(
         note(f"{counted(pairs, 'pair')}, {failed:,} without a ladder.")
 
 
-# These stand for the braces of a format's fields. No name or word can hold a surrogate.
-_OPEN, _CLOSE = "\ud800", "\ud801"
+# Stands for a word. No name or word can hold a surrogate.
+_GAP = "\ud800"
 _MOST_FORMS = 1000
 
 
@@ -80,27 +80,27 @@ class LadderLines:
     """Writes ladders as lines of JSON.
 
     Encoding a ladder takes as long as finding it. So each sequence of moves is encoded once, as a
-    format string into which the words are then put.
+    form with gaps into which the words are then put.
     """
 
     def __init__(self, words: Queries) -> None:
         self._words = words
-        self._forms: dict[tuple[str, ...], str] = {}
+        self._forms: dict[tuple[str, ...], list[str]] = {}
 
     def line(self, ladder: Ladder) -> str:
-        letters = "".join(ladder.words)
+        words = ladder.words
+        letters = "".join(words)
         if ladder.unlisted or '"' in letters or "\\" in letters:
             return self._encoded(ladder)
         form = self._forms.get(ladder.moves) or self._new_form(ladder)
-        return form.format(*ladder.words)
+        to_start, to_end, to_words, between, rest = form
+        return f"{to_start}{words[0]}{to_end}{words[-1]}{to_words}{between.join(words)}{rest}"
 
     def _encoded(self, ladder: Ladder) -> str:
         return to_json(answers.ladder(self._words, ladder)) + "\n"
 
-    def _new_form(self, ladder: Ladder) -> str:
-        fields = tuple(f"{_OPEN}{at}{_CLOSE}" for at in range(len(ladder.words)))
-        line = self._encoded(replace(ladder, words=fields))
-        form = line.replace("{", "{{").replace("}", "}}").replace(_OPEN, "{").replace(_CLOSE, "}")
+    def _new_form(self, ladder: Ladder) -> list[str]:
+        form = self._encoded(replace(ladder, words=(_GAP, _GAP))).split(_GAP)
         if len(self._forms) < _MOST_FORMS:
             self._forms[ladder.moves] = form
         return form

@@ -277,7 +277,7 @@ def _notice_text(path: FilePath) -> str:
 
 def _notices(index: Index, own: Sequence[str], note: Notify) -> list[str]:
     """The texts of a site's notices: the publisher's `own`, then those of the words' sources."""
-    known = for_site(index.name, index.language, index.notices())
+    known = for_site(index.language, index.notices())
     if not own and (lacking := [name for name, text in known.items() if not text]):
         named = " and ".join(printable(name[:1].lower() + name[1:]) for name in lacking)
         note(

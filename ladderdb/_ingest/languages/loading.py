@@ -32,14 +32,14 @@ def read(
 ) -> WordList:
     """Read word lists, or without any the system's Hunspell dictionary, with a language's defaults.
 
-    The arguments are those of `_wordlists.read`. The words come back with frequencies, hidden
+    The arguments are those of `wordlists.read`. The words come back with frequencies, hidden
     marks and the tag `base`.
     """
     corpus.require()
     profile = language.profile
     keep_names = options.skip_capitalized is False
     chooser = EntryChooser(profile, keep_names=keep_names)
-    options = replace(options, choose_entries=chooser)
+    options = replace(options, choose_entries=chooser, one_script=True)
     if options.skip_capitalized is None:
         options = replace(options, skip_capitalized=not profile.capitalized_nouns)
     if options.max_length is None and options.inflect is not False and not sources:

@@ -58,8 +58,10 @@ def _blocks(text: Text, into: Collector, breaks: str = "\n", below: int = 0) -> 
 
 
 def _lines(text: Text, into: Collector) -> Iterator[Line]:
-    for first, block in _blocks(text, into):
-        yield from enumerate(into.trim_all(block.split("\n"))[0], first)
+    return chain.from_iterable(
+        enumerate(into.trim_all(block.split("\n"))[0], first)
+        for first, block in _blocks(text, into)
+    )
 
 
 def _skip_titles(titles: Sequence[Line], into: Collector) -> int:
@@ -236,7 +238,8 @@ def pair_splitter(sample: Sequence[str], into: Collector) -> Callable[[str], lis
 def _count_cells(word_at: int, line: str) -> list[str]:
     """Cut a line into word and number. If that fails, it is a header or a word alone."""
     head, _, last = line.partition(" ")
-    if (head, last)[word_at].isalpha() and (last, head)[word_at].isdecimal():
+    word, count = (last, head) if word_at else (head, last)
+    if count.isdecimal() and word.replace("'", "").isalpha():
         return [head, last]
     pair = _NUMBER_FIRST if word_at else _WORD_FIRST
     if len(line) < _LONGEST_PAIR and (found := pair.fullmatch(line)):

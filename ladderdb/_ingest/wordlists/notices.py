@@ -59,22 +59,14 @@ def of_builtin() -> dict[str, str]:
     return {BUILTIN: "\n\n".join([opening, *texts])}
 
 
-def assumed(language: str | None) -> dict[str, str]:
-    """The notices to assume where none are stored, as in a database from release 1.1."""
-    return {UNKNOWN: "", **WORDFREQ, **SIMPLEMMA} if language else {UNKNOWN: ""}
-
-
 def combined(first: Notices, second: Notices) -> dict[str, str]:
     """The notices of both. For one source the second's text wins, unless it has none."""
     return {name: second.get(name) or first.get(name, "") for name in {**first, **second}}
 
 
-def for_site(name: str, language: str | None, stored: Notices) -> dict[str, str]:
-    """The notices to publish with the words of the dictionary `name`."""
-    if not stored and language is None and name == "english":
-        # Releases before 1.2 stored the built-in list under this name, and no notices.
-        return of_builtin()
-    known = stored or assumed(language)
+def for_site(language: str | None, stored: Notices) -> dict[str, str]:
+    """The notices to publish with a dictionary's words."""
+    known = stored or {UNKNOWN: ""}
     # Built-in words can reach any English list by a copy or an edit, and nothing records that.
     if UNKNOWN in known and (language or "en").partition("_")[0] == "en":
         return combined(known, of_builtin())
@@ -82,7 +74,7 @@ def for_site(name: str, language: str | None, stored: Notices) -> dict[str, str]
 
 
 def credits_wordfreq(language: str | None, stored: Notices) -> bool:
-    return WORDFREQ.keys() <= (stored or assumed(language)).keys()
+    return WORDFREQ.keys() <= stored.keys()
 
 
 def as_texts(known: Notices) -> list[str]:

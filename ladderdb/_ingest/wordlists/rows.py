@@ -47,19 +47,23 @@ def read_rows(
     top = find_top(first, wanted, into, delimiter, comment)
     for line, cells in first[: top.titles]:
         into.skip(TITLE, _shown(cells, delimiter), line)
-    read_body(top.header, chain(first[top.size :], rows), wanted, into, delimiter=delimiter)
+    _read_columns(top.header, chain(first[top.size :], rows), wanted, into, delimiter)
 
 
 def read_body(
+    header: list[str] | None, rows: Iterable[Row], wanted: Sequence[Wanted], into: Collector
+) -> None:
+    """Read rows that are all entries. Their header, if they have one, is known."""
+    _read_columns(header, _filled(rows, into), wanted, into, "")
+
+
+def _read_columns(
     header: list[str] | None,
-    rows: Iterable[Row],
+    rows: Iterator[Row],
     wanted: Sequence[Wanted],
     into: Collector,
-    *,
-    delimiter: str = "",
+    delimiter: str,
 ) -> None:
-    """Read the rows below a header, if there is one: each column that is `wanted`, in turn."""
-    rows = _filled(rows, into)
     first = list(islice(rows, limits.SAMPLE))
     rows = chain(first, rows)
     sample = [cells for _, cells in first]
@@ -123,10 +127,16 @@ class _ColumnReader:
     totals: set[str] = field(default_factory=lambda: set(_TOTALS))
 
     def read(self, rows: Iterator[Row]) -> None:
-        while batch := list(islice(rows, limits.BATCH)):
-            lines, cells = zip(*batch, strict=True)
-            if not self._add_regular(lines, cells):
-                self._add_each(batch)
+        while True:
+            # Two lists, since as many pairs would keep the garbage collector busy.
+            lines, batch = [], []
+            for line, cells in islice(rows, limits.BATCH):
+                lines.append(line)
+                batch.append(cells)
+            if not batch:
+                break
+            if not self._add_regular(lines, batch):
+                self._add_each(zip(lines, batch, strict=True))
         self.into.finish(self._frequencies())
 
     def _add_regular(self, lines: Sequence[int], rows: Sequence[list[str]]) -> bool:
@@ -147,7 +157,7 @@ class _ColumnReader:
         self.into.add(words, lines, counted=bool(frequency))
         return True
 
-    def _add_each(self, rows: Sequence[Row]) -> None:
+    def _add_each(self, rows: Iterable[Row]) -> None:
         into, frequency = self.into, self.choice.frequency
         words, lines = [], []
         for line, cells in rows:

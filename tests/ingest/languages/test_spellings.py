@@ -32,6 +32,12 @@ def test_russian_reads_yo_as_ye(load):
     assert load("ru", "ёлка елка белка").info().words == 2
 
 
+def test_a_word_with_a_look_alike_from_another_script_is_skipped(db):
+    report = db.dictionary(create=True).load(["кіт", "кiт", "kit"], language="uk")
+    assert [(it.reason, it.example) for it in report.skips] == [("of mixed scripts", "кiт")]
+    assert report.kept == 2
+
+
 def test_greek_capitals_find_accents_and_the_final_sigma(load):
     assert list(load("el", "νόμος τόμος").solve("ΝΟΜΟΣ", "ΤΟΜΟΣ")) == ["νόμος", "τόμος"]
 
@@ -84,6 +90,11 @@ def test_a_dictionary_that_exists_keeps_its_letter_settings(language_before):
         ("de", "Maße", "Masse", False),
         ("fr", "CŒUR", "coeur", True),
         ("pl", "łaska", "laska", False),
+        ("ro", "ştiu", "știu", True),
+        ("ro", "știu", "stiu", False),
+        ("ru", "ма\u0301ма", "мама", True),
+        ("uk", "ма\u0301ма", "мама", True),
+        ("he", "שָׁלוֹם", "שלום", True),
         ("ru", "мой", "мои", False),
         ("tr", "ISIK", "ısık", True),
         ("tr", "kır", "kir", False),

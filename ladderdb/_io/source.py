@@ -25,7 +25,6 @@ from itertools import chain
 from typing import IO, Any
 
 import webencodings
-from xopen import xopen
 
 from ladderdb._io import limits, workbook
 from ladderdb._io.opening import opened, unreadable
@@ -37,6 +36,7 @@ from ladderdb._model.progress import Progress, silent
 Line = tuple[int, str]
 
 _PACKINGS = {gzip.GzipFile: "gzip", bz2.BZ2File: "bzip2", lzma.LZMAFile: "xz"}
+_COMPRESSED = rb"\x1f\x8b|BZh|\xfd7zXZ"
 _ZIP = rb"PK(?:\x03\x04|\x05\x06)"
 _OFFICE = (
     "is an office document of a kind that cannot be read. Save it as text, as CSV UTF-8, or as an "
@@ -189,7 +189,7 @@ def arriving_lines(
 
     A bad byte becomes U+FFFD, and spoils only its own line.
     """
-    if any(re.match(magic, stream.peek()) for magic in _REFUSED) or _is_compressed(stream.peek()):
+    if any(re.match(magic, stream.peek()) for magic in (_COMPRESSED, *_REFUSED)):
         # These do not arrive line by line, and so are read as any file.
         with open_text(stream, name, errors="replace") as text:
             for said in text.notes:
@@ -210,11 +210,6 @@ def arriving_lines(
         rest = rest[: limits.MAX_LINE]
         yield len(data), [(at, line.lstrip("\ufeff")) for at, line in enumerate(lines, count + 1)]
         count += len(lines)
-
-
-def _is_compressed(head: bytes) -> bool:
-    with xopen(io.BytesIO(head), "rb", threads=0) as stream:
-        return isinstance(stream, tuple(_PACKINGS))
 
 
 class _Source:
@@ -242,6 +237,8 @@ class _Source:
         return text
 
     def _content(self) -> io.BufferedReader | workbook.Sheet:
+        from xopen import xopen  # slow to import, and most commands read no file
+
         stream: io.BufferedReader = io.BufferedReader(self._packed, limits.BLOCK)
         if re.match(_ZIP, stream.peek()):
             member = self._from_zip(stream)

@@ -19,7 +19,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from ladderdb._io import limits
@@ -184,22 +184,30 @@ def is_markdown_rule(cells: Iterable[str]) -> bool:
 def count_titles(rows: Sequence[Row]) -> int:
     """How many of the first rows of a table without a header are titles.
 
-    A title is written as one, with a capital or as a lone phrase. It is also unlike the rows
-    below: in its width, in having that capital, or by a gap beneath it.
+    A title has another width than the rows below, and is a phrase or stands apart from them: by a
+    gap, or by a capital that they lack. So is a row that is underlined, ends in a colon, or is
+    like `Week 3`.
     """
     shapes = [_Shape.of(cells) for _, cells in rows]
     for count in range(min(MOST_TITLES, len(rows) - 1), 0, -1):
         has_gap = shapes[count - 1].is_marked or _has_gap_above(rows, count)
-        if (has_gap or 2 * count <= len(rows)) and _are_titles(shapes, count, has_gap):
-            return count
+        if has_gap or 2 * count <= len(rows):
+            body = _Body(shapes[count:], has_gap)
+            is_underlined = (
+                count == 2 and not shapes[1].text.strip("-=*_") and shapes[0].start.istitle()
+            )
+            if all(map(body.has_title, shapes[is_underlined:count])):
+                return count
     return 0
 
 
 class _Shape(NamedTuple):
-    """`width` runs from a row's first filled cell to its last, and `cells` counts them all."""
+    """A row's filled cells as one `text`, and the first run of letters in that.
+
+    `width` runs from its first filled cell to its last, and `cells` counts the empty ones too.
+    """
 
     text: str
-    # The first run of letters.
     start: str
     width: int
     cells: int
@@ -208,10 +216,10 @@ class _Shape(NamedTuple):
     @classmethod
     def of(cls, cells: list[str]) -> _Shape:
         filled = [at for at, cell in enumerate(cells) if cell.strip()]
-        has_number = any(re.fullmatch(r"[-+]?\d[\d.,]*", cell.strip()) for cell in cells)
         text = " ".join(cells[at].strip()[:200] for at in filled)
         start = re.search(r"[^\W\d_]+", text)
         width = filled[-1] - filled[0] + 1 if filled else 0
+        has_number = any(re.fullmatch(r"[-+]?\d[\d.,]*", cell.strip()) for cell in cells)
         return cls(text, start[0] if start else "", width, len(cells), has_number)
 
     @property
@@ -220,44 +228,51 @@ class _Shape(NamedTuple):
         return self.width == 1 and bool(re.search(r":$|^[-=*_]{3,}$", self.text))
 
 
+class _Body:
+    """The rows below some that may be titles. It `has_gap` if something parts it from those."""
+
+    def __init__(self, shapes: list[_Shape], has_gap: bool) -> None:
+        self._has_gap = has_gap
+        self._is_one_column = 2 * sum(shape.width == 1 for shape in shapes) > len(shapes)
+        self._widths = Counter(map(self._width, shapes))
+        self._fewest_cells = min(shape.cells for shape in shapes) if len(shapes) > 2 else 0
+        # The first row may be a header, which has capitals too.
+        has_header = len(shapes) > 3 and shapes[0].text.istitle() and not shapes[0].has_number
+        self._starts = [shape.start for shape in shapes[has_header:]]
+
+    def has_title(self, row: _Shape) -> bool:
+        if row.is_marked or (row.width == 1 and row.cells < self._fewest_cells):
+            return True
+        stands_out = self._lacks_capital_of(row.start)
+        if stands_out and NUMBERED_PART.search(row.text):
+            return True
+        is_phrase = row.width == 1 and " " in row.text
+        width = self._width(row)
+        if row.has_number or width == self._widths.most_common(1)[0][0]:
+            return is_phrase and stands_out and self._has_gap
+        is_unlike = width not in self._widths
+        if is_phrase:
+            return is_unlike or stands_out or self._has_gap
+        return is_unlike and (stands_out or (self._has_gap and not row.start.islower()))
+
+    def _width(self, row: _Shape) -> int:
+        # In one column, it is spaces that make a title wider than the rest.
+        return len(row.text.split()) if self._is_one_column else row.width
+
+    def _lacks_capital_of(self, start: str) -> bool:
+        """Whether `start` has a capital where these rows have none, or nothing but capitals."""
+        if all(map(str.isupper, self._starts)):
+            return start.istitle() and not start.isupper()
+        return start[:1].isupper() and not any(it[:1].isupper() for it in self._starts)
+
+
 def _has_gap_above(rows: Sequence[Row], at: int) -> bool:
     """Whether a blank line sets the row `at` apart, in a table that is not spaced throughout."""
-
-    def is_spaced(above: Row, below: Row) -> bool:
-        return below[0] - above[0] > 1 + "".join(above[1]).count("\n")
-
-    return is_spaced(rows[at - 1], rows[at]) and not (
-        at + 1 < len(rows) and all(map(is_spaced, rows[at : at + 5], rows[at + 1 : at + 6]))
-    )
-
-
-def _are_titles(shapes: list[_Shape], count: int, has_gap: bool) -> bool:
-    body = shapes[count:]
-    one_column = 2 * sum(shape.width == 1 for shape in body) > len(body)
-
-    def width(shape: _Shape) -> int:
-        # In one column, it is spaces that make a title wider than the rest.
-        return len(shape.text.split()) if one_column else shape.width
-
-    widths = Counter(map(width, body))
-    # The first row below the titles may be a header, which has capitals too.
-    starts = [shape.start for shape in (body[1:] if len(body) > 3 else body)]
-    are_in_capitals = all(map(str.isupper, starts))
-
-    def is_title(shape: _Shape) -> bool:
-        if shape.is_marked or (len(body) > 2 and all(shape.cells < it.cells for it in body)):
-            return shape.width == 1 or not shape.start.islower()
-        is_phrase = shape.width == 1 and " " in shape.text
-        is_alike = are_in_capitals and shape.start.isupper()
-        if not is_phrase and (is_alike or shape.start[:1].islower()):
-            return False
-        has_capital = shape.start[:1].isupper() and not is_alike
-        stands_out = has_capital and (are_in_capitals or not any(it[:1].isupper() for it in starts))
-        if not shape.has_number and width(shape) != widths.most_common(1)[0][0]:
-            return has_gap or stands_out or width(shape) not in widths
-        return stands_out and (has_gap or bool(NUMBERED_PART.search(shape.text)))
-
-    return all(map(is_title, shapes[:count]))
+    gaps = [
+        below - line > 1 + "".join(cells).count("\n")
+        for (line, cells), (below, _) in pairwise(rows[at - 1 : at + 6])
+    ]
+    return gaps[0] and not (gaps[1:] and all(gaps[1:]))
 
 
 # The header

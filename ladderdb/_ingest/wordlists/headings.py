@@ -315,18 +315,25 @@ def _heads_text(first: list[str], below: list[list[str]], wanted: Wanted, into: 
         or (are_words and any(_is_in_another_script(*column) for column in columns))
         or all(_has_the_only_capital(*column) for column in columns)
     ):
+        into.note(f"{quoted(', '.join(_filled(first)))} at the top was read as headings.")
         return True
     over_phrases = any(len(rest) > 2 and all(" " in it for it in rest) for _, rest in columns[1:])
-    if into.is_word(top) and (_has_the_only_capital(top, under) or (are_words and over_phrases)):
-        if wanted.word is None:
-            raise into.error(
-                f"starts with {quoted(', '.join(_filled(first)))}, which is unlike the rows below. "
-                f"Give {wanted.option(top)} if that is a title or headings, or "
-                f"{wanted.option(str(top_at + 1))} if it is an entry.",
-                "column",
-            )
+    # Headings are all cased alike, as a word and its definition need not be.
+    is_doubtful = are_words and over_phrases and len({_case(it) for it, _ in columns}) == 1
+    if is_doubtful and wanted.word is None:
+        raise into.error(
+            f"starts with {quoted(', '.join(_filled(first)))}, which is unlike the rows below. "
+            f"Give {wanted.option(top)} if those are headings, or "
+            f"{wanted.option(str(top_at + 1))} if it is an entry.",
+            "column",
+        )
+    if into.is_word(top) and (is_doubtful or _has_the_only_capital(top, under)):
         _note_possible_heading(top, wanted, into)
     return False
+
+
+def _case(cell: str) -> tuple[bool, bool]:
+    return cell.islower(), cell.isupper()
 
 
 def _is_in_another_script(top: str, under: list[str]) -> bool:

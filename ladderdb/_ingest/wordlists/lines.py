@@ -178,7 +178,7 @@ def _continues_capitals(word: str) -> bool:
 
 def _has_head(line: str, into: Collector) -> bool:
     head = definition_cells(line)[0]
-    return into.is_word(head.replace(" ", "") if head.isupper() else head)
+    return into.is_word(head) or (into.is_wordlike(head) and (head.isupper() or " " not in head))
 
 
 def is_definition(line: str, into: Collector) -> bool:
@@ -275,9 +275,23 @@ def read_table(text: Text, delimiter: str, wanted: list[Wanted], into: Collector
         return line.startswith(marks) and line[1:2] != delimiter
 
     rows = rows_of(text, delimiter, is_comment)
+    if delimiter == "," and all((it.word or "1").isdecimal() for it in wanted):
+        rows = _with_whole_title(rows, first_lines(text, into))
     comment = _last_comment(text, into)
     for table in _markdown_tables(rows) if delimiter == "|" else [rows]:
         read_rows(table, wanted, into, delimiter=delimiter, comment=comment)
+
+
+def _with_whole_title(rows: Iterator[Row], top: Sequence[Line]) -> Iterator[Row]:
+    """Join the cells of a first row like `Pets, by size`, if no other has that space."""
+    is_prose = [bool(re.match(r'[^",]*, ', line)) for _, line in top]
+    if len(top) < 3 or not is_prose[0] or any(is_prose[1:]) or not top[0][1][0].isupper():
+        return rows
+    at, title = top[0]
+    cells = title.split(",")
+    if all(map(headings.is_known, cells)) or any(number(cell) is not None for cell in cells):
+        return rows
+    return (row if row[0] != at else (at, [title]) for row in rows)
 
 
 def _markdown_tables(rows: Iterator[Row]) -> Iterator[Iterator[Row]]:

@@ -7,12 +7,9 @@ import NumPy.
 
 from __future__ import annotations
 
-import bz2
 import codecs
-import gzip
 import hashlib
 import io
-import lzma
 import os
 import re
 import shutil
@@ -35,8 +32,8 @@ from ladderdb._model.progress import Progress, silent
 # A line's number, from 1, and its text.
 Line = tuple[int, str]
 
-_PACKINGS = {gzip.GzipFile: "gzip", bz2.BZ2File: "bzip2", lzma.LZMAFile: "xz"}
-_COMPRESSED = rb"\x1f\x8b|BZh|\xfd7zXZ"
+# "BZh" alone could start a line of text.
+_COMPRESSED = rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh.(?:1AY&SY|\x17rE8P\x90))|(?P<xz>\xfd7zXZ\0)"
 _ZIP = rb"PK(?:\x03\x04|\x05\x06)"
 _OFFICE = (
     "is an office document of a kind that cannot be read. Save it as text, as CSV UTF-8, or as an "
@@ -237,21 +234,20 @@ class _Source:
         return text
 
     def _content(self) -> io.BufferedReader | workbook.Sheet:
-        from xopen import xopen  # slow to import, and most commands read no file
-
         stream: io.BufferedReader = io.BufferedReader(self._packed, limits.BLOCK)
         if re.match(_ZIP, stream.peek()):
             member = self._from_zip(stream)
             if isinstance(member, workbook.Sheet):
                 return member
             stream = self._counted(member)
-        self._refuse_other_kinds(stream.peek())
-        unpacked = self._stack.enter_context(xopen(stream, "rb", threads=0))
-        for kind, packing in _PACKINGS.items():
-            if isinstance(unpacked, kind):
-                self._packing = packing
-                stream = self._counted(unpacked)
-                self._refuse_other_kinds(stream.peek())
+        if compressed := re.match(_COMPRESSED, stream.peek()):
+            from xopen import xopen
+
+            self._packing = compressed.lastgroup
+            stream = self._counted(self._stack.enter_context(xopen(stream, "rb", threads=0)))
+        for magic, complaint in _REFUSED.items():
+            if re.match(magic, stream.peek()):
+                raise InvalidInputError(f"{self._name} {complaint}")
         return stream
 
     def _counted(self, unpacked: IO[bytes]) -> io.BufferedReader:
@@ -346,11 +342,6 @@ class _Source:
                 _refuse_oversized(size, self._name)
                 self._packed.digest.update(piece.encode(errors="surrogatepass"))
                 yield piece
-
-    def _refuse_other_kinds(self, head: bytes) -> None:
-        for magic, complaint in _REFUSED.items():
-            if re.match(magic, head):
-                raise InvalidInputError(f"{self._name} {complaint}")
 
     def _refuse_bomb(self, unpacked: int, cure: str) -> None:
         if unpacked > max(limits.ANY_RATIO_BELOW, self._packed.count * limits.MAX_PACKING_RATIO):

@@ -72,11 +72,9 @@ class Reading:
 
     def _add(self, source: Source) -> None:
         if isinstance(source, str | os.PathLike):
-            path = os.fsdecode(source)
-            affixes = hunspell.affixes_beside(path, self._encoding)
-            self._add_file(path, affixes, notices.find(path, is_hunspell=affixes is not None))
+            self._add_file(os.fsdecode(source))
         elif hasattr(source, "read"):
-            self._add_file(cast("IO[Any]", source), None, _NO_NOTICE)
+            self._add_file(cast("IO[Any]", source))
         elif isinstance(source, Iterable):
             self._add_objects(source)
         else:
@@ -103,26 +101,26 @@ class Reading:
             lines.read_extracted(map(_word, source), self._pattern, self._wanted[0], into)
         self._close(into, "python", "none", _NO_NOTICE)
 
-    def _add_file(
-        self, file: str | IO[Any], affixes: Affixes | None, notice: notices.Notices
-    ) -> None:
+    def _add_file(self, file: str | IO[Any]) -> None:
+        path = file if isinstance(file, str) else None
+        affixes = hunspell.affixes_beside(path, self._encoding) if path else None
         encoding = self._encoding or (affixes.encoding if affixes else None)
         # The flags in a Hunspell dictionary need not be text.
         errors = "surrogateescape" if affixes else "strict"
         try:
             with open_text(file, "", self._progress, encoding=encoding, errors=errors) as text:
                 if self._options.inflect and affixes is None:
-                    raise hunspell.cannot_inflect(file if isinstance(file, str) else None)
+                    raise hunspell.cannot_inflect(path)
                 self._words.notes += tuple(text.notes)
-                is_export = self._format in (None, "json") and exports.is_export(text)
-                if is_export and not self._pattern:
+                if self._format in (None, "json") and not self._pattern and exports.is_export(text):
                     into = exports.read_export(text, partial(self._start, text.name))
-                    kind, own_notice = "json", None
+                    kind, notice = "json", None
                 else:
                     into = self._start(text.name, None)
-                    kind, own_notice = self._read_list(text, into, affixes), notice
+                    kind = self._read_list(text, into, affixes)
+                    notice = notices.find(path, is_hunspell=bool(affixes)) if path else _NO_NOTICE
                 kind += f" ({text.packing})" if text.packing else ""
-                self._close(into, kind, text.encoding, own_notice, advise=not text.notes)
+                self._close(into, kind, text.encoding, notice, has_other_sheets=bool(text.notes))
         except NotText as error:
             raise AdviceError(
                 f"{error} Or name its encoding with {option('encoding')}: older Windows files are "
@@ -176,14 +174,14 @@ class Reading:
         encoding: str,
         notice: notices.Notices | None,
         *,
-        advise: bool = True,
+        has_other_sheets: bool = False,
     ) -> None:
         """End a source. `notice` is None for an export, which brings its own and may be empty."""
         into.rank()
         skips = sorted(into.skips.values(), key=lambda skipped: skipped.line or 0)
         faulty = [skipped for skipped in skips if skipped.reason != into.over_length]
         count = sum(skipped.count for skipped in faulty)
-        if skips and not into.kept and not advise:
+        if skips and not into.kept and has_other_sheets:
             raise into.error("has no usable word on its first sheet.")
         if skips and not into.kept:
             commonest = max(skips, key=lambda skipped: skipped.count)

@@ -1,4 +1,4 @@
-"""This code beside release 1.1, as a Markdown table. Stops if any answers disagree.
+"""This code beside release 1.2, as a Markdown table. Stops if any answers disagree.
 
 apt-get install wamerican wamerican-insane wpolish postgresql
 python benchmarks/beside_release.py [PART]...
@@ -22,10 +22,10 @@ import ladderdb
 
 import postgres_server
 from relay import Relay
-from timing import LISTS, ROOT, agree, at_most, faster, in_turns, process, row, run_parts
+from timing import LISTS, ROOT, agree, at_most, in_turns, process, row, run_parts
 
-RELEASE = "0e2a835"
-THEN = "release 1.1"
+RELEASE = "8f72d43"
+THEN = "release 1.2"
 
 
 class Bench:
@@ -58,40 +58,79 @@ def fresh(bench):
     bench.both(1, "english", "load", LISTS["wamerican"])
     now, then = bench.both(41, "english", "solve", "black", "white")
     agree(now.output, then.output)
-    at_most("fresh `solve black white`, `wamerican`", now.seconds, THEN, then.seconds, 1.15)
+    at_most("fresh `solve black white`, `wamerican`", now.seconds, THEN, then.seconds, 1.1)
 
 
 def loading(bench):
     now, then = bench.both(3, "polish", "load", LISTS["wpolish"], "--json", anew=True)
     agree(*(json.loads(run.output)["words"] for run in (now, then)))
-    faster("`load` of `wpolish`", now.seconds, THEN, then.seconds, 1.25)
+    no_slower("`load` of `wpolish`", now, then)
+
+
+def backups(bench):
+    def each(*arguments):
+        def run(version):
+            copy, db = (bench.folder / f"{name}-{version}.db" for name in ("copy", "polish"))
+            return bench.run(version, "db", *arguments, copy, "--db", db)
+
+        return in_turns(3, lambda: run("now"), lambda: run("then"))
+
+    if not (bench.folder / "polish-now.db").exists():
+        bench.both(1, "polish", "load", LISTS["wpolish"])
+    no_slower("`db backup` of `wpolish`", *each("backup", "--force"))
+    no_slower("`db restore` of `wpolish`", *each("restore", "--yes"))
+
+
+def no_slower(work, now, then):
+    at_most(work, now.seconds, THEN, then.seconds, 1)
     row("Its memory", f"{now.peak_mb:.0f} MB", "", "", "under 400 MB", now.peak_mb < 400)
+
+
+def solver(bench, locations):
+    """Load each version's database, and give what times the same pairs on one of them."""
+    for version, location in locations.items():
+        bench.run(version, "load", LISTS["insane"], "--db", location)
+    with ladderdb.Database(locations["now"]) as db:
+        largest = [db.dictionary().components(length=n, limit=1)[0] for n in range(4, 9)]
+    rng, pairs = random.Random(0), bench.folder / "pairs.txt"
+    drawn = (rng.sample(largest[n % len(largest)], 2) for n in range(300))
+    pairs.write_text("".join(f"{a} {b}\n" for a, b in drawn), encoding="utf-8")
+
+    def solving(version, location, *how):
+        script = Path(__file__).with_name("each_solve.py")
+        run = process(sys.executable, script, bench.versions[version], location, pairs, *how)
+        answer = json.loads(run.output)
+        run.seconds, run.output = statistics.median(answer["seconds"]), answer["ladders"]
+        return run
+
+    return solving
+
+
+def sqlite(bench):
+    paths = {version: bench.folder / f"insane-{version}.db" for version in bench.versions}
+    solving = solver(bench, paths)
+    now, then, anew = in_turns(
+        5,
+        lambda: solving("now", paths["now"]),
+        lambda: solving("then", paths["then"]),
+        lambda: solving("now", f"sqlite:///{paths['now']}", "session"),
+    )
+    agree(now.output, then.output, anew.output)
+    at_most("`solve` on SQLite, median", now.seconds, THEN, then.seconds, 1.1)
+    at_most("With a new `Database(session)` each time", anew.seconds, "one kept", now.seconds, 1.5)
 
 
 def postgresql(bench):
     with postgres_server.Server(durable=True) as server:
         urls = {version: server.url(server.new_database()) for version in bench.versions}
-        for version, url in urls.items():
-            bench.run(version, "load", LISTS["insane"], "--db", url)
-        with ladderdb.Database(urls["now"]) as db:
-            largest = [db.dictionary().components(length=n, limit=1)[0] for n in range(4, 9)]
-        rng, pairs = random.Random(0), bench.folder / "pairs.txt"
-        drawn = (rng.sample(largest[n % len(largest)], 2) for n in range(300))
-        pairs.write_text("".join(f"{a} {b}\n" for a, b in drawn), encoding="utf-8")
-
-        def solving(version, url):
-            script = Path(__file__).with_name("each_solve.py")
-            run = process(sys.executable, script, bench.versions[version], url, pairs)
-            answer = json.loads(run.output)
-            run.seconds, run.output = statistics.median(answer["seconds"]), answer["ladders"]
-            return run
+        solving = solver(bench, urls)
 
         def compare(where, reached):
             now, then = in_turns(
                 5, *(lambda it=it: solving(it, reached(urls[it])) for it in bench.versions)
             )
             agree(now.output, then.output)
-            faster(f"`solve` on PostgreSQL {where}, median", now.seconds, THEN, then.seconds, 1)
+            at_most(f"`solve` on PostgreSQL {where}, median", now.seconds, THEN, then.seconds, 1.1)
 
         compare("by a local socket", str)
         with Relay(server, delay=0.001) as relay:
@@ -99,4 +138,4 @@ def postgresql(bench):
 
 
 if __name__ == "__main__":
-    run_parts([fresh, loading, postgresql], Bench)
+    run_parts([fresh, sqlite, loading, backups, postgresql], Bench)

@@ -7,14 +7,14 @@ from alembic.util import CommandError
 from sqlalchemy import Connection
 
 from ladderdb._model.errors import LadderDBError
-from ladderdb._store.backend import VERSION_TABLE
+from ladderdb._store.backend import TABLES, VERSION_TABLE
+from ladderdb._store.locations import connections_to
 from ladderdb._store.schema import metadata
-from ladderdb._store.sqlite import APPLICATION_ID
-from ladderdb._store.store import Store, backend_for
+from ladderdb._store.store import Store
 
 
 def is_ours(name: str | None, kind: str, parents: object) -> bool:
-    return kind != "table" or str(name).startswith("ladderdb_")
+    return kind != "table" or name in TABLES
 
 
 def run(connection: Connection) -> None:
@@ -26,9 +26,6 @@ def run(connection: Connection) -> None:
         render_as_batch=True,
         transactional_ddl=True,
     )
-    # Alembic makes its version table before the first revision can claim the file.
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
     context.run_migrations()
 
 
@@ -44,7 +41,7 @@ def run_from_the_command_line() -> None:
         raise CommandError("ladderdb's migrations need a connection. Leave out --sql.")
     named = context.get_x_argument(as_dictionary=True).get("db")
     try:
-        store = Store(backend_for(named or context.config.get_main_option("sqlalchemy.url")))
+        store = Store(connections_to(named or context.config.get_main_option("sqlalchemy.url")))
         with closing(store):
             # A command that only looks, such as `check`, must not create a mistyped path.
             if store.backend.exists() or not has_destination():

@@ -23,7 +23,8 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import ladderdb
-from ladderdb._store.store import REVISIONS, Store, backend_for
+from ladderdb._store.locations import connections_to
+from ladderdb._store.store import REVISIONS, Store
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
@@ -33,7 +34,6 @@ from postgres_server import Server  # noqa: E402
 VICTIM = """
 import contextlib, os, sys
 from ladderdb._cli.main import main
-from ladderdb._store import backups
 from ladderdb._store.store import Store
 
 @contextlib.contextmanager
@@ -44,13 +44,7 @@ def reporting(store, locked=Store.locked, **options):
         os.write(1, b"committing\\n")
     os.write(1, b"done\\n")
 
-# SQLite restores a file in one call, which both writes and commits.
-def restoring(*arguments, write_over=backups._write_over):
-    os.write(1, b"locked\\ncommitting\\n")
-    write_over(*arguments)
-    os.write(1, b"done\\n")
-
-Store.locked, backups._write_over = reporting, restoring
+Store.locked = reporting
 sys.stdout = open(os.devnull, "w")
 sys.exit(main())
 """
@@ -129,7 +123,7 @@ def prepare(places: Files | Databases, folder: Path, size: int, chance: random.R
 
 def state(location: str) -> tuple:
     """The schema as it was left, the words and the history. Fails unless `db check` passes."""
-    with closing(Store(backend_for(location))) as store, store.transaction() as reader:
+    with closing(Store(connections_to(location))) as store, store.transaction() as reader:
         schema = store.backend.revision(reader.driver), store.backend.layout(reader.driver)
     # This is also the rerun of a killed migration.
     ladderdb.migrate(location)
@@ -182,7 +176,7 @@ def trials(
     assert old != new
     tally = Counter(kills=kills)
     for trial in range(kills):
-        with places.copy_of(origin) as location, closing(Store(backend_for(location))) as other:
+        with places.copy_of(origin) as location, closing(Store(connections_to(location))) as other:
             if trial % 4 >= 2:
                 # SQLite recovers differently while another process has the file open.
                 other.revision()

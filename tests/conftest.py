@@ -4,6 +4,7 @@ import io
 import sys
 
 import pytest
+import sqlalchemy as sa
 
 import ladderdb
 from ladderdb._api.games import puzzles
@@ -68,6 +69,24 @@ def location(request, tmp_path):
 def db(location):
     with ladderdb.Database(location, create=True) as database:
         yield database
+
+
+@pytest.fixture
+def engine_for(location):
+    """Makes an application's engines. Each has one connection, so taking a second would fail."""
+    engines = []
+
+    def engine_for(**options):
+        url = sa.URL.create("sqlite", database=location)
+        if "://" in location:
+            url = sa.make_url(location).set(drivername="postgresql+psycopg")
+        options = {"pool_size": 1, "max_overflow": 0, "pool_timeout": 0.2, **options}
+        engines.append(sa.create_engine(url, **options))
+        return engines[-1]
+
+    yield engine_for
+    for engine in engines:
+        engine.dispose()
 
 
 @pytest.fixture

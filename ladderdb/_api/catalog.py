@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._model import validation
+from ladderdb._model.errors import InvalidInputError
 from ladderdb._store.store import Store, unknown_dictionary
 
 if TYPE_CHECKING:
@@ -37,9 +38,9 @@ class Catalog:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def open(self, *, create: bool = False) -> bool:
+    def open(self) -> bool:
         """Whether the database is there. Only the default one may be missing."""
-        return self._store.open(create=create, required=not self._store.backend.is_default)
+        return self._store.open(required=not self._store.backend.is_default)
 
     def ping(self) -> None:
         """Read the schema's revision, in a transaction like any query's."""
@@ -48,10 +49,7 @@ class Catalog:
                 self._store.require_current(reader.schema_revision())
 
     def names(self) -> list[str]:
-        if not self._store.open(required=False):
-            return []
-        with self._store.transaction() as reader:
-            return [key.name for key in reader.dictionaries()]
+        return self._store.names()
 
     def existing(self, name: str) -> str:
         name = validation.dictionary_name(name)
@@ -91,6 +89,11 @@ class Catalog:
             raise unknown_dictionary(name, [])
         return Dictionary(self._store, name, adaptive=True)
 
+    def refuse_callers_transaction(self) -> None:
+        """A server's requests run on threads of their own, which cannot share one transaction."""
+        if self._store.connections.is_callers:
+            raise InvalidInputError("A server cannot use a Session or Connection. Give the engine.")
+
     def prepare_to_serve(self, name: str | None) -> None:
         """A server only reads, so the built-in list is indexed first if queries would use it."""
         if named(name) or self._store.backend.is_default:
@@ -113,12 +116,6 @@ class Catalog:
     def refuse_own_file(self, file: object) -> None:
         """Keep the database's own file from being read or written as anything else."""
         self._store.refuse_own_file(file)
-
-    def other_tables(self) -> list[str]:
-        """The user's own tables in this database, which a restore would replace along with ours."""
-        from ladderdb._store import backups
-
-        return backups.other_tables(self._store.backend)
 
     def cached_bytes(self) -> int:
         return self._store.cache.used()

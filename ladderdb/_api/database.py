@@ -7,13 +7,17 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Self
 
 from ladderdb._api.catalog import Catalog
-from ladderdb._api.dictionary import Dictionary
+from ladderdb._api.dictionary import Dictionary, repeatable
 from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import quoted
 from ladderdb._model.progress import Notify, Progress, log, silent
+from ladderdb._store import statements
+from ladderdb._store.connections import Connections
+from ladderdb._store.locations import Caller, Location, connections_to
 from ladderdb._store.sql_index import SqlIndex
-from ladderdb._store.store import BUSY_TIMEOUT, HEAD, Location, Store, backend_for
+from ladderdb._store.sqlite import SQLite
+from ladderdb._store.store import BUSY_TIMEOUT, HEAD, Store
 
 if TYPE_CHECKING:
     from ladderdb._model import reports
@@ -25,9 +29,11 @@ class Database:
     """A SQLite file or a PostgreSQL database that holds dictionaries. Threads may share one.
 
     Args:
-        location: A path, a `postgresql://` URL, or a SQLAlchemy `URL` or `Engine`. Without one
-            it is `LADDERDB_DB`, else the database in the user's data folder, made on first need.
-        create: Make the database if it is missing.
+        location: A path, a `postgresql://` URL, `":memory:"`, or a SQLAlchemy `URL` or `Engine`:
+            each call is then a transaction of its own. With a `Connection` or a `Session`, each
+            runs inside your transaction, and never ends it. Without a location it is
+            `LADDERDB_DB`, else the database in the user's data folder, made on first need.
+        create: Make the database if it is missing, or add the tables to an application's.
         readonly: Refuse every write, upgrades of the schema too.
         busy_timeout: Seconds that a write waits for another. Without it,
             `LADDERDB_BUSY_TIMEOUT`, else 600.
@@ -37,7 +43,7 @@ class Database:
 
     def __init__(
         self,
-        location: Location = None,
+        location: Location | Caller = None,
         *,
         create: bool = False,
         readonly: bool = False,
@@ -48,16 +54,18 @@ class Database:
         validation.switches(create=create, readonly=readonly)
         if create and readonly:
             raise InvalidInputError("A database cannot be created read-only. Give one of the two.")
-        self._store = _store(location, readonly, busy_timeout, cache_mb, notify)
+        self._store = _store(
+            connections_to(location, readonly=readonly), notify, readonly, busy_timeout, cache_mb
+        )
         self._catalog = Catalog(self._store)
         try:
-            self._catalog.open(create=create)
+            self._store.start(create=create)
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
-        """Let go of its connections. Snapshots live on."""
+        """Let go of its own connections. Snapshots live on, and so does all that you gave it."""
         self._store.close()
 
     def __enter__(self) -> Self:
@@ -82,6 +90,7 @@ class Database:
         """
         return self._catalog.created(name) if create else self._catalog.for_queries(name)
 
+    @repeatable
     def dictionaries(self) -> list[reports.DictionaryInfo]:
         """Each dictionary's name, size and settings, in order of name."""
         if not self._catalog.open():
@@ -104,6 +113,7 @@ class Database:
 
         editing.drop(self._store, self._catalog.existing(name))
 
+    @repeatable
     def diff(self, old: str, new: str) -> reports.Diff:
         """The words added and removed on the way from one dictionary to another."""
         from ladderdb._model import reports
@@ -124,24 +134,27 @@ class Database:
             removed=tuple(removed[it] for it in sorted(removed) if removed[it] not in in_both),
         )
 
+    @repeatable
     def info(self) -> reports.DatabaseInfo:
         """Where it is, what runs it, and how much it holds."""
         from ladderdb._model import reports
 
         store = self._store
-        store.open()
+        # An older file can say this much without an upgrade.
+        if (schema := store.revision()) is None:
+            raise store.empty()
+        (store.require_current if store.backend.is_remote else store.require_known)(schema)
         with store.transaction() as reader:
-            store.require_current(reader.schema_revision())
             version, size = store.backend.describe(reader.driver)
-            sizes = [SqlIndex(reader, key, store.cache).total() for key in reader.dictionaries()]
+            [(dictionaries, words)] = reader.rows(statements.TOTALS)
         return reports.DatabaseInfo(
             location=store.backend.label,
             backend=store.backend.name,
             version=version,
-            schema=HEAD,
+            schema=schema,
             size=size,
-            dictionaries=len(sizes),
-            words=sum(sizes),
+            dictionaries=dictionaries,
+            words=words,
         )
 
     def check(self, *, progress: Progress | None = None) -> reports.CheckReport:
@@ -178,7 +191,7 @@ class Database:
     def backup(
         self, path: str | os.PathLike[str], *, force: bool = False, progress: Progress | None = None
     ) -> None:
-        """Copy the whole database into a SQLite file, even while it is in use.
+        """Copy ladderdb's tables into a SQLite file, even while they are in use, and check it.
 
         Only with `force` is an existing file replaced.
         """
@@ -194,11 +207,19 @@ class Database:
         backups.restore(self._store, _path(path), progress or silent)
 
 
-def migrate(location: Location = None, *, notify: Notify | None = None) -> reports.Migration:
-    """Create a database's schema, or bring it up to date, all or nothing."""
+def migrate(
+    location: Location | Caller = None, *, notify: Notify | None = None
+) -> reports.Migration:
+    """Create a database's schema, or bring it up to date, all or nothing.
+
+    The database may be an application's. With its `Connection`, this is part of its transaction.
+    """
     from ladderdb._model import reports
 
-    with closing(_store(location, False, None, 0, notify)) as store:
+    connections = connections_to(location, one_shot=True)
+    if isinstance(connections.backend, SQLite):
+        connections.backend.adopts = True
+    with closing(_store(connections, notify)) as store:
         if store.backend.exists():
             revision = store.revision()
             if revision == HEAD:
@@ -208,11 +229,21 @@ def migrate(location: Location = None, *, notify: Notify | None = None) -> repor
 
 
 def unopened(
-    location: Location, notify: Notify | None, *, readonly: bool = False, cache_mb: int = CACHE_MB
+    location: Location,
+    notify: Notify | None,
+    *,
+    readonly: bool = False,
+    cache_mb: int = CACHE_MB,
+    one_shot: bool = False,
+    only_looks: bool = False,
 ) -> Database:
-    """A database that is not touched until it is used, so it may still be missing or damaged."""
+    """A database that is not touched until it is used, so it may still be missing or damaged.
+
+    `one_shot` is for one command of the shell. One that `only_looks` upgrades no file.
+    """
+    connections = connections_to(location, readonly=readonly, one_shot=one_shot)
     database = Database.__new__(Database)
-    database._store = _store(location, readonly, None, cache_mb, notify)
+    database._store = _store(connections, notify, readonly, None, cache_mb, only_looks=only_looks)
     database._catalog = Catalog(database._store)
     return database
 
@@ -230,11 +261,13 @@ def _path(path: object) -> str:
 
 
 def _store(
-    location: Location,
-    readonly: bool,
-    busy_timeout: float | None,
-    cache_mb: int,
+    connections: Connections,
     notify: Notify | None,
+    readonly: bool = False,
+    busy_timeout: float | None = None,
+    cache_mb: int = 0,
+    *,
+    only_looks: bool = False,
 ) -> Store:
     if busy_timeout is None:
         text = os.environ.get("LADDERDB_BUSY_TIMEOUT")
@@ -247,8 +280,9 @@ def _store(
                 f"LADDERDB_BUSY_TIMEOUT is {quoted(text)}. Set it to a number of seconds."
             )
     return Store(
-        backend_for(location, readonly=readonly),
+        connections,
         readonly=readonly,
+        only_looks=only_looks,
         notify=notify or log,
         busy_timeout=validation.finite_number("busy_timeout", busy_timeout),
         memory=validation.whole_number("cache_mb", cache_mb, 0) * 1_000_000,

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from functools import partial, wraps
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ladderdb._api.adaptive_index import AdaptiveIndex
 from ladderdb._api.snapshot import Queries, Snapshot
 from ladderdb._model import validation
-from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.errors import InvalidInputError, LadderDBError
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress, silent
+from ladderdb._model.results import Ladder
+from ladderdb._model.rules import Rules
 from ladderdb._search.index import Index
 from ladderdb._store.store import Store
 
@@ -31,6 +35,32 @@ if TYPE_CHECKING:
     from ladderdb._store.writer import Purpose
 
 HISTORY_LIMIT = 50
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def repeatable(method: Method) -> Method:
+    """Let the store repeat a method that only reads the database: see `Store.repeating`."""
+
+    @wraps(method)
+    def run(self: Any, *arguments: Any, **options: Any) -> Any:
+        store: Store = self._store
+        given = (*arguments, *options.values())
+        # What has been read from an open file, or written to one, cannot be taken back.
+        if not store.connections.is_shared or any(map(_is_open_file, given)):
+            return method(self, *arguments, **options)
+        again = {name: _for_each_try(value) for name, value in options.items()}
+        return store.repeating(partial(method, self, *map(_for_each_try, arguments), **again))
+
+    return cast(Method, run)
+
+
+def _is_open_file(value: object) -> bool:
+    return hasattr(value, "read") or hasattr(value, "write")
+
+
+def _for_each_try(value: object) -> object:
+    return list(value) if isinstance(value, Iterator) else value
 
 
 def _purpose(kind: str, message: str | None, user: str | None) -> Purpose:
@@ -151,6 +181,7 @@ class Edits:
             validation.tag_name(name), words, every_word=all
         )
 
+    @repeatable
     def history(self, word: str | None = None, *, limit: int | None = HISTORY_LIMIT) -> History:
         """The changes, newest first, or only those that touched `word`."""
         from ladderdb._store import history
@@ -184,7 +215,7 @@ class Edits:
 class Dictionary(Queries, Edits):
     """A word list, indexed. Get one from `Database.dictionary`.
 
-    Each call is one transaction, and sees every edit committed before it by any process.
+    Each call sees one state of it, with every edit that any process has committed before.
     """
 
     def __init__(
@@ -216,11 +247,30 @@ class Dictionary(Queries, Edits):
     def _location(self) -> str:
         return self._store.backend.label
 
+    def solve_many(
+        self, pairs: Iterable[Sequence[str]], *, rules: Rules | None = None
+    ) -> Iterator[Ladder | LadderDBError]:
+        solve = partial(super().solve_many, rules=rules)
+        answers = solve(pairs)
+        if not self._store.connections.is_shared:
+            return answers
+
+        def at_once(batch: Iterable[Sequence[str]]) -> list[Ladder | LadderDBError]:
+            return self._store.repeating(lambda: list(solve(batch)))
+
+        # Between two answers the connection is the caller's, so no read may be left open.
+        batches = [pairs] if isinstance(pairs, Collection) else ([pair] for pair in pairs)
+        return (answer for batch in batches for answer in at_once(batch))
+
+    solve_many.__doc__ = Queries.solve_many.__doc__
+
+    @repeatable
     def info(self) -> DictionaryInfo:
         """Its size and letter settings."""
         with self._store.transaction() as reader:
             return self._store.index(reader, self.name).info()
 
+    @repeatable
     def snapshot(self, *, lengths: Iterable[int] | None = None) -> Snapshot:
         """Copy the dictionary, or only the words of some `lengths`, into memory."""
         from ladderdb._memory.index import MemoryIndex
@@ -329,6 +379,7 @@ class Dictionary(Queries, Edits):
         )
         return load.run(load.read(sources, builtin, options), purpose, changes, dry_run=dry_run)
 
+    @repeatable
     def export(self, file: Destination, *, format: str | None = None) -> int:
         """Write every word to a path or an open text file, and count them.
 
@@ -340,8 +391,8 @@ class Dictionary(Queries, Edits):
         from ladderdb._ingest.wordlists import notices
         from ladderdb._io import endings, writing
 
-        format = endings.chosen_format(format, file, words.ENDINGS)
         self._refuse_own_file(file)
+        format = endings.chosen_format(format, file, words.ENDINGS)
         with self._store.transaction() as reader:
             index = self._store.index(reader, self.name)
             writing.write_lines(file, words.FORMATS[format](index))
@@ -349,6 +400,14 @@ class Dictionary(Queries, Edits):
             if with_figures and notices.credits_wordfreq(index.language, index.notices()):
                 self._note(notices.ABOUT_WORDFREQ)
             return index.total()
+
+
+# Every query that a snapshot has too.
+for _name in dir(Queries):
+    _query = getattr(Queries, _name)
+    _is_public = _name == "__contains__" or not _name.startswith("_")
+    if _is_public and isinstance(_query, FunctionType) and _name not in vars(Dictionary):
+        setattr(Dictionary, _name, repeatable(_query))
 
 
 def _is_one_file(one: object, other: object) -> bool:

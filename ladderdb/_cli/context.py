@@ -21,6 +21,8 @@ class Context:
         self.db = db
         self.name = name
         self.as_json = as_json
+        # A command that changes nothing sets this first, so that an older file stays as it is.
+        self.only_looks = False
         self._cache_mb = cache_mb
         self._database: Database | None = None
 
@@ -33,14 +35,18 @@ class Context:
 
     def database(self) -> Database:
         """A database that must be there already."""
-        self._database = self._database or Database(
-            self.db, cache_mb=self._cache_mb, notify=terminal.note
-        )
-        return self._database
+        self.catalog().open()
+        return self.unopened()
 
     def unopened(self) -> Database:
         """A database that may be missing or damaged, and is not touched until it is used."""
-        self._database = self._database or unopened(self.db, terminal.note, cache_mb=self._cache_mb)
+        self._database = self._database or unopened(
+            self.db,
+            terminal.note,
+            cache_mb=self._cache_mb,
+            one_shot=True,
+            only_looks=self.only_looks,
+        )
         return self._database
 
     def catalog(self) -> Catalog:

@@ -1,35 +1,41 @@
 """Backups. Whatever the engine, a backup is one SQLite file, so it can be restored to either.
 
-SQLite makes and restores its own: copying a live file misses what is still in its log, and moving
-a file over one whose log is left corrupts it. From and to PostgreSQL the rows are copied, table
-by table, in one transaction.
+Both ways, our tables are copied in one transaction, and nothing else is. A copy is checked before
+it takes the place of anything. Only a damaged SQLite file is written over whole.
 """
 
 from __future__ import annotations
 
 import os
 import sqlite3
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from functools import partial
+from typing import Any
 
 import sqlalchemy as sa
 
 from ladderdb._io.writing import replacing
 from ladderdb._model.errors import DamagedError, InvalidInputError, NotFoundError, StorageError
-from ladderdb._model.messages import option, quoted
+from ladderdb._model.messages import first_few, option, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._store import check, schema
-from ladderdb._store.backend import VERSION_TABLE, Backend, Driver
-from ladderdb._store.connections import Reader
-from ladderdb._store.sqlite import APPLICATION_ID, SIDE_FILES, SQLite
-from ladderdb._store.store import HEAD, Store, driver_of, run_alembic
+from ladderdb._store.backend import TABLES, VERSION_TABLE, VIEWS, Backend, Driver
+from ladderdb._store.connections import Reader, driver_of
+from ladderdb._store.locations import pooled
+from ladderdb._store.sqlite import (
+    APPLICATION_ID,
+    SIDE_FILES,
+    Scratch,
+    SQLite,
+    file_uri,
+    keep_as_private,
+)
+from ladderdb._store.store import HEAD, Store
+from ladderdb._store.upgrades import run_alembic
 
-_TABLES_AND_VIEWS = """
-    SELECT name FROM sqlite_master
-    WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY name
-"""
+_MOST_NAMED = 10
+_LAST_CHANGES = "SELECT id, name, last_change FROM ladderdb_dictionaries"
 # The sequence only moves forward, since a rollback would not take the move back.
 _PASS_THE_RESTORED_IDS = """
     SELECT setval(ids, greatest(nextval(ids), (SELECT max(id) FROM ladderdb_dictionaries)))
@@ -50,12 +56,12 @@ class _Backup(SQLite):
 def back_up(store: Store, path: str, progress: Progress, *, overwrite: bool) -> None:
     """Write one state of the database to a file, which can be read from a read-only folder."""
     backend, target = store.backend, SQLite(os.path.abspath(path))
-    if backend.owns(path):
-        raise InvalidInputError(f"{target.label} is the database itself. Choose another path.")
     # An older schema is copied as it is: a backup is what one makes before an upgrade.
     if (revision := store.revision()) is None:
         raise store.empty()
     store.require_known(revision)
+    if backend.owns(path):
+        raise InvalidInputError(f"{target.label} is the database itself. Choose another path.")
     if os.path.isfile(path) and not overwrite:
         raise InvalidInputError(
             f"{target.label} exists. Choose another path, or use {option('force', True)}."
@@ -64,49 +70,70 @@ def back_up(store: Store, path: str, progress: Progress, *, overwrite: bool) -> 
         raise InvalidInputError(f"{target.label} is a database in use. Choose another path.")
     progress("Backing up", 0, None)
     with replacing(path, over_database=True) as temporary:
-        copy = SQLite(temporary)
-        copy.label = target.label
-        if isinstance(backend, SQLite):
-            _back_up_file(store, copy)
-        else:
-            _back_up_server(store, copy, progress)
+        others = _copy_out(store, Scratch(temporary, backend), revision, progress)
+        with closing(Store(pooled(Scratch(temporary, backend)), only_looks=True)) as copy:
+            if problems := check.problems(copy, progress):
+                raise StorageError(
+                    f"{backend.label} fails its check, so no backup was made. {problems[0]}"
+                )
+    if others:
+        store.notify(f"The backup holds only ladderdb's tables, not {_listed(others)}.")
 
 
-def _back_up_file(store: Store, copy: SQLite) -> None:
-    with store.translated(), closing(store.backend.connect()) as driver:
-        try:
-            # As bytes, since a folder's name need not be UTF-8.
-            driver.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(copy.path),))
-        except sqlite3.OperationalError as error:
-            raise StorageError(
-                f"Cannot write {copy.label}: {error}. Check that its disk has room."
-            ) from None
+def _copy_out(store: Store, file: Scratch, revision: str, progress: Progress) -> list[str]:
+    """Copy our tables into a new file, and give the names of the others."""
+    with closing(Store(pooled(file))) as copy:
+        copy.upgrade(revision)
+        with copy.locked(migrating=False) as connection:
+            return _copy_tables(store, file, connection, partial(progress, "Backing up"))
 
 
-def _back_up_server(store: Store, copy: SQLite, progress: Progress) -> None:
-    with store.transaction() as reader, closing(Store(copy)) as backup:
-        # Read again, as part of the state that is copied.
-        if (revision := store.backend.revision(reader.driver)) is None:
-            raise store.empty()
-        store.require_known(revision)
-        backup.upgrade(revision)
-        with backup.connected() as connection, connection.begin():
-            # The file needs no log: it is thrown away unless all goes well.
-            driver_of(connection).execute("PRAGMA journal_mode = OFF").fetchall()
-            driver_of(connection).execute("BEGIN")
-            _copy_rows(reader, copy, connection, partial(progress, "Backing up"))
-
-
-def _copy_rows(
-    source: Reader, target: Backend, connection: sa.Connection, progress: Callable[[int, int], None]
-) -> None:
-    """Fill empty tables from those of another database at the same revision."""
-    layout = target.layout(driver_of(connection))
+def _copy_tables(
+    store: Store, target: Backend, connection: sa.Connection, progress: Callable[[int, int], None]
+) -> list[str]:
+    """Fill empty tables from a database at the same revision. Give the names of its others."""
+    source, driver = store.connections.backend, driver_of(connection)
+    revision, layout = target.revision(driver), target.layout(driver)
     tables = {
         table: names
         for table in schema.metadata.sorted_tables
         if (names := [it.name for it in table.columns if (table.name, it.name) in layout])
     }
+    with store.transaction() as reader:
+        if source.revision(reader.driver) != revision:
+            raise StorageError(f"{source.label} was upgraded meanwhile. Try again.", code="busy")
+        others = source.other_tables(reader.driver)
+        if not (isinstance(source, SQLite) and source.is_own and _is_own_file(target)):
+            _copy_rows(reader, target, connection, tables, progress)
+            return others
+        if missing := {(it.name, name) for it in tables for name in tables[it]}.difference(
+            source.layout(reader.driver)
+        ):
+            raise source.damaged(f"the table {min(missing)[0]} is missing or lacks a column")
+    # From file to file, SQLite copies whole rows by itself, several times as fast.
+    # The connection is not used again, since a file cannot be detached inside a transaction.
+    connection.detach()
+    # As bytes, since a folder's name need not be UTF-8.
+    uri = os.fsencode(f"{file_uri(source.path)}?mode=ro")
+    driver.execute("ATTACH CAST(? AS TEXT) AS source", (uri,))
+    for done, table in enumerate(tables):
+        progress(done, len(tables))
+        driver.execute(f"INSERT INTO main.{table.name} SELECT * FROM source.{table.name}")
+    progress(len(tables), len(tables))
+    return others
+
+
+def _is_own_file(backend: Backend) -> bool:
+    return isinstance(backend, SQLite) and backend.is_own
+
+
+def _copy_rows(
+    source: Reader,
+    target: Backend,
+    connection: sa.Connection,
+    tables: dict[sa.Table, list[str]],
+    progress: Callable[[int, int], None],
+) -> None:
     done = 0
     total = sum(source.rows(f"SELECT count(*) FROM {table.name}")[0][0] for table in tables)
     for table, names in tables.items():
@@ -121,195 +148,185 @@ def _copy_rows(
                 progress(done, total)
 
 
+def _listed(tables: list[str]) -> str:
+    names = first_few(list(map(quoted, tables)), _MOST_NAMED)
+    return f"the {'table' if len(tables) == 1 else 'tables'} {names}"
+
+
 def restore(store: Store, path: str, progress: Progress) -> None:
-    """Upgrade and check a scratch copy of the backup, and only then write over the database."""
+    """Check a backup, upgraded if it is older, and only then put it in place of our tables."""
     store.require_writable()
     backend, source = store.backend, _Backup(os.path.abspath(path), readonly=True)
+    # A place that cannot take it is found before the backup's long check.
+    if backend.exists():
+        with suppress(DamagedError):
+            store.require_known(store.revision())
     if backend.owns(path):
         raise InvalidInputError(f"{source.label} is the database itself. Name a backup of it.")
     if not os.path.exists(path):
         raise NotFoundError(f"There is no backup at {source.label}. Check the path.")
+    with closing(Store(pooled(source), readonly=True, only_looks=True)) as backup:
+        _require_sound(backup, source, progress)
+        progress("Restoring", 0, None)
+        if isinstance(backend, SQLite) and not backend.exists():
+            with store.translated():
+                backend.create()
+            keep_as_private(backend.path, source)
+        try:
+            others = _copy_in(store, backup, progress)
+        except DamagedError:
+            others = _rescue(store, backup, progress)
+    if others:
+        store.notify(f"Only ladderdb's tables are restored, not {_listed(others)}.")
+
+
+def _require_sound(backup: Store, source: SQLite, progress: Progress) -> None:
     try:
-        if isinstance(backend, SQLite):
-            _restore_file(store, backend, source, progress)
-        else:
-            _restore_server(store, source, progress)
-    except DamagedError:
-        cure = "Restore into a new database."
-        if isinstance(backend, SQLite):
-            cure = (
-                "Stop whatever uses it, move it aside with any -wal and -shm files, and restore "
-                "again."
-            )
-        raise StorageError(f"{backend.label} is too damaged to write over. {cure}") from None
+        with backup.transaction() as reader:
+            [(program,)] = reader.rows("PRAGMA application_id")
+            if program not in (0, APPLICATION_ID) or source.revision(reader.driver) is None:
+                raise source.foreign()
+        problems = check.problems(backup, progress)
+    except DamagedError as error:
+        problems = [str(error)]
+    if problems:
+        raise StorageError(
+            f"The backup {source.label} fails its check, so nothing was restored. Try an "
+            f"earlier one. The check said: {problems[0]}"
+        )
 
 
-def other_tables(backend: Backend) -> list[str]:
-    """The tables and views that someone has added to a SQLite file, if it can be read."""
-    if isinstance(backend, SQLite) and backend.exists():
-        with (
-            suppress(sqlite3.Error, StorageError, UnicodeDecodeError),
-            closing(backend.connect_to_identify() or backend.connect()) as driver,
-        ):
-            ours = {*schema.metadata.tables, *schema.VIEWS, VERSION_TABLE}
-            if backend.tables(driver):
-                return [name for (name,) in driver.execute(_TABLES_AND_VIEWS) if name not in ours]
-    return []
-
-
-def _restore_server(store: Store, source: SQLite, progress: Progress) -> None:
+def _copy_in(store: Store, backup: Store, progress: Progress) -> list[str]:
     backend = store.backend
-    # A server that cannot be reached is found before the backup's long check.
-    with suppress(DamagedError):
-        store.require_known(store.revision())
-    with (
-        _checked_copy(source, progress) as copy,
-        closing(Store(copy, readonly=True)) as backup,
-        backup.transaction() as reader,
-    ):
-        if others := other_tables(copy):
-            store.notify(f"Only ladderdb's tables are restored, not {_listed(others)}.")
-        with store.locked(migrating=True) as connection:
-            progress("Restoring", 0, None)
-            _prepare_empty_tables(store, connection)
-            _copy_rows(reader, backend, connection, partial(progress, "Restoring"))
+    with store.locked(migrating=True) as connection:
+        driver = driver_of(connection)
+        if isinstance(backend, SQLite) and backend.is_own and backend.is_ours_alone(driver):
+            # New rows would not mend a file that is damaged outside its tables.
+            [(found,)] = driver.execute("PRAGMA quick_check(1)").fetchall()
+            if found != "ok":
+                raise backend.damaged(found)
+        layout = backend.layout(driver)
+        has_history = ("ladderdb_dictionaries", "last_change") in layout
+        last_changes = driver.execute(_LAST_CHANGES).fetchall() if has_history else []
+        _empty_our_tables(store, connection, layout)
+        others = _copy_tables(backup, backend, connection, partial(progress, "Restoring"))
+        _keep_numbering(connection, last_changes)
+        if backend.is_remote:
             connection.exec_driver_sql(_PASS_THE_RESTORED_IDS)
-            backend.after_bulk_load(driver_of(connection))
+        backend.after_bulk_load(driver)
+    return others
 
 
-def _prepare_empty_tables(store: Store, connection: sa.Connection) -> None:
+def _empty_our_tables(
+    store: Store, connection: sa.Connection, layout: set[tuple[str, str]]
+) -> None:
     """Empty our tables, which keeps their grants and views. Drop and recreate damaged ones."""
-    backend, driver = store.backend, driver_of(connection)
+    backend = store.backend
     try:
-        revision = backend.revision(driver)
+        revision = backend.revision(driver_of(connection))
         store.require_known(revision)
-        is_whole = revision != HEAD or not check.incomplete_tables(backend.layout(driver))
+        is_whole = revision != HEAD or not check.incomplete_tables(layout)
     except DamagedError:
         is_whole = False
+    children_first = schema.metadata.sorted_tables[::-1]
     if not is_whole:
-        store.notify(f"{backend.label} is damaged, so its tables are made anew, without grants.")
-        connection.exec_driver_sql(f"DROP VIEW IF EXISTS {', '.join(schema.VIEWS)}")
-        tables = ", ".join([*schema.metadata.tables, VERSION_TABLE])
-        connection.exec_driver_sql(f"DROP TABLE IF EXISTS {tables}")
+        grants = ", without grants" if backend.is_remote else ""
+        store.notify(f"{backend.label} is damaged, so its tables are made anew{grants}.")
+        for view in VIEWS:
+            connection.exec_driver_sql(f"DROP VIEW IF EXISTS {view}")
+        for name in (*(table.name for table in children_first), VERSION_TABLE):
+            connection.exec_driver_sql(f"DROP TABLE IF EXISTS {name}")
     run_alembic(connection, HEAD)
     # Not TRUNCATE, which would block queries, and show empty tables to those under way.
-    for table in reversed(schema.metadata.sorted_tables):
+    for table in children_first:
         connection.execute(table.delete())
     check.create_what_is_missing(backend, connection)
 
 
-def _restore_file(store: Store, backend: SQLite, source: SQLite, progress: Progress) -> None:
-    with store.translated():
-        if backend.exists():
-            with closing(backend.connect_to_identify() or backend.connect()) as target:
-                _require_replaceable(store, backend, target)
-        with _checked_copy(source, progress) as copy:
-            if others := other_tables(backend):
-                store.notify(
-                    f"The whole file is replaced, and with it {_listed(others)}. Only what the "
-                    "backup holds will be left."
-                )
-            progress("Restoring", 0, None)
-            _write_over(store, backend, copy)
+def _keep_numbering(connection: sa.Connection, before: Sequence[Any]) -> None:
+    """Let each dictionary number its changes on from where it was, so that none is given twice."""
+    table = schema.dictionaries
+    by_id = {number: last for number, _, last in before}
+    by_name = {name: last for _, name, last in before}
+    for number, name, restored in connection.exec_driver_sql(_LAST_CHANGES).all():
+        # It may have been renamed since the backup.
+        last = by_name.get(name, by_id.get(number))
+        if isinstance(last, int) and last > restored:
+            connection.execute(table.update().where(table.c.id == number).values(last_change=last))
 
 
-def _write_over(store: Store, backend: SQLite, copy: SQLite) -> None:
-    with (
-        closing(copy.connect()) as checked,
-        closing(backend.connect(write=True, create=True)) as target,
-    ):
-        _require_replaceable(store, backend, target)
-        _match_page_size(checked, target)
+def _rescue(store: Store, backup: Store, progress: Progress) -> list[str]:
+    """Write over a damaged SQLite file page by page, if it holds nothing of anyone else's.
+
+    Moving a file into its place instead would let a leftover log corrupt that.
+    """
+    backend = store.backend
+    if not (isinstance(backend, SQLite) and backend.is_own):
+        raise StorageError(
+            f"{backend.label} is too damaged to write to. Restore to a new database."
+        )
+    try:
+        with store.translated(), closing(backend.connect()) as target:
+            last_changes = _require_ours_alone(backend, target)
+            others = _copy_out(backup, file := backup.scratch(), HEAD, progress)
+            with closing(Store(pooled(file))) as copy, copy.write() as connection:
+                _keep_numbering(connection, last_changes)
+            _write_over(store, target, file)
+    except DamagedError:
+        raise StorageError(
+            f"{backend.label} is too damaged to write over. Stop whatever uses it, move it aside "
+            "with any -wal and -shm files, and restore again."
+        ) from None
+    return others
+
+
+def _require_ours_alone(backend: SQLite, target: Driver) -> list[Any]:
+    """Refuse a damaged file that has other tables. Give what can be read of its last changes."""
+    # Without this, SQLite refuses to touch a file that was cut short.
+    target.execute("PRAGMA writable_schema = ON")
+    [(program,)] = target.execute("PRAGMA application_id").fetchall()
+    others: list[str] = []
+    last_changes: list[Any] = []
+    with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
+        tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
+        others += (str(name) for (name,) in target.execute(tables) if name not in TABLES)
+        last_changes += target.execute(_LAST_CHANGES)
+    if others or program != APPLICATION_ID:
+        held = _listed(others) if others else "another program's data"
+        raise StorageError(
+            f"{backend.label} is damaged, and holds {held} too, so it was left untouched. Restore "
+            "to a new file, or put back the application's own backup of this one first."
+        )
+    return last_changes
+
+
+def _write_over(store: Store, target: sqlite3.Connection, file: SQLite) -> None:
+    with closing(file.connect()) as copy:
+        # A database in WAL mode cannot change its page size.
+        [(size,)] = target.execute("PRAGMA page_size").fetchall()
+        if copy.execute("PRAGMA page_size").fetchall() != [(size,)]:
+            copy.executescript(f"PRAGMA page_size = {size}; VACUUM")
+        target.execute("PRAGMA busy_timeout = 100")
         try:
-            store.wait_for(lambda: _overwrite(target, checked))
+            store.wait_for(lambda: _copied(copy, target))
             # Now, before readers come: the switch needs the file to itself.
             with suppress(sqlite3.Error):
                 target.execute("PRAGMA journal_mode = WAL").fetchall()
         finally:
-            backend.after_write(target)
-
-
-def _listed(tables: list[str]) -> str:
-    return f"the {'table' if len(tables) == 1 else 'tables'} {', '.join(map(quoted, tables))}"
-
-
-@contextmanager
-def _checked_copy(source: SQLite, progress: Progress) -> Iterator[SQLite]:
-    """A scratch copy of a backup, which has been upgraded and has passed `db check`."""
-    with _scratch_folder() as folder:
-        copy = SQLite(os.path.join(folder, "restore.db"))
-        copy.label = source.label
-        try:
-            _copy_and_check(source, copy, progress)
-        except DamagedError as error:
-            raise StorageError(
-                f"The backup {source.label} fails its check, so nothing was restored. Try an "
-                f"earlier one. The check said: {error}"
-            ) from None
-        yield copy
-
-
-def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    try:
-        return tempfile.TemporaryDirectory(prefix="ladderdb-")
-    except OSError as error:
-        raise _no_scratch(error) from None
-
-
-def _no_scratch(error: Exception) -> StorageError:
-    return StorageError(
-        f"Cannot make a scratch copy of the backup to check: {error}. Nothing was restored. "
-        "Set TMPDIR to a folder with room for it."
-    )
-
-
-def _copy_and_check(source: SQLite, copy: SQLite, progress: Progress) -> None:
-    with closing(Store(source, readonly=True)) as backup, backup.transaction() as reader:
-        if (revision := source.revision(reader.driver)) is None:
-            raise source.foreign()
-        backup.require_known(revision)
-        assert isinstance(reader.driver, sqlite3.Connection)
-        try:
-            with closing(copy.connect(create=True)) as scratch:
-                reader.driver.backup(scratch)
-        except sqlite3.OperationalError as error:
-            raise _no_scratch(error) from None
-    with closing(Store(copy)) as checked:
-        if problems := check.problems(checked, progress):
-            raise DamagedError(problems[0])
-
-
-def _require_replaceable(store: Store, backend: SQLite, target: Driver) -> None:
-    """Refuse to write over someone else's file, or a newer schema. A damaged one may go."""
-    # Without this, SQLite refuses to touch a file that was cut short.
-    target.execute("PRAGMA writable_schema = ON")
-    if target.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID:
-        with suppress(sqlite3.DatabaseError, DamagedError, UnicodeDecodeError):
-            store.require_known(backend.revision(target))
-    else:
-        backend.revision(target)
-
-
-def _match_page_size(copy: Driver, target: Driver) -> None:
-    """Give the copy the target's page size, which a database in WAL mode cannot change."""
-    theirs, wanted = (it.execute("PRAGMA page_size").fetchone()[0] for it in (copy, target))
-    if theirs != wanted:
-        for statement in ("PRAGMA journal_mode = DELETE", f"PRAGMA page_size = {wanted}", "VACUUM"):
-            copy.execute(statement).fetchall()
+            store.backend.after_write(target)
 
 
 class _Busy(Exception):
     pass
 
 
-def _overwrite(target: sqlite3.Connection, source: sqlite3.Connection) -> bool:
+def _copied(source: sqlite3.Connection, target: sqlite3.Connection) -> bool:
     """Copy one database over another in one transaction. Give `False` if the target is busy."""
 
     def watch(status: int, remaining: int, total: int) -> None:
         if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
             raise _Busy
 
-    target.execute("PRAGMA busy_timeout = 100")
     try:
         source.backup(target, progress=watch)
     except _Busy:

@@ -16,12 +16,13 @@ from ladderdb._model.progress import Progress
 from ladderdb._model.reports import Figures
 from ladderdb._search.index import ALONE, WordsOfLength
 from ladderdb._store import history, schema
-from ladderdb._store.backend import Backend, Driver
+from ladderdb._store.backend import VIEWS, Backend, Driver
 from ladderdb._store.bulk import LengthRows, refile, stored_lengths
-from ladderdb._store.connections import DictionaryKey, Reader
+from ladderdb._store.connections import DictionaryKey, Reader, driver_of
 from ladderdb._store.history import WordState
 from ladderdb._store.sql_index import SqlIndex
-from ladderdb._store.store import Store, driver_of, scripts_folder
+from ladderdb._store.store import Store
+from ladderdb._store.upgrades import scripts_folder
 from ladderdb._store.writer import is_known_here, writing
 
 _REINDEX = "Rebuild the index with `ladderdb db reindex`."
@@ -35,7 +36,7 @@ def problems(store: Store, progress: Progress) -> list[str]:
     try:
         store.open()
         with store.transaction() as reader:
-            store.require_current(store.backend.revision(reader.driver))
+            store.require_current(reader.backend.revision(reader.driver))
             return list(_problems(reader, progress))
     except DamagedError as error:
         return [str(error)]
@@ -80,7 +81,7 @@ def _missing_indexes(layout: set[tuple[str, str]]) -> list[sa.Index]:
 
 
 def _missing_views(backend: Backend, driver: Driver) -> list[str]:
-    return sorted(set(schema.VIEWS) - backend.views(driver))
+    return sorted(set(VIEWS) - backend.views(driver))
 
 
 def _problems(reader: Reader, progress: Progress) -> Iterator[str]:
@@ -223,7 +224,7 @@ def record_problems(index: SqlIndex) -> Iterator[str]:
     # An edit of an unknown kind is a value that no ladderdb wrote.
     index.all_edits()
     if number := _last_broken_change(index):
-        keep = max(0, history.last_number(index) - number)
+        keep = sum(it.change.number > number for it in history.records(index))
         yield (
             f"{where}, the record of change {number} is damaged, so it cannot be undone. Put a "
             f"backup back, or forget it with `ladderdb db prune --keep {keep}`."
@@ -256,14 +257,12 @@ def _last_broken_change(index: SqlIndex) -> int | None:
     for (state,) in index.reader.each_row(_STATES, dictionary=index.key.id):
         WordState.unpacked(state)
     rows = dict(index.rows(_ROWS_OF_EACH_CHANGE))
-    expected = history.last_number(index)
+    last = history.last_number(index)
     for change, from_empty, _ in list(history.records(index)):
-        if change.number != expected:
-            return max(change.number, expected)
         stored = rows.pop(change.number, 0)
-        if not from_empty and stored != change.added + change.removed + change.updated:
-            return change.number
-        expected -= 1
+        counted = change.added + change.removed + change.updated
+        if change.number > last or not (from_empty or stored == counted):
+            return max([change.number, *rows])
     return max(rows, default=None)
 
 

@@ -1,100 +1,129 @@
-"""Reading: a pool of connections, the `Reader` that runs statements, and their time limit.
-
-The pool is our own, since SQLAlchemy takes longer to import than a query takes to run.
-"""
+"""How a call gets its connection, the `Reader` that runs its statements, and their time limit."""
 
 from __future__ import annotations
 
 import os
 from _thread import allocate_lock, start_new_thread
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextvars import ContextVar
 from itertools import chain
 from time import sleep
-from typing import Any, NamedTuple, TypeVar
-from weakref import WeakSet
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from ladderdb._model.cache import Cache
 from ladderdb._search.deadline import Deadline
 from ladderdb._store import statements
-from ladderdb._store.backend import Backend, Driver
+from ladderdb._store.backend import Backend, Driver, Wait
 from ladderdb._store.statements import Statement
 
-# Connections from before a fork. The child may neither use them nor let them be closed.
-_inherited: list[Driver] = []
-_pools: WeakSet[Pool] = WeakSet()
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+# Whether the call under way will be made again if it raises `Moved`.
+is_repeatable = ContextVar("is repeatable", default=False)
 
 
-def _before_fork() -> None:
-    """Close idle connections, which a child process must not share. Both sides reconnect."""
-    for pool in list(_pools):
-        pool.close_idle()
+class Moved(Exception):
+    """Another's write has reached a dictionary in the middle of a read."""
 
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_before_fork)
+class Connections(ABC):
+    """A way to a database: it gives each call a connection inside a transaction."""
 
-
-class Pool:
-    """Keeps a few connections open between queries. Threads may share it."""
+    # Whether others use the same connection between our calls, so that none may be left half done.
+    is_shared = False
+    # Whether that transaction is the caller's.
+    is_callers = False
+    # Whether the database came into being with this object.
+    is_new = False
 
     def __init__(self, backend: Backend) -> None:
-        self.closed = False
-        self._backend = backend
+        self.backend = backend
+
+    @abstractmethod
+    def reading(self, wait: Wait) -> AbstractContextManager[Reader]:
+        """A read that sees one state of the database, however many statements it takes."""
+
+    @abstractmethod
+    def writing(self, wait: Wait, *, dry_run: bool) -> AbstractContextManager[Connection]:
+        """Work as the only writer. Any error undoes all of it, and a `dry_run` ends in one."""
+
+    @abstractmethod
+    def without_transaction(self, work: str) -> AbstractContextManager[Driver]:
+        """A connection for `work` that no transaction can hold."""
+
+    def names(self, wait: Wait) -> list[str]:
+        """The names of the dictionaries, in order."""
+        with self.reading(wait) as reader:
+            return [key.name for key in reader.dictionaries()]
+
+    def cache(self, memory: int) -> Cache:
+        return Cache(memory)
+
+    @property
+    def has_tables(self) -> bool:
+        """Whether an earlier `Database` on the same engine found today's schema."""
+        return False
+
+    def note_tables(self, *, found: bool) -> None:  # noqa: B027
+        """Set `has_tables`."""
+
+    def would_begin(self) -> bool:
+        """Whether a look at the database would begin the caller's transaction."""
+        return False
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of the connections that are ours."""
+
+
+class Bare(Connections):
+    """For one command of the shell: it reads on one plain connection, and writes through `pooled`.
+
+    SQLAlchemy takes several times as long to import as such a command takes to answer.
+    """
+
+    def __init__(self, backend: Backend, pooled: Callable[[Backend], Connections]) -> None:
+        super().__init__(backend)
         self._idle: list[Driver] = []
-        self._pid = os.getpid()
-        _pools.add(self)
+        self._make_pooled = pooled
+        self._pooled: Connections | None = None
 
     @contextmanager
-    def reading(self) -> Iterator[Driver]:
-        """A connection inside a transaction that sees one state of the database."""
-        driver, pid = self._begin(), self._pid
+    def reading(self, wait: Wait) -> Iterator[Reader]:
         try:
-            yield driver
-        finally:
-            if pid == os.getpid():
-                self._release(driver)
-            else:
-                _inherited.append(driver)
+            driver = self._idle.pop()
+        except IndexError:
+            driver = self.backend.connect()
+        try:
+            self.backend.begin(driver, write=False)
+            with closing(Reader(self.backend, driver)) as reader:
+                yield reader
+            driver.commit()
+        except BaseException:
+            driver.close()
+            raise
+        self._idle.append(driver)
 
-    def _begin(self) -> Driver:
-        self._notice_fork()
-        while True:
-            try:
-                driver, fresh = self._idle.pop(), False
-            except IndexError:
-                driver, fresh = self._backend.connect(), True
-            try:
-                driver.execute(self._backend.begin_read)
-            except Exception as error:
-                driver.close()
-                # An idle connection may have died with a restart of the server.
-                if fresh or not self._backend.is_lost_connection(error):
-                    raise
-            else:
-                return driver
+    def writing(self, wait: Wait, *, dry_run: bool) -> AbstractContextManager[Connection]:
+        self._pooled = self._pooled or self._make_pooled(self.backend)
+        return self._pooled.writing(wait, dry_run=dry_run)
 
-    def _release(self, driver: Driver) -> None:
-        with suppress(Exception):
-            self._backend.end_read(driver)
-            if not self.closed and len(self._idle) < self._backend.idle_connections:
-                self._idle.append(driver)
-                return
-        driver.close()
-
-    def _notice_fork(self) -> None:
-        if self._pid != os.getpid():
-            _inherited.extend(self._idle)
-            self._pid, self._idle = os.getpid(), []
+    def without_transaction(self, work: str) -> AbstractContextManager[Driver]:
+        return closing(self.backend.connect())
 
     def close(self) -> None:
-        self.closed = True
-        self.close_idle()
+        if self._pooled:
+            self._pooled.close()
+        while self._idle:
+            self._idle.pop().close()
 
-    def close_idle(self) -> None:
-        self._notice_fork()
-        with suppress(IndexError):
-            while True:
-                self._idle.pop().close()
+
+def driver_of(connection: Connection) -> Driver:
+    """The `sqlite3` or `psycopg` connection inside one of SQLAlchemy's."""
+    driver: Any = connection.connection.dbapi_connection
+    return driver  # type: ignore[no-any-return]
 
 
 T = TypeVar("T")
@@ -118,27 +147,58 @@ class Found(NamedTuple):
 
 
 class Reader:
-    """Runs statements inside one transaction, and stops them at a deadline."""
+    """Runs statements inside one transaction, and stops them at a deadline.
 
-    def __init__(self, backend: Backend, driver: Driver) -> None:
+    Unless the transaction `is_steady`, each statement may see a later state. One about a dictionary
+    then answers only while that has the revision it was found at, and otherwise raises `Moved`.
+    """
+
+    def __init__(self, backend: Backend, driver: Driver, *, is_steady: bool = True) -> None:
         self.backend = backend
         self.driver = driver
+        self._is_steady = is_steady
+        self._revisions: dict[object, str] = {}
+        self._cursors: set[Any] = set()
         # No limit, unless a server's request encloses it.
         self._deadline = Deadline(None)
+
+    def close(self) -> None:
+        """Close what is half read. In SQLite it would keep its snapshot even after a commit."""
+        while self._cursors:
+            with suppress(Exception):
+                self._cursors.pop().close()
 
     def stop_at(self, deadline: Deadline) -> None:
         """From now on, a statement that outlasts `deadline` gives up."""
         self._deadline = deadline
 
     def rows(self, statement: Statement, **parameters: object) -> list[Any]:
-        rows: list[Any] = self._in_time(lambda: self._execute(statement, parameters).fetchall())
+        if self._is_steady or "dictionary" not in parameters:
+            return self._all(statement, parameters)
+        parameters["revision"] = self._revisions[parameters["dictionary"]]
+        rows = self._all(statements.while_unchanged(statement), parameters)
+        if not rows and not self._all(statements.UNCHANGED, parameters):
+            raise Moved
         return rows
 
     def each_row(self, statement: Statement, **parameters: object) -> Iterable[Any]:
         """The rows, fetched as they are used."""
+        return chain.from_iterable(self.each_block(statement, **parameters))
+
+    def each_block(self, statement: Statement, **parameters: object) -> Iterator[list[Any]]:
+        """The rows in lists, of which none is empty."""
+        if not self._is_steady:
+            yield from filter(None, [self.rows(statement, **parameters)])
+            return
         cursor = self._in_time(lambda: self._execute(statement, parameters))
-        batches = iter(lambda: self._in_time(lambda: cursor.fetchmany(_ROWS_PER_FETCH)), [])
-        return chain.from_iterable(batches)
+        self._cursors.add(cursor)
+        while rows := self._in_time(lambda: cursor.fetchmany(_ROWS_PER_FETCH)):
+            yield rows
+        self._cursors.discard(cursor)
+
+    def _all(self, statement: Statement, parameters: dict[str, object]) -> list[Any]:
+        rows: list[Any] = self._in_time(lambda: self._execute(statement, parameters).fetchall())
+        return rows
 
     def _execute(self, statement: Statement, parameters: dict[str, object]) -> Any:
         return self.driver.execute(self.backend.sql(statement), parameters)
@@ -163,12 +223,16 @@ class Reader:
     def find(self, name: str) -> Found:
         """Look a dictionary up by name, and read the schema's revision in the same statement."""
         for schema, number, revision in self.rows(statements.DICTIONARY, name=name):
-            key = None if number is None else DictionaryKey(number, name, str(revision))
+            key = None if number is None else self._key(number, name, revision)
             return Found(schema, key)
         return Found(None, None)
 
     def dictionaries(self) -> list[DictionaryKey]:
-        return [DictionaryKey(*row) for row in self.rows(statements.DICTIONARIES)]
+        return [self._key(*row) for row in self.rows(statements.DICTIONARIES)]
+
+    def _key(self, number: int, name: str, revision: object) -> DictionaryKey:
+        self._revisions[number] = str(revision)
+        return DictionaryKey(number, name, str(revision))
 
 
 _SECONDS_BETWEEN_LOOKS = 0.05

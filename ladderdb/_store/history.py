@@ -82,8 +82,7 @@ class Settings(NamedTuple):
 
 def listings(index: SqlIndex, length: int, words: Collection[str]) -> dict[str, Listing]:
     """The frequency and spellings of those of `words` that are listed."""
-    # In order, one word after another is found on the same page of the index.
-    entries = index.entries(length, sorted(words))
+    entries = index.entries(length, words)
     # Read spellings even without `fold`: a write under way may just have cleared that setting.
     batch = index.reader.backend.batch(entries)
     spellings = dict(index.rows(statements.SPELLINGS, words=batch, length=length))

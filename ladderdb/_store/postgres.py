@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Generator, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -17,12 +17,20 @@ from urllib.parse import quote, unquote, urlencode
 
 from ladderdb._model.errors import InvalidInputError, LadderDBError, NotFoundError, StorageError
 from ladderdb._model.messages import printable
-from ladderdb._store.backend import ROWS_PER_BATCH, VERSION_TABLE, Backend, Driver
+from ladderdb._store.backend import (
+    ROWS_PER_BATCH,
+    TABLES,
+    VERSION_TABLE,
+    VIEWS,
+    Backend,
+    Driver,
+    Wait,
+)
 from ladderdb._store.statements import Statement
 
 try:
     import psycopg
-    from psycopg import pq
+    from psycopg import pq, sql
     from psycopg.conninfo import conninfo_to_dict
     from psycopg.rows import tuple_row
 except ImportError:
@@ -32,16 +40,26 @@ except ImportError:
     ) from None
 
 if TYPE_CHECKING:
-    from sqlalchemy import URL, Connection, Engine, Table
+    from sqlalchemy import URL, Connection, Table
 
 _WRITER_LOCK = 0x4C414444  # "LADD"
 # ANALYZE samples a whole table, which takes longer than writing this many rows does.
 _ROWS_WORTH_ANALYZING = 1000
 _CONNECT_SECONDS = 10
 _CANCEL_SECONDS = 1
-# Compiling a plan takes longer than any of our statements.
-_NO_JIT = "SET LOCAL jit = off"
-_OUR_TABLES = "relname LIKE 'ladderdb\\_%' AND relkind = 'r' AND pg_table_is_visible(oid)"
+_SETTINGS = {
+    # Compiling a plan takes longer than any of our statements.
+    "jit": "off",
+    # With fewer, frequencies would come back rounded.
+    "extra_float_digits": "3",
+    "client_encoding": "UTF8",
+}
+_SET_OURS = "; ".join(f"SET LOCAL {name} = '{value}'" for name, value in _SETTINGS.items())
+# An interrupted statement goes back to here.
+_READING = "SAVEPOINT ladderdb_reading"
+_UNDO = "ROLLBACK TO ladderdb; RELEASE ladderdb"
+_OUR_TABLES = f"relname IN {TABLES!r} AND relkind = 'r' AND pg_table_is_visible(oid)"
+_BESIDE_OURS = f"relnamespace IN (SELECT relnamespace FROM pg_class WHERE {_OUR_TABLES})"
 # The server silently leaves out of `search_path` each schema that the role may not use.
 _FORBIDDEN_SCHEMAS = f"""
     SELECT quote_ident(nspname), quote_ident(current_user)
@@ -56,9 +74,10 @@ _SECRETS = ("password", "secret", "_key")
 
 # By SQLSTATE, or by its beginning.
 _CURES = {
-    "25006": "This server is a standby or read-only. Send writes to the primary.",
+    "25006": "This server or connection is read-only. Send writes to the primary.",
+    "25P02": "An earlier statement of your transaction failed. Roll it back first.",
     "2BP01": "Nothing was changed. Drop the application's views on ladderdb's, and try again.",
-    "40001": "The standby cancelled it to catch up. Try again, or set hot_standby_feedback.",
+    "40": "Run the whole transaction again. On a standby, set hot_standby_feedback.",
     "42501": "Use a role with that privilege.",
     "53": "Nothing was changed. Give the server more room, and try again.",
     "55P03": "Another session holds a lock. Try again when it is done.",
@@ -73,20 +92,22 @@ class PostgreSQL(Backend):
     name = "postgresql"
     is_remote = True
     sqlalchemy_settings: ClassVar = {"url": "postgresql+psycopg://", "use_native_hstore": False}
-    # Under the default level, each statement of a search could see a different dictionary.
-    # An interrupted statement goes back to the savepoint. It is all one round trip.
-    begin_read = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_NO_JIT}; SAVEPOINT reading"
+    plain: ClassVar = {
+        "row_factory": tuple_row,
+        "cursor_factory": psycopg.Cursor,
+        "server_cursor_factory": psycopg.ServerCursor,
+        # A prepared statement would stay behind.
+        "prepare_threshold": None,
+    }
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, *, is_own: bool = True) -> None:
         """`address` is the URL after its `://`."""
-        address, self._secrets = _without_passwords(address)
+        self.is_own = is_own
+        address, self._secrets = _without_passwords(address) if is_own else (address, {})
         self._url = f"postgresql://{address}"
         self.label = printable(self._url)
 
-    def exists(self) -> bool:
-        return True
-
-    def connect(self, *, write: bool = False, create: bool = False) -> Driver:
+    def connect(self) -> Driver:
         try:
             given = conninfo_to_dict(self._url)
         except (psycopg.Error, UnicodeError) as error:
@@ -105,7 +126,72 @@ class PostgreSQL(Backend):
         if _is_pooled(driver):
             # A prepared statement would stay behind on a connection that others get next.
             driver.prepare_threshold = None
-        return _for_writing(driver) if write else driver
+        return driver
+
+    def arrive(self, driver: Any) -> None:
+        # The pool's listeners may have set something, such as `search_path`.
+        if self.in_transaction(driver):
+            driver.commit()
+
+    def is_lost(self, driver: Any) -> bool:
+        return bool(driver.broken)
+
+    def in_transaction(self, driver: Any) -> bool:
+        return bool(driver.pgconn.transaction_status != pq.TransactionStatus.IDLE)
+
+    def autocommits(self, driver: Any) -> bool:
+        return driver.autocommit and not self.in_transaction(driver)
+
+    def attributes(self, driver: Driver, write: bool | None) -> Mapping[str, object]:
+        if self.is_own:
+            return {}
+        # If the engine has a listener that runs a statement, psycopg begins the transaction.
+        level = psycopg.IsolationLevel[_level(write=bool(write)).replace(" ", "_")]
+        return {**self.plain, "autocommit": write is None, "isolation_level": level}
+
+    def begin(self, driver: Any, *, write: bool) -> None:
+        # It is all one wait for the server.
+        statements = [_SET_OURS] if write else [_SET_OURS, _READING]
+        if not self.in_transaction(driver):
+            if not driver.autocommit:
+                driver.autocommit = True
+            access = " READ ONLY" if driver.read_only or not write else ""
+            statements.insert(0, f"BEGIN ISOLATION LEVEL {_level(write=write)}{access}")
+        driver.execute("; ".join(statements))
+
+    def lock(self, driver: Driver, wait: Wait, *, dry_run: bool) -> None:
+        wait(lambda: _takes(driver, "pg_try_advisory_xact_lock"))
+
+    @contextmanager
+    def joined_read(self, driver: Driver, wait: Wait | None) -> Iterator[bool]:
+        is_locked = False
+        try:
+            with _savepoint(driver, write=False) as level:
+                is_steady = level in ("repeatable read", "serializable")
+                if wait and not is_steady:
+                    # Not the transaction's lock, which would outlive the savepoint.
+                    wait(lambda: _takes(driver, "pg_try_advisory_lock_shared"))
+                    is_steady = is_locked = True
+                yield is_steady
+        finally:
+            if is_locked and not self.is_lost(driver):
+                _takes(driver, "pg_advisory_unlock_shared")
+
+    @contextmanager
+    def joined_write(self, driver: Driver, wait: Wait) -> Iterator[None]:
+        with _savepoint(driver, write=True):
+            self.lock(driver, wait, dry_run=False)
+            yield
+
+    def names(self, driver: Any) -> list[str]:
+        # As bytes, so that no setting need be changed.
+        select = "SELECT convert_to(name, 'UTF8') FROM ladderdb_dictionaries ORDER BY name"
+        if self.autocommits(driver):
+            return [name.decode() for (name,) in driver.execute(select)]
+        with _undone_by_an_error(driver):
+            cursor = driver.execute(f"SAVEPOINT ladderdb; {select}; RELEASE ladderdb")
+        cursor.nextset()
+        return [name.decode() for (name,) in cursor]
 
     def interrupt(self, driver: Any) -> None:
         with suppress(psycopg.Error):
@@ -115,14 +201,14 @@ class PostgreSQL(Backend):
         return isinstance(error, psycopg.errors.QueryCanceled)
 
     def after_interruption(self, driver: Driver) -> None:
-        driver.execute("ROLLBACK TO SAVEPOINT reading")
+        driver.execute(f"ROLLBACK TO {_READING}")
 
     def sql(self, statement: Statement) -> str:
         return _for_psycopg(statement if isinstance(statement, str) else statement.postgresql)
 
     def batch(self, words: Collection[str]) -> str:
         # psycopg converts a list item by item, which costs more than the query itself.
-        return "\n".join(words)
+        return "\n".join(sorted(words))
 
     def tables(self, driver: Driver) -> set[str]:
         # Not to_regclass(), whose cached "no" can outlast the wait for another creator.
@@ -149,10 +235,14 @@ class PostgreSQL(Backend):
 
     def views(self, driver: Driver) -> set[str]:
         rows = driver.execute(
-            "SELECT relname FROM pg_class WHERE relkind = 'v' AND relnamespace IN "
-            f"(SELECT relnamespace FROM pg_class WHERE {_OUR_TABLES})"
+            f"SELECT relname FROM pg_class WHERE relkind = 'v' AND {_BESIDE_OURS}"
         )
         return {name for (name,) in rows}
+
+    def other_tables(self, driver: Driver) -> list[str]:
+        kinds = "relkind IN ('r', 'p', 'v', 'm') AND NOT relispartition"
+        rows = driver.execute(f"SELECT relname FROM pg_class WHERE {kinds} AND {_BESIDE_OURS}")
+        return sorted({name for (name,) in rows}.difference(TABLES, VIEWS))
 
     def layout(self, driver: Driver) -> set[tuple[str, str]]:
         return set(
@@ -164,11 +254,6 @@ class PostgreSQL(Backend):
             )
         )
 
-    def try_lock(self, driver: Driver) -> bool:
-        driver.execute(_NO_JIT)
-        lock = f"SELECT pg_try_advisory_xact_lock({_WRITER_LOCK})"
-        return bool(driver.execute(lock).fetchone()[0])
-
     def insert_many(
         self,
         connection: Connection,
@@ -176,16 +261,16 @@ class PostgreSQL(Backend):
         same: Mapping[str, int | str],
         columns: Mapping[str, Iterable[Any]],
     ) -> None:
-        driver: Any = connection.connection.driver_connection
+        driver: Any = connection.connection.dbapi_connection
         names = ", ".join([*same, *columns])
         with driver.cursor().copy(f"COPY {table.name} ({names}) FROM STDIN") as copy:
             for row in zip(*map(repeat, same.values()), *columns.values(), strict=False):
                 copy.write_row(row)
 
-    def stream(self, driver: Any, sql: str) -> Generator[list[Any]]:
-        # A cursor with a name stays on the server. In binary, no setting can round a frequency.
+    def stream(self, driver: Any, select: str) -> Generator[list[Any]]:
+        # A cursor with a name stays on the server.
         with driver.cursor("ladderdb_stream", binary=True) as cursor:
-            cursor.execute(sql)
+            cursor.execute(select)
             while rows := cursor.fetchmany(ROWS_PER_BATCH):
                 yield rows
 
@@ -206,9 +291,6 @@ class PostgreSQL(Backend):
         if changed:
             driver.execute(f"ANALYZE {changed}")
 
-    def is_lost_connection(self, error: Exception) -> bool:
-        return isinstance(error, psycopg.OperationalError)
-
     def describe(self, driver: Driver) -> tuple[str, int]:
         version, size = driver.execute(
             "SELECT current_setting('server_version'), sum(pg_total_relation_size(oid)) "
@@ -220,8 +302,7 @@ class PostgreSQL(Backend):
         """Nothing: the server checks each page as it is read, and `db check` reads them all."""
         return []
 
-    def vacuum(self, driver: Any) -> bool:
-        driver.autocommit = True
+    def vacuum_statement(self, driver: Driver) -> str:
         # Without ownership, VACUUM would only warn and skip the tables, so check first.
         if not driver.execute(
             "SELECT bool_and(pg_has_role(relowner, 'USAGE') OR pg_has_role(datdba, 'USAGE')) "
@@ -230,10 +311,8 @@ class PostgreSQL(Backend):
         ).fetchone()[0]:
             raise StorageError(f"Cannot vacuum {self.label}. Use the role that owns its tables.")
         # Without names, it would go through an application's own tables too.
-        if tables := _table_names(driver):
-            # Not FULL, which would block every query while it runs.
-            driver.execute(f"VACUUM (ANALYZE) {tables}")
-        return True
+        # Not FULL, which would block every query while it runs.
+        return f"VACUUM (ANALYZE) {_table_names(driver)}"
 
     def explain(self, error: BaseException) -> LadderDBError | None:
         if not isinstance(error, psycopg.Error):
@@ -248,101 +327,63 @@ class PostgreSQL(Backend):
             return self.damaged(said)
         cure = next((cure for prefix, cure in _CURES.items() if state.startswith(prefix)), None)
         cure = cure or "Check the URL, the password and that the server is up, then try again."
-        return StorageError(f"Cannot use {self.label}: {said.rstrip('.')}. {cure}")
+        # A conflict with another transaction, such as a stale snapshot or a deadlock.
+        code = "busy" if state.startswith("40") else None
+        return StorageError(f"Cannot use {self.label}: {said.rstrip('.')}. {cure}", code=code)
 
 
-class ThroughEngine(PostgreSQL):
-    """PostgreSQL through an application's SQLAlchemy engine, which lends a connection at a time."""
-
-    # Between queries every connection is back in the application's pool.
-    idle_connections = 0
-
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self.label = printable(f"postgresql://{address_of(engine.url, secrets=False)}")
-
-    def connect(self, *, write: bool = False, create: bool = False) -> Driver:
-        from sqlalchemy import exc
-
-        try:
-            driver = _Borrowed(self._engine.connect())
-        except exc.TimeoutError:
-            raise StorageError(
-                f"The engine for {self.label} has no connection free. Try again, or give it a "
-                "larger pool_size.",
-                code="busy",
-            ) from None
-        return _for_writing(driver) if write else driver
+def _level(*, write: bool) -> str:
+    """A search must see one state, and a writer what the one it waited for has committed."""
+    return "READ COMMITTED" if write else "REPEATABLE READ"
 
 
-class _Borrowed:
-    """Wraps the psycopg connection inside one that an application's engine has lent us.
+def _takes(driver: Driver, function: str) -> bool:
+    """Call one of the server's functions on the writers' lock."""
+    return bool(driver.execute(f"SELECT {function}({_WRITER_LOCK})").fetchone()[0])
 
-    It notes each attribute that is set, and `close` puts them all back and returns the connection.
+
+@contextmanager
+def _savepoint(driver: Any, *, write: bool) -> Iterator[str]:
+    """Work under our settings inside the caller's transaction, whose isolation level it gives.
+
+    The settings would outlive the savepoint, so they are put back.
     """
+    names = [*_SETTINGS, "search_path"] if write else list(_SETTINGS)
+    ask = ", ".join(f"current_setting('{it}')" for it in ("transaction_isolation", *names))
+    with _undone_by_an_error(driver):
+        cursor = driver.execute(f"SAVEPOINT ladderdb; SELECT {ask}; {_SET_OURS}; {_READING}")
+    cursor.nextset()
+    level, *theirs = cursor.fetchone()
+    is_undone = False
+    try:
+        yield level
+    except BaseException:
+        # After a harmless read, a rollback would only cost the caller's prepared statements.
+        is_undone = write or driver.pgconn.transaction_status != pq.TransactionStatus.INTRANS
+        if is_undone:
+            with suppress(psycopg.Error):
+                driver.execute(_UNDO)
+        raise
+    finally:
+        if not is_undone:
+            calls = ", ".join(
+                f"set_config('{name}', {sql.quote(value, driver)}, true)"
+                for name, value in zip(names, theirs, strict=True)
+            )
+            driver.execute(f"SELECT {calls}; RELEASE ladderdb")
 
-    _lent: Connection
-    _driver: Any
-    _their_settings: dict[str, object]
-    _their_encoding: str
 
-    def __init__(self, lent: Connection) -> None:
-        driver: Any = lent.connection.driver_connection
-        encoding = driver.info.parameter_status("client_encoding")
-        vars(self).update(_lent=lent, _driver=driver, _their_settings={}, _their_encoding=encoding)
-        try:
-            # The engine's listeners may have set something, such as `search_path`.
-            lent.commit()
-            driver.commit()
-            self.autocommit = True
-            self.row_factory = tuple_row
-            self.cursor_factory = psycopg.Cursor
-            self.server_cursor_factory = psycopg.ServerCursor
-            # A prepared statement would stay behind.
-            self.prepare_threshold = None
-            self._use_encoding("UTF8")
-        except BaseException:
-            self.close()
-            raise
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._driver, name)
-
-    def __setattr__(self, name: str, value: object) -> None:
-        self._their_settings.setdefault(name, getattr(self._driver, name))
-        setattr(self._driver, name, value)
-
-    def execute(self, sql: str, parameters: Any = None, /, **options: Any) -> Any:
-        return self._driver.execute(sql, parameters, **options)
-
-    def add_notice_handler(self, handler: object) -> None:
-        """Ignored: the engine that we write through would leave one behind at each write."""
-
-    def _use_encoding(self, encoding: str) -> None:
-        if self._driver.info.parameter_status("client_encoding") != encoding:
-            self.autocommit = True
-            self.execute("SELECT set_config('client_encoding', %s, false)", [encoding])
-
-    def close(self) -> None:
-        from sqlalchemy import exc
-
-        if self._lent.closed:
-            return
-        try:
-            self._driver.rollback()
-            self._use_encoding(self._their_encoding)
-            for name, value in self._their_settings.items():
-                setattr(self._driver, name, value)
-        except BaseException as error:
-            if self._driver.broken:
-                # An engine that meets a lost connection itself renews the rest of its pool too.
-                with suppress(exc.DBAPIError):
-                    self._lent.exec_driver_sql("SELECT 1")
-            self._lent.invalidate()
-            if not isinstance(error, psycopg.Error):
-                raise
-        finally:
-            self._lent.close()
+@contextmanager
+def _undone_by_an_error(driver: Any) -> Iterator[None]:
+    """For a statement that begins by making our savepoint."""
+    try:
+        yield
+    except psycopg.errors.InFailedSqlTransaction:
+        raise
+    except BaseException:
+        with suppress(psycopg.Error):
+            driver.execute(_UNDO)
+        raise
 
 
 def address_of(url: URL, *, secrets: bool = True) -> str:
@@ -364,13 +405,6 @@ def address_of(url: URL, *, secrets: bool = True) -> str:
     return f"{user and f'{user}@'}{host}{port and f':{port}'}/{database}{query and f'?{query}'}"
 
 
-def _for_writing(driver: Any) -> Any:
-    # A writer must see what the one it waited for has committed.
-    driver.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
-    driver.autocommit = False
-    return driver
-
-
 def _is_pooled(driver: Any) -> bool:
     """Whether a pooler is in between. One gives clients a process id that is not the server's."""
     [actual] = driver.execute("SELECT pg_backend_pid()").fetchone()
@@ -379,15 +413,15 @@ def _is_pooled(driver: Any) -> bool:
 
 def _table_names(driver: Driver, condition: str = "true") -> str:
     """Those of our tables that meet a condition on `pg_class`, quoted and joined by commas."""
-    names = "string_agg(oid::regclass::text, ', ' ORDER BY relname)"
+    names = "string_agg(relnamespace::regnamespace || '.' || relname, ', ' ORDER BY relname)"
     found = driver.execute(f"SELECT {names} FROM pg_class WHERE {_OUR_TABLES} AND ({condition})")
     return found.fetchone()[0] or ""
 
 
 @cache
-def _for_psycopg(sql: str) -> str:
+def _for_psycopg(statement: str) -> str:
     """Turn each `:name` into `%(name)s`."""
-    return re.sub(r"(?<!:):(\w+)", r"%(\1)s", sql)
+    return re.sub(r"(?<!:):(\w+)", r"%(\1)s", statement)
 
 
 def _without_passwords(address: str) -> tuple[str, dict[str, str]]:

@@ -1,7 +1,7 @@
 """The tables as they are today. Only the revisions in `migrations/` create or change them.
 
 Lists of words in one column are joined by line feeds, which no word can hold. The names are
-prefixed because a PostgreSQL database is often shared with an application's own tables.
+prefixed because a database is often shared with an application's own tables.
 """
 
 from __future__ import annotations
@@ -175,7 +175,6 @@ OF_A_DICTIONARY = (words, patterns, lengths, hidden, tags, edits, changes, chang
 INDEXES = (*words.indexes, *tags.indexes)
 
 # Unlike the tables, the views are promised to applications. Their text is in one revision.
-VIEWS = ("ladderdb_word_view", "ladderdb_neighbor_view", "ladderdb_tag_view")
 VIEWS_REVISION = "0005"
 
 

@@ -97,8 +97,7 @@ class SqlIndex(Index):
         if len(self._ahead) > _MOST_ROWS_AHEAD:
             self._ahead.clear()
         statement = statements.ROWS_AND_NEIGHBORS if neighbors else statements.ROWS
-        # In order, neighbouring words are found on the same pages of the index.
-        rows = self._rows_for(statement, sorted(words), length=length)
+        rows = self._rows_for(statement, words, length=length)
         self._ahead.update(dict.fromkeys(words))
         self._ahead.update(zip(map(_WORD, rows), rows, strict=True))
 
@@ -167,15 +166,14 @@ class SqlIndex(Index):
         return dict(self._rows_for(statements.SPELLINGS, words, length=length))
 
     def words_of_length(self, length: int) -> WordsOfLength:
-        words, frequencies, components = [], [], []
+        columns: tuple[list[Any], list[Any], list[Any]] = [], [], []
         # Not all the rows at once, which would take more memory than what is kept of them.
-        for word, frequency, component in self.reader.each_row(
+        for block in self.reader.each_block(
             statements.WORDS_OF_LENGTH, dictionary=self.key.id, length=length
         ):
-            words.append(word)
-            frequencies.append(frequency)
-            components.append(component)
-        return WordsOfLength(words, frequencies, components)
+            for column, values in zip(columns, zip(*block, strict=True), strict=True):
+                column += values
+        return WordsOfLength(*columns)
 
     def only_words(self, length: int) -> Sequence[str]:
         return sorted(unpack(self.packed_words(length)))

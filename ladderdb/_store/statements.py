@@ -169,6 +169,22 @@ DICTIONARY = """
 
 DICTIONARIES = "SELECT id, name, revision FROM ladderdb_dictionaries ORDER BY name"
 
+TOTALS = """
+    SELECT count(*), (
+        SELECT coalesce(sum(words), 0) FROM ladderdb_lengths
+        WHERE dictionary_id IN (SELECT id FROM ladderdb_dictionaries))
+    FROM ladderdb_dictionaries
+"""
+
+UNCHANGED = "SELECT 1 FROM ladderdb_dictionaries WHERE id = :dictionary AND revision = :revision"
+
+
+def while_unchanged(statement: Statement) -> str:
+    """For PostgreSQL: the same rows, or none once the dictionary has another revision."""
+    sql = statement if isinstance(statement, str) else statement.postgresql
+    return f"SELECT * FROM ({sql}) AS found WHERE EXISTS ({UNCHANGED})"
+
+
 SETTINGS = """
     SELECT keep_case, locale, allow, letters, fold, language, (
         SELECT max(frequency) FROM ladderdb_words

@@ -1,37 +1,36 @@
-"""An open database: its connections, and the transactions that run on them."""
+"""An open database: its schema, and the transactions that run on it."""
 
 from __future__ import annotations
 
 import os
-import re
-import sys
-from _thread import allocate_lock
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from time import monotonic, sleep
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeVar
 
-from ladderdb._model.cache import Cache
 from ladderdb._model.errors import (
+    DamagedError,
     InvalidInputError,
     LadderDBError,
     NotFoundError,
     SchemaError,
     StorageError,
 )
-from ladderdb._model.messages import option, quoted
+from ladderdb._model.messages import option, printable, quoted
 from ladderdb._model.progress import Notify, log
-from ladderdb._store.backend import Backend, Driver
-from ladderdb._store.connections import Pool, Reader
+from ladderdb._store.connections import Connections, Moved, Reader, driver_of, is_repeatable
+from ladderdb._store.locations import Location as Location
+from ladderdb._store.locations import default_path as default_path
+from ladderdb._store.locations import pooled
 from ladderdb._store.sql_index import SqlIndex
-from ladderdb._store.sqlite import SQLite
+from ladderdb._store.sqlite import Scratch, SQLite
 
 if TYPE_CHECKING:
-    from sqlalchemy import URL, Connection, Engine
+    from sqlalchemy import Connection
 
     from ladderdb._model import reports
 
-Location: TypeAlias = "str | os.PathLike[str] | URL | Engine | None"
+T = TypeVar("T")
 
 # Alembic's revisions, oldest first. They are listed here so that a query need not import it.
 REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008")
@@ -39,36 +38,56 @@ HEAD = REVISIONS[-1]
 
 BUSY_TIMEOUT = 600.0
 _PATIENCE = 0.5
-# Alembic keeps its context in module globals.
-_one_migration_at_a_time = allocate_lock()
+_TRIES_WITHOUT_A_LOCK = 3
 
 
 class Store:
-    """One database. `transaction` reads it, `write` changes it, and `open` checks its schema."""
+    """One database. `transaction` reads it, `write` changes it, and `open` checks its schema.
+
+    One that `only_looks` leaves an older SQLite file as it is, and works on an upgraded copy.
+    """
 
     def __init__(
         self,
-        backend: Backend,
+        connections: Connections,
         *,
         readonly: bool = False,
+        only_looks: bool = False,
         notify: Notify = log,
         busy_timeout: float = BUSY_TIMEOUT,
         memory: int = 0,
     ) -> None:
-        self.backend = backend
+        self.connections = connections
+        self.backend = connections.backend
         self.readonly = readonly
         self.notify = notify
-        self.cache = Cache(memory)
+        self.cache = connections.cache(memory)
+        self._only_looks = only_looks
         self._busy_timeout = busy_timeout
-        self._pool = Pool(backend)
-        self._engine: Engine | None = None
-        self._ready = False
+        self._ready = connections.has_tables
+        self._closed = False
+        self._at_close = ExitStack()
+
+    def start(self, *, create: bool) -> None:
+        """Open the database for a new `Database`, which alone may add tables to an application's.
+
+        That never begins a caller's transaction just to look, since the caller may be about to.
+        """
+        if create or self.connections.is_new:
+            self._ready = False
+            self._open(create=True, required=True)
+        elif not self.connections.would_begin():
+            self.open(required=not self.backend.is_default)
 
     def open(self, *, create: bool = False, required: bool = True) -> bool:
         """Check the schema, and make or upgrade it where that is allowed.
 
         Gives `False`, unless `required`, when there is no database of ours yet.
         """
+        is_own = self.backend.is_own
+        return self._open(create=create and is_own, required=required or not is_own)
+
+    def _open(self, *, create: bool, required: bool) -> bool:
         self._require_open()
         if self._ready:
             return True
@@ -79,35 +98,73 @@ class Store:
             if not required:
                 return False
             raise self.empty()
-        if revision is None or (revision in REVISIONS[:-1] and self._upgrades_itself()):
+        if revision is None:
             revision = self.upgrade().now
+        elif revision in REVISIONS[:-1] and isinstance(self.backend, SQLite):
+            # Never on a server, which older installations may share.
+            if self._only_looks:
+                revision = self._move_to_upgraded_copy(self.backend)
+            elif not (self.readonly or self.connections.is_callers) and self.backend.is_writable():
+                revision = self.upgrade().now
         self.require_current(revision)
         self._ready = True
+        self.connections.note_tables(found=True)
         return True
 
     def upgrade(self, target: str = HEAD) -> reports.Migration:
         """Create or upgrade the schema, all or nothing."""
         from ladderdb._model import reports
+        from ladderdb._store import upgrades
 
-        with self.write(migrating=True) as connection:
+        backend = self.backend
+        with ExitStack() as until_committed, self.write(migrating=True) as connection:
             # Another process may have done the work while this one waited for the lock.
-            was = self.backend.revision(driver_of(connection))
+            was = backend.revision(driver_of(connection))
+            if was not in (None, target):
+                note = f"Upgrading {backend.label} from schema {was} to {target}."
+                if was and self._is_a_file_to_keep():
+                    assert isinstance(backend, SQLite)
+                    copy = until_committed.enter_context(upgrades.keeping_a_copy(backend, was))
+                    note += f" It is kept as it was in {printable(copy)}."
+                self.notify(note)
             if was != target:
-                if was is not None:
-                    self.notify(f"Upgrading {self.backend.label} from schema {was} to {target}.")
-                run_alembic(connection, target)
+                upgrades.run_alembic(connection, target)
         return reports.Migration(was=was, now=target)
 
-    def _upgrades_itself(self) -> bool:
-        """Whether to upgrade unasked. Never on a server, which older installations may share."""
-        return not self.readonly and isinstance(self.backend, SQLite) and self.backend.is_writable()
+    def _is_a_file_to_keep(self) -> bool:
+        """Whether to copy it before an upgrade. A caller takes one back by rolling back."""
+        file = self.backend
+        is_kept = isinstance(file, SQLite) and file.path and not isinstance(file, Scratch)
+        return bool(is_kept) and not self.connections.is_callers
+
+    def scratch(self) -> Scratch:
+        """A new file in TMPDIR, which lasts as long as this store."""
+        from tempfile import TemporaryDirectory
+
+        try:
+            folder = self._at_close.enter_context(TemporaryDirectory(prefix="ladderdb-"))
+        except OSError as error:
+            raise StorageError(
+                f"Cannot make a scratch copy of {self.backend.label}: {error}. Set TMPDIR to a "
+                "folder with room for it."
+            ) from None
+        return Scratch(os.path.join(folder, "scratch.db"), self.backend)
+
+    def _move_to_upgraded_copy(self, file: SQLite) -> str:
+        with self.translated():
+            (copy := self.scratch()).fill(file)
+        with closing(Store(pooled(copy), notify=lambda note: None)) as store:
+            store.upgrade()
+        self.connections.close()
+        self.connections = pooled(copy)
+        return HEAD
 
     def empty(self) -> NotFoundError:
         """The error for a location that has none of our tables."""
-        return NotFoundError(
-            f"{self.backend.label} holds no ladderdb database yet. Check {option('location')}, or "
-            "load a word list with `ladderdb load`."
-        )
+        cure = f"Check {option('location')}, or load a word list with `ladderdb load`."
+        if not self.backend.is_own:
+            cure = "Add its tables with Database(..., create=True), or `ladderdb db migrate`."
+        return NotFoundError(f"{self.backend.label} holds no ladderdb database yet. {cure}")
 
     def revision(self) -> str | None:
         """The schema's revision, or `None`. If the file is someone else's, it stays untouched."""
@@ -115,10 +172,14 @@ class Store:
         with self.translated():
             if driver := self.backend.connect_to_identify():
                 with closing(driver):
-                    driver.execute(self.backend.begin_read)
+                    self.backend.begin(driver, write=False)
                     return self.backend.revision(driver)
-        with self.transaction() as reader:
-            return self.backend.revision(reader.driver)
+
+        def read() -> str | None:
+            with self.transaction() as reader:
+                return self.backend.revision(reader.driver)
+
+        return self.repeating(read)
 
     def require_known(self, revision: str | None) -> None:
         """Refuse a schema that a newer release wrote."""
@@ -148,7 +209,7 @@ class Store:
         except LadderDBError:
             raise
         except Exception as error:
-            explained = self.backend.explain(getattr(error, "orig", None) or error)
+            explained = self.connections.backend.explain(getattr(error, "orig", None) or error)
             if explained is None:
                 raise
             raise explained from None
@@ -157,11 +218,43 @@ class Store:
     def transaction(self) -> Iterator[Reader]:
         """A read that sees one state of the database, however many statements it takes."""
         self._require_open()
-        with self.translated(), self._pool.reading() as driver:
-            yield Reader(self.backend, driver)
+        with self.translated(), self.connections.reading(self.wait_for) as reader:
+            yield reader
+
+    def repeating(self, call: Callable[[], T]) -> T:
+        """Make a call that only reads, and again if another's write gets into the middle of it.
+
+        Only a caller's READ COMMITTED transaction lets that happen. There a read that cannot be
+        repeated keeps writers out instead, and so does the last try.
+        """
+        if not self.connections.is_shared or is_repeatable.get():
+            return call()
+        token = is_repeatable.set(True)
+        try:
+            for _ in range(_TRIES_WITHOUT_A_LOCK):
+                with suppress(Moved):
+                    return call()
+        finally:
+            is_repeatable.reset(token)
+        return call()
+
+    def names(self) -> list[str]:
+        """The dictionaries' names, in order."""
+        if not self.open(required=False):
+            return []
+        try:
+            with self.translated():
+                return self.connections.names(self.wait_for)
+        except DamagedError:
+            # The transaction that made the tables may have been rolled back.
+            if self.connections.is_callers and self.revision() is None:
+                self.connections.note_tables(found=False)
+                self._ready = False
+                raise self.empty() from None
+            raise
 
     def _require_open(self) -> None:
-        if self._pool.closed:
+        if self._closed:
             raise StorageError("This Database is closed. Open a new one.")
 
     def find(self, reader: Reader, name: str, *, cached: bool = True) -> SqlIndex | None:
@@ -178,9 +271,9 @@ class Store:
         return found
 
     @contextmanager
-    def write(self, *, migrating: bool = False) -> Iterator[Connection]:
+    def write(self, *, migrating: bool = False, dry_run: bool = False) -> Iterator[Connection]:
         """A transaction as the only writer. Any error rolls all of it back."""
-        with self.locked(migrating=migrating) as connection:
+        with self.locked(migrating=migrating, dry_run=dry_run) as connection:
             driver = driver_of(connection)
             revision = self.backend.revision(driver)
             (self.require_known if migrating else self.require_current)(revision)
@@ -193,34 +286,23 @@ class Store:
                 )
 
     @contextmanager
-    def locked(self, *, migrating: bool) -> Iterator[Connection]:
+    def locked(self, *, migrating: bool, dry_run: bool = False) -> Iterator[Connection]:
         """As `write`, but with no check of the schema, so that a restore can mend it."""
-        with self.connected() as connection:
-            driver = driver_of(connection)
-            if migrating:
-                self.backend.before_migration(driver)
-            with ExitStack() as afterwards, connection.begin():
-                self.wait_for(lambda: self.backend.try_lock(driver))
-                # After a failure too: the log of a load that filled the disk would keep it full.
-                afterwards.callback(self.backend.after_write, driver)
-                try:
-                    yield connection
-                except SchemaError:
-                    # A database of another release is left untouched, down to its log.
-                    afterwards.pop_all()
-                    raise
-
-    @contextmanager
-    def connected(self) -> Iterator[Connection]:
-        """A connection that may write, before any transaction."""
         self.require_writable()
-        with self.translated(), self._sqlalchemy().connect() as connection:
-            yield connection
+        with self.translated():
+            if migrating:
+                self.backend.create()
+            with self.connections.writing(self.wait_for, dry_run=dry_run) as connection:
+                if migrating:
+                    self.backend.before_migration(driver_of(connection))
+                yield connection
 
     def vacuum(self) -> None:
         self.require_writable()
-        with self.translated(), closing(self.backend.connect(write=True)) as driver:
-            self.wait_for(lambda: self.backend.vacuum(driver))
+        with self.transaction() as reader:
+            statement = self.backend.vacuum_statement(reader.driver)
+        with self.translated(), self.connections.without_transaction("vacuum") as driver:
+            self.backend.vacuum(driver, statement, self.wait_for)
 
     def refuse_own_file(self, file: object) -> None:
         """Refuse the database's own file as an input or output.
@@ -231,6 +313,8 @@ class Store:
         if hasattr(file, "fileno"):
             with suppress(OSError, ValueError):
                 handle = file.fileno()
+        if handle is not None and self.connections.is_callers:
+            self.open()
         if handle is not None and self.backend.owns(handle):
             raise InvalidInputError(
                 f"{self.backend.label} is the database itself. Name another file."
@@ -260,27 +344,12 @@ class Store:
             # Uneven, so that processes that collided once do not collide again.
             sleep(0.01 + os.urandom(1)[0] / 5000)
 
-    def _sqlalchemy(self) -> Engine:
-        import sqlalchemy
-
-        if self._engine is None:
-            self._engine = sqlalchemy.create_engine(
-                **self.backend.sqlalchemy_settings,
-                creator=lambda: self.backend.connect(write=True, create=not self._ready),
-                poolclass=sqlalchemy.NullPool,
-            )
-        return self._engine
-
     def close(self) -> None:
-        self._pool.close()
-        self.cache.forget(lambda key: True)
-
-
-def driver_of(connection: Connection) -> Driver:
-    """The `sqlite3` or `psycopg` connection inside one of SQLAlchemy's."""
-    driver: Driver | None = connection.connection.driver_connection
-    assert driver is not None
-    return driver
+        self._closed = True
+        self.connections.close()
+        self._at_close.close()
+        if not self.connections.is_callers:
+            self.cache.forget(lambda key: True)
 
 
 def unknown_dictionary(name: str, names: list[str]) -> NotFoundError:
@@ -294,114 +363,3 @@ def unknown_dictionary(name: str, names: list[str]) -> NotFoundError:
         code="unknown_dictionary",
         dictionaries=names,
     )
-
-
-_MEANT_FOR_A_SERVER = (
-    r"(?i)^\s*(?:(?:jdbc:)?postgres(?:ql)?(?:\+\w+)?:"
-    r"|(?:host|port|dbname|user|password|service) ?="
-    r"|\w[\w.-]+:\S+@[\w.:-]+/)"
-)
-
-
-def default_path() -> str:
-    """The database in the user's data folder."""
-    folder = os.environ.get("XDG_DATA_HOME", "")
-    if not os.path.isabs(folder):
-        folder = os.path.expanduser(
-            {
-                "win32": os.environ.get("LOCALAPPDATA", "~/AppData/Local"),
-                "darwin": "~/Library/Application Support",
-            }.get(sys.platform, "~/.local/share")
-        )
-    return os.path.abspath(os.path.join(folder, "ladderdb", "ladderdb.db"))
-
-
-def backend_for(location: Location, *, readonly: bool = False) -> Backend:
-    """The backend that reaches what a user calls a database. Nothing is opened yet."""
-    if location is None:
-        location = os.environ.get("LADDERDB_DB") or default_path()
-    if not isinstance(location, str | os.PathLike):
-        return _backend_for_sqlalchemy(location, readonly)
-    text = os.fspath(location) if isinstance(location, os.PathLike) else location
-    if not isinstance(text, str) or not text or "\0" in text or text == ":memory:":
-        raise InvalidInputError(
-            f"{quoted(text)} is not a database. Give a file's path, or a postgresql:// URL."
-        )
-    if ":" in text and (url := re.match(r"(\w\w+)(?:\+\w+)?://", text)):
-        scheme, text = url[1].lower(), text[url.end() :]
-        if scheme in ("postgres", "postgresql"):
-            from ladderdb._store import postgres
-
-            return postgres.PostgreSQL(text)
-        if scheme != "sqlite" or not text.startswith("/"):
-            raise InvalidInputError(
-                f"ladderdb cannot open this {scheme}:// URL. Give a file's path, "
-                "sqlite:///PATH, or postgresql://USER@HOST/NAME."
-            )
-        return backend_for(text[1:], readonly=readonly)
-    # Taken for a path, it would become the name of a file, password and all.
-    if (":" in text or "=" in text) and re.search(_MEANT_FOR_A_SERVER, text):
-        raise InvalidInputError(
-            "That looks like a server's address, but is not a URL. Give "
-            "postgresql://USER@HOST/NAME as a string, or begin a file's path with ./"
-        )
-    if not os.path.basename(text):
-        raise InvalidInputError(f"{quoted(text)} names a folder. Give the path of a file in it.")
-    path = os.path.expanduser(text)
-    # abspath() would cancel `link/..`, which is not where the system goes.
-    path = os.path.realpath(path) if ".." in path else os.path.abspath(path)
-    return SQLite(path, readonly=readonly, is_default=path == default_path())
-
-
-def _backend_for_sqlalchemy(location: object, readonly: bool) -> Backend:
-    from urllib.parse import unquote, urlsplit
-
-    from sqlalchemy import URL, Engine
-
-    url = location.url if isinstance(location, Engine) else location
-    if not isinstance(url, URL):
-        # Only its type is named, since its text may hold a password.
-        raise InvalidInputError(
-            f"{type(location).__name__} is not a database. Give a file's path, a postgresql:// "
-            "URL, or a SQLAlchemy URL or Engine."
-        )
-    kind = url.get_backend_name()
-    if kind == "sqlite":
-        path = url.database or ""
-        if "uri" in url.query and path.startswith("file:"):
-            path = "" if url.query.get("mode") == "memory" else unquote(urlsplit(path).path)
-        if path in ("", ":memory:"):
-            raise InvalidInputError("That SQLite database has no file. Give one that is in a file.")
-        # With the dot, no name is taken for a URL or a home folder.
-        return backend_for(os.path.join(os.curdir, path), readonly=readonly)
-    if kind in ("postgres", "postgresql"):
-        from ladderdb._store import postgres
-
-        if not isinstance(location, Engine):
-            return postgres.PostgreSQL(postgres.address_of(url))
-        if location.driver == "psycopg" and not location.dialect.is_async:
-            return postgres.ThroughEngine(location)
-        raise InvalidInputError(
-            "ladderdb can borrow only the connections of psycopg 3, without asyncio. Give an "
-            "engine for postgresql+psycopg://, or this engine's `url`."
-        )
-    raise InvalidInputError(f"ladderdb cannot use {quoted(kind)}. Give SQLite or PostgreSQL.")
-
-
-def scripts_folder() -> str:
-    """The folder of Alembic's revisions: inside an installed package, or beside a checkout's."""
-    package = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
-    installed = os.path.join(package, "_migrations")
-    beside = os.path.join(os.path.dirname(package), "migrations")
-    return installed if os.path.isdir(installed) else beside
-
-
-def run_alembic(connection: Connection, target: str) -> None:
-    """Upgrade to a revision, on our connection and inside our transaction."""
-    from alembic import command
-    from alembic.config import Config
-
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", scripts_folder().replace("%", "%%"))
-    with _one_migration_at_a_time:
-        command.upgrade(config, target)

@@ -12,7 +12,7 @@ import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -22,11 +22,11 @@ import sqlalchemy as sa
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import printable, quoted, redacted
 from ladderdb._store import history, marks, schema
-from ladderdb._store.connections import DictionaryKey, Reader
+from ladderdb._store.connections import DictionaryKey, Reader, driver_of
 from ladderdb._store.history import Listing, Settings, WordState, word_states
 from ladderdb._store.marks import Flag, Mark
 from ladderdb._store.sql_index import SqlIndex
-from ladderdb._store.store import Store, driver_of
+from ladderdb._store.store import Store
 
 INDEX_TABLES = (schema.words, schema.patterns, schema.lengths)
 
@@ -104,14 +104,20 @@ def writing(
 ) -> Iterator[Writer]:
     """Change a dictionary. It gets a new revision, so every cache lets go of the old state."""
     store.open(create=create)
-    with suppress(_DryRun), store.write() as connection:
-        reader = Reader(store.backend, driver_of(connection))
+    with (
+        suppress(_DryRun),
+        store.write(dry_run=dry_run) as connection,
+        closing(Reader(store.backend, driver_of(connection))) as reader,
+    ):
         created = create and store.find(reader, name, cached=False) is None
         if created:
             connection.execute(
                 schema.dictionaries.insert().values(name=name, revision="", **_columns(Settings()))
             )
         writer = Writer(connection, store.index(reader, name, cached=False), created, dry_run)
+        # First, so that a caller whose snapshot has missed another's write fails here, and so that
+        # nothing half written can be cached under the old revision.
+        writer.update(revision=os.urandom(12).hex())
         yield writer
         if dry_run:
             raise _DryRun
@@ -416,15 +422,18 @@ def prune(store: Store, keep: int) -> int:
     store.open()
     with store.write() as connection:
 
-        def forget(table: sa.Table, dictionary: int, up_to: int) -> int:
-            old = (table.c.dictionary_id == dictionary) & (table.c.number <= up_to)
+        def forget(table: sa.Table, dictionary: int, before: int) -> int:
+            old = (table.c.dictionary_id == dictionary) & (table.c.number < before)
             return connection.execute(table.delete().where(old)).rowcount
 
         forgotten = 0
-        newest = sa.select(schema.dictionaries.c.id, schema.dictionaries.c.last_change)
-        for dictionary, last in connection.execute(newest).all():
-            forget(schema.changed_words, dictionary, max(0, last - keep))
-            forgotten += forget(schema.changes, dictionary, max(0, last - keep))
+        for dictionary in connection.scalars(sa.select(schema.dictionaries.c.id)).all():
+            # A restore leaves gaps in the numbers.
+            number, mine = schema.changes.c.number, schema.changes.c.dictionary_id == dictionary
+            kept = sa.select(number).where(mine).order_by(number.desc()).limit(min(keep, 2**31))
+            before = min(connection.scalars(kept), default=2**31 - 1)
+            forget(schema.changed_words, dictionary, before)
+            forgotten += forget(schema.changes, dictionary, before)
     return forgotten
 
 

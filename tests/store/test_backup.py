@@ -175,20 +175,54 @@ def test_nothing_cached_outlives_a_restore_followed_by_as_many_edits(cli, db, ma
     assert list(words.stats().by_length) == [3, 4]
 
 
-def test_restore_names_the_owners_own_tables_before_they_go(cli, backed_up):
-    execute("words.db", "CREATE TABLE scores (n INTEGER PRIMARY KEY AUTOINCREMENT); ANALYZE")
-    assert "and your own 'scores', with" in cli("db restore copy.db").err
-    seen = []
+def scores(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute("SELECT n FROM scores").fetchall()
 
-    def look(note):
-        with closing(sqlite3.connect("words.db")) as connection:
-            seen.append((note, connection.execute("SELECT count(*) FROM scores").fetchall()))
 
-    with ladderdb.Database("words.db", notify=look) as db:
-        db.restore("copy.db")
-        db.restore("copy.db")
-    [(note, rows)] = seen
-    assert ("the table 'scores'." in note, rows) == (True, [(0,)])
+def test_an_applications_tables_are_neither_backed_up_nor_restored(cli, backed_up):
+    execute("words.db", "CREATE TABLE scores AS SELECT 1 AS n")
+    assert "not the table 'scores'" in cli("db backup new.db").err
+    with pytest.raises(sqlite3.OperationalError, match="no such table"):
+        scores("new.db")
+    # Releases before this one copied the whole file.
+    execute("copy.db", "CREATE TABLE scores AS SELECT 2 AS n")
+    assert "not the table 'scores'" in cli("db restore copy.db --yes").err
+    assert (scores("words.db"), words_in(cli, "words.db")) == ([(1,)], ["cat", "cot"])
+
+
+def test_a_damaged_file_with_an_applications_tables_is_not_written_over(cli, backed_up):
+    execute("words.db", "CREATE TABLE scores AS SELECT 1 AS n")
+    with open("words.db", "r+b") as file:
+        file.seek(4096)
+        file.write(b"\xff" * 30_000)
+    result = cli("db restore copy.db --yes")
+    assert (result.code, "'scores'" in result.err, scores("words.db")) == (4, True, [(1,)])
+
+
+def test_a_backup_that_fails_its_check_leaves_the_older_one(cli, backed_up):
+    execute("words.db", "DELETE FROM ladderdb_patterns")
+    for path in ("copy.db", "new.db"):
+        result = cli("db backup --force", path)
+        assert (result.code, "db reindex" in result.err) == (4, True)
+    assert (words_in(cli, "copy.db"), Path("new.db").exists()) == (["cat", "cot"], False)
+
+
+@unix_only
+def test_every_copy_is_as_private_as_its_original(cli, backed_up):
+    os.chmod("words.db", 0o600)
+    for line in ("db backup new.db", "db backup copy.db --force", "db restore new.db --yes --db b"):
+        assert cli(line).code == 0
+    assert {os.stat(it).st_mode & 0o777 for it in ("new.db", "copy.db", "b")} == {0o600}
+
+
+@pytest.mark.parametrize("damage", ["", "DROP TABLE ladderdb_words"])
+def test_no_change_number_is_given_twice_after_a_restore(cli, backed_up, damage):
+    execute("words.db", damage)
+    cli("db restore copy.db --yes")
+    assert cli("add emu --json").json["change"] == 3
+    assert (cli("undo 2").code, cli("db check").code) == (3, 0)
+    assert cli("db prune --keep 2 --json").json["forgotten"] == 0
 
 
 def test_restore_waits_for_a_writer(cli, backed_up, monkeypatch):

@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 import ladderdb
+from ladderdb._store.locations import backend_for, connections_to
 from ladderdb._store.schema import metadata
-from ladderdb._store.store import HEAD, Store, backend_for
+from ladderdb._store.store import HEAD, Store
 
 from support import ROOT
 
@@ -59,7 +60,7 @@ def test_a_backup_is_one_state_whatever_is_written_meanwhile(db, make, location,
     before, reports = contents(location), []
 
     def write(task, done, total):
-        if total:
+        if total and task == "Backing up":
             reports.append((done, total))
             words.add(["b" + "o" * len(reports)], message="meanwhile")
 
@@ -70,11 +71,11 @@ def test_a_backup_is_one_state_whatever_is_written_meanwhile(db, make, location,
 
 
 def test_an_older_schema_is_backed_up_as_it_is_and_a_restore_upgrades_it(cli, location, sql):
-    with closing(Store(backend_for(location))) as store:
+    with closing(Store(connections_to(location))) as store:
         store.upgrade("0002")
     sql("INSERT INTO ladderdb_dictionaries VALUES (7, 'old', 'a', false, NULL, '', '')")
     assert cli("db backup copy.db").code == 0
-    with closing(Store(backend_for("copy.db"))) as copy:
+    with closing(Store(connections_to("copy.db"))) as copy:
         assert copy.revision() == "0002"
     assert cli("db restore copy.db --yes").code == 0
     assert [it["name"] for it in cli("list --json").json["dictionaries"]] == ["old"]

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from ladderdb._store.store import HEAD, backend_for
+from ladderdb._store.locations import backend_for
+from ladderdb._store.store import HEAD
 
 from support import ROOT
 
@@ -132,6 +133,16 @@ def test_a_backup_may_hold_letters_that_are_newer_than_this_python(cli, make, lo
     cli("db backup copy.db")
     assert cli("db restore copy.db --yes").code == 0
     assert "ಕಮಲ\u0cf4" in cli("export").lines
+
+
+def test_no_edit_reindexes_words_whose_letters_are_newer_than_this_python(cli, make, location):
+    make("ಕಮಲ ಜಗಳ cold")
+    tamper(location, "UPDATE @words SET word = 'ಕಮಲ\u0cf4' WHERE word = 'ಕಮಲ'")
+    tamper(location, "UPDATE @lengths SET alphabet = alphabet || '\nಲ\u0cf4' WHERE length = 3")
+    for line in ("add cat", "remove ಜಗಳ", "db reindex"):
+        result = cli(line)
+        assert (result.code, "Unicode" in result.err) == (2, True), line
+    assert cli("add cord").code == 0
 
 
 @pytest.mark.parametrize(

@@ -1,38 +1,24 @@
 """A SQLAlchemy `URL` or `Engine` as the location."""
 
+import multiprocessing
+import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
+import sqlalchemy.orm
 from fastapi.testclient import TestClient
 
 import ladderdb
 from ladderdb.web import create_app
 
 from postgres_server import GUARDED
+from support import unix_only
 
 # One ladder of 10 steps, so that a search runs its statement often enough to prepare it.
 CHAIN = ["é" * changed + "ж" * (10 - changed) for changed in range(11)]
 on_postgresql = pytest.mark.parametrize("location", ["postgresql"], indirect=True)
-
-
-@pytest.fixture
-def engine_for(location):
-    """Makes engines. On PostgreSQL each has one connection, so a second borrowed would fail."""
-    engines = []
-
-    def engine_for(**options):
-        if "://" in location:
-            url = sa.make_url(location).set(drivername="postgresql+psycopg")
-            options = {"pool_size": 1, "max_overflow": 0, "pool_timeout": 0.2, **options}
-        else:
-            url = sa.URL.create("sqlite", database=location)
-        engines.append(sa.create_engine(url, **options))
-        return engines[-1]
-
-    yield engine_for
-    for engine in engines:
-        engine.dispose()
 
 
 @pytest.mark.parametrize("given", [lambda it: it, lambda it: it.url], ids=["engine", "url"])
@@ -124,7 +110,7 @@ def test_a_pool_with_no_connection_free_is_busy(make, engine_for):
 
 
 @on_postgresql
-def test_lost_connections_cost_one_call_and_are_not_lent_again(make, engine_for, postgres):
+def test_lost_connections_cost_no_call_and_are_not_lent_again(make, engine_for, postgres):
     make("cat cot")
     engine = engine_for(pool_size=3)
     with engine.connect(), engine.connect(), engine.connect():
@@ -135,8 +121,6 @@ def test_lost_connections_cost_one_call_and_are_not_lent_again(make, engine_for,
             "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity "
             f"WHERE datname = '{engine.url.database}'"
         )
-        with pytest.raises(ladderdb.StorageError, match="again"):
-            words.neighbors("cat")
         assert [words.neighbors("cat") for _ in range(3)] == [["cot"]] * 3
 
 
@@ -169,11 +153,111 @@ def test_a_sqlite_engine_stands_for_its_file(url, file):
     assert [path.name for path in Path().iterdir()] == [file]
 
 
+def test_a_sqlite_engine_keeps_its_file_and_its_mode():
+    engine = sa.create_engine("sqlite:///words.db")
+    os.mkdir("elsewhere")
+    os.chdir("elsewhere")
+    with ladderdb.Database(engine, create=True) as db:
+        db.dictionary(create=True).add(["cat"])
+        with pytest.raises(ladderdb.InvalidInputError, match="database itself"):
+            db.dictionary().load("../words.db")
+    engine.dispose()
+    assert os.listdir() == []
+    url = sa.make_url("sqlite:///file:../words.db?mode=ro&uri=true")
+    for place in (url, sa.create_engine(url, poolclass=sa.NullPool)):
+        with ladderdb.Database(place) as db:
+            assert "cat" in db.dictionary()
+            with pytest.raises(ladderdb.StorageError, match="read-only"):
+                db.dictionary().add(["cot"])
+
+
+def test_a_database_in_memory_lasts_as_long_as_it_does_and_threads_may_share_it():
+    with ladderdb.Database(":memory:") as db, ThreadPoolExecutor(4) as pool:
+        words = db.dictionary(create=True)
+        list(pool.map(lambda word: words.add([word]), CHAIN))
+        for ladder in words.solve_many(iter([(CHAIN[0], CHAIN[-1])] * 2)):
+            assert words.hide([f"x{ladder.steps}"]).absent == ("x10",)
+        db.backup("copy.db")
+        db.restore("copy.db")
+        db.vacuum()
+        assert (db.check().ok, db.location) == (True, ":memory:")
+    assert ladderdb.Database(":memory:").dictionaries() == []
+    assert os.listdir() == ["copy.db"]
+
+
+@pytest.mark.parametrize("pool", [sa.StaticPool, sa.SingletonThreadPool])
+def test_work_on_a_pools_one_connection_is_neither_committed_nor_dropped(location, pool):
+    url = (
+        location.replace("postgresql:", "postgresql+psycopg:") if "://" in location else "sqlite://"
+    )
+    engine = sa.create_engine(url, poolclass=pool)
+    words = ladderdb.Database(engine, create=True).dictionary(create=True)
+    with engine.connect() as connection:
+        connection.exec_driver_sql("CREATE TABLE scores (n integer)")
+        connection.commit()
+        connection.exec_driver_sql("INSERT INTO scores VALUES (1)")
+        assert "cat" not in words
+        with pytest.raises(ladderdb.InvalidInputError, match="Session or Connection"):
+            words.add(["cat"])
+        assert connection.exec_driver_sql("SELECT n FROM scores").all() == [(1,)]
+        connection.rollback()
+        assert connection.exec_driver_sql("SELECT n FROM scores").all() == []
+    assert words.add(["cat"]).words == 1
+    engine.dispose()
+
+
+@on_postgresql
+@pytest.mark.parametrize(
+    "statement",
+    ["SET LOCAL search_path = games", "SELECT set_config('search_path', 'games', true)"],
+)
+def test_a_search_path_that_is_set_as_each_transaction_begins_is_obeyed(
+    engine_for, postgres, statement
+):
+    engine = engine_for()
+    postgres.sql("CREATE SCHEMA games", engine.url.database)
+    sa.event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(statement))
+    with ladderdb.Database(engine, create=True) as db:
+        db.dictionary(create=True).add(["cat"])
+        with db._store.transaction() as reader:
+            assert reader.rows("SHOW transaction_isolation") == [("repeatable read",)]
+        db.vacuum()
+    vacuumed = "SELECT DISTINCT schemaname FROM pg_stat_user_tables WHERE vacuum_count > 0"
+    assert postgres.sql(vacuumed, engine.url.database) == [("games",)]
+    assert postgres.sql("SELECT word FROM games.ladderdb_word_view", engine.url.database) == [
+        ("cat",)
+    ]
+
+
+@on_postgresql
+def test_a_read_only_engine_does_not_write(make, engine_for):
+    make("cat")
+    with ladderdb.Database(engine_for().execution_options(postgresql_readonly=True)) as db:
+        with pytest.raises(ladderdb.StorageError, match="read-only"):
+            db.dictionary().add(["cot"])
+        assert "cat" in db.dictionary()
+
+
+@unix_only
+def test_a_forked_child_takes_no_connection_from_its_parents_pool(make, engine_for):
+    make("cat cot cog dog cold cord")
+    words = ladderdb.Database(engine_for()).dictionary()
+
+    def ask(start, end, steps):
+        assert {words.solve(start, end).steps for _ in range(100)} == {steps}
+
+    child = multiprocessing.get_context("fork").Process(target=ask, args=("cold", "cord", 1))
+    child.start()
+    ask("cat", "dog", 3)
+    child.join()
+    assert child.exitcode == 0
+
+
 @pytest.mark.parametrize(
     "place",
     [
-        lambda: sa.create_engine("sqlite://"),
-        lambda: sa.create_engine("sqlite:///file:it?mode=memory&uri=true", poolclass=sa.NullPool),
+        lambda: sa.create_engine("sqlite://").execution_options(schema_translate_map={None: "a"}),
+        lambda: sa.orm.Session(),
         pytest.param(
             lambda: sa.create_engine("postgresql+psycopg_async://me:secret@/words"),
             id="postgresql for asyncio",

@@ -60,7 +60,7 @@ def stopped_halfway(count, stop):
 
 
 def test_a_load_killed_halfway_leaves_the_old_list_and_a_rerun_succeeds(cli):
-    cli("add cat cot --dict default")
+    cli("load -", stdin=b"cat\ncot\n")
     assert stopped_halfway(40_000, signal.SIGKILL)[0] == -signal.SIGKILL
     assert cli("export").lines == ["cat", "cot"]
     assert cli("solve cat cot").out == "cat cot\n"
@@ -114,9 +114,10 @@ def test_a_commit_stands_when_only_the_log_has_room_for_it(db, make, run):
 def test_a_full_disk_leaves_every_file_as_it_was(db, make, call):
     words = make(many_words(10_000))
     db.backup("copy.db")
+    words.export("copy.txt")
     before = {path.name: path.read_bytes() for path in Path().glob("*copy*")}
     calls = {
-        "export": lambda: words.export("copy.db"),
+        "export": lambda: words.export("copy.txt"),
         "backup": lambda: db.backup("copy.db", force=True),
         "restore": lambda: db.restore("copy.db"),
         "vacuum": db.vacuum,

@@ -93,12 +93,12 @@ def test_a_named_pipe_is_no_database(run):
     ],
 )
 def test_the_database_is_refused_as_its_own_input_or_output(run, monkeypatch, line):
-    monkeypatch.setenv("LADDERDB_DB", "words.db")
+    monkeypatch.setenv("LADDERDB_DB", "words")
     run("add cat cot")
-    os.symlink("words.db", "link")
-    os.link("words.db", "twin")
+    os.symlink("words", "link")
+    os.link("words", "twin")
     # Wine makes no symbolic links.
-    for path in ("words.db", "twin", "words.db-wal", *filter(os.path.islink, ["link"])):
+    for path in ("words", "twin", "words-wal", *filter(os.path.islink, ["link"])):
         result = run(line, path)
         assert (result.code, "database itself" in result.err) == (2, True), path
     assert run("export").lines == ["cat", "cot"]

@@ -18,8 +18,10 @@ from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 
 import ladderdb
+from ladderdb._store.locations import backend_for, connections_to
 from ladderdb._store.schema import metadata
-from ladderdb._store.store import HEAD, REVISIONS, Store, backend_for, scripts_folder
+from ladderdb._store.store import HEAD, REVISIONS, Store
+from ladderdb._store.upgrades import scripts_folder
 
 from support import ROOT
 
@@ -70,8 +72,8 @@ def upgrade_with(monkeypatch, tmp_path):
             f"from alembic import op\nrevision, down_revision = 'next', {HEAD!r}\n"
             + "\n    ".join(["def upgrade():", *lines])
         )
-        monkeypatch.setattr("ladderdb._store.store.scripts_folder", lambda: str(scripts))
-        with closing(Store(backend_for(location))) as store:
+        monkeypatch.setattr("ladderdb._store.upgrades.scripts_folder", lambda: str(scripts))
+        with closing(Store(connections_to(location))) as store:
             store.upgrade("next")
 
     return upgrade_with
@@ -150,9 +152,27 @@ def test_an_old_file_opened_read_only_says_to_migrate():
     assert Path(path).read_bytes() == (FROZEN / "0001.db").read_bytes()
 
 
-def test_an_old_file_is_backed_up_without_being_upgraded(run):
-    assert run("db backup copy.db --db", thaw("0001")).code == 0
-    assert revision_of("thawed.db") == revision_of("copy.db") == "0001"
+@pytest.mark.parametrize("revision", ["0001", "0004", HEAD])
+def test_looking_changes_nothing(run, revision):
+    path = thaw(revision)
+    assert run("db info --json --db", path).json["schema"] == revision
+    for line in ("db check", "db backup copy.db", "load - --replace --dry-run", "add a --dry-run"):
+        assert run(line, "--db", path, stdin=b"cat\n").code == 0, line
+    assert Path(path).read_bytes() == (FROZEN / f"{revision}.db").read_bytes()
+    assert [it.name for it in Path().glob("thawed*")] == ["thawed.db"]
+    assert revision_of("copy.db") == revision
+
+
+def test_a_file_is_copied_before_it_upgrades_itself(run):
+    for _ in range(2):
+        os.chmod(thaw("0004"), 0o600)
+        assert "thawed.db.0004.bak" in run("solve cat dog --db thawed.db").err
+    assert sorted(it.name for it in Path().glob("*.bak*")) == [
+        *("thawed.db.0004.bak", "thawed.db.0004.bak.1")
+    ]
+    assert (revision_of("thawed.db"), revision_of("thawed.db.0004.bak")) == (HEAD, "0004")
+    assert os.stat("thawed.db.0004.bak").st_mode == os.stat("thawed.db").st_mode
+    assert sql("thawed.db.0004.bak", "SELECT count(*) FROM ladderdb_dictionaries") == [(7,)]
 
 
 def test_an_old_backup_is_restored_upgraded_and_stays_as_it_was(run):
@@ -189,6 +209,7 @@ def test_a_failed_upgrade_leaves_the_old_schema_and_its_data(make, location, upg
     with pytest.raises(ladderdb.StorageError):
         upgrade_with(location, "op.drop_table('ladderdb_words')", "op.execute('not SQL')")
     assert words.solve("cat", "cot").steps == 1
+    assert not list(Path().glob("*.bak"))
 
 
 def test_rebuilding_a_parent_table_keeps_its_children(upgrade_with):
@@ -209,7 +230,7 @@ def test_threads_may_create_separate_databases_at_once():
     with ThreadPoolExecutor(8) as pool:
         paths = [f"{number}.db" for number in range(16)]
         list(pool.map(ladderdb.migrate, paths))
-    assert {len(tables_of(path)) for path in paths} == {len(metadata.tables) + 1}
+    assert all(tables_of(path) == {*metadata.tables, "ladderdb_version"} for path in paths)
 
 
 def test_an_open_database_notices_an_upgrade_by_a_newer_release(db, make, location):
@@ -259,7 +280,8 @@ def test_a_newer_or_foreign_file_is_refused_untouched(run, kind):
     thaw(HEAD)
     for line in (
         *("solve cat dog", "load -", "add cat", "drop default --yes", "db restore thawed.db --yes"),
-        *("db check", "db migrate", "db vacuum", "db reindex", "db info", "db backup copy.db"),
+        *("db check", "db vacuum", "db reindex", "db info", "db backup copy.db"),
+        *(["db migrate"] if kind in ("newer", "one byte", "a word list") else []),
     ):
         result = run(line, "--db", "it.db", "--json", stdin=b"cat\n")
         code = "schema_too_new" if kind.startswith("newer") else "storage"

@@ -7,7 +7,8 @@ import pytest
 
 import ladderdb
 from ladderdb._search.deadline import Deadline
-from ladderdb._store.store import HEAD, Store, backend_for
+from ladderdb._store.locations import connections_to
+from ladderdb._store.store import HEAD, Store
 
 from postgres_server import PgBouncer, pgbouncer_program
 from support import need
@@ -65,7 +66,7 @@ def test_writes_and_upkeep_work_and_leave_nothing_on_the_connections(cli, make, 
 
 
 def test_an_old_schema_is_upgraded(location):
-    with closing(Store(backend_for(location))) as store:
+    with closing(Store(connections_to(location))) as store:
         store.upgrade("0001")
     assert ladderdb.migrate(location).now == HEAD
     with ladderdb.Database(location) as db:

@@ -12,7 +12,9 @@ import pytest
 
 import ladderdb
 from ladderdb._search.deadline import Deadline
-from ladderdb._store.store import Store, backend_for
+from ladderdb._store.backend import TABLES, VIEWS
+from ladderdb._store.locations import backend_for, connections_to
+from ladderdb._store.store import Store
 
 from postgres_server import Server, Standby, programs
 from support import LADDERDB, ROOT
@@ -69,7 +71,9 @@ def test_a_reader_of_another_schema_is_told_what_it_lacks_and_the_manuals_grants
     run, postgres, name
 ):
     path = "&options=-csearch_path%3Dgames"
-    postgres.sql("CREATE SCHEMA games; CREATE ROLE visitor LOGIN", name)
+    postgres.sql(
+        "CREATE SCHEMA games; CREATE TABLE games.theirs (); CREATE ROLE visitor LOGIN", name
+    )
     assert run("add cat cot --db", postgres.url(name) + path).code == 0
     postgres.sql("GRANT SELECT ON ALL TABLES IN SCHEMA games TO visitor", name)
     url = postgres.url(name, user="visitor")
@@ -79,7 +83,11 @@ def test_a_reader_of_another_schema_is_told_what_it_lacks_and_the_manuals_grants
     postgres.sql("REVOKE ALL ON ALL TABLES IN SCHEMA games FROM visitor", name)
     for grant in re.findall("^GRANT .*", MANUAL, re.MULTILINE):
         postgres.sql(grant.replace("public", "games").replace("reader", "visitor"), name)
-    assert run("solve cat cot --db", url + path).out == "cat cot\n"
+    for line in ("solve cat cot", "db backup copy.db"):
+        assert run(line, "--db", url + path).code == 0
+    readable = "SELECT count(*) FROM pg_class WHERE relnamespace = 'games'::regnamespace "
+    readable += "AND has_table_privilege('visitor', oid, 'SELECT')"
+    assert postgres.sql(readable, name) == [(len(TABLES) + len(VIEWS),)]
 
 
 def test_a_hot_standby_answers_queries_and_sends_writes_to_the_primary(run, make, postgres, name):
@@ -207,6 +215,26 @@ def test_upkeep_covers_each_of_our_tables_but_a_small_write_analyzes_none(db, ma
     assert tables_where("vacuum_count = 0") == {"theirs"}
 
 
+def test_frequencies_are_exact_whatever_the_role_rounds_to(postgres, name, location):
+    postgres.sql(f"ALTER DATABASE {name} SET extra_float_digits = 0")
+    with ladderdb.Database(location, create=True) as db:
+        words = db.dictionary(create=True)
+        words.load({"cat": 0.1 + 0.2})
+        words.remove(["cat"])
+        words.undo()
+        assert words.lookup("cat").frequency == 0.1 + 0.2
+
+
+def test_an_upgrade_lets_the_readers_read_its_new_table(run, postgres, name, location):
+    with closing(Store(connections_to(location))) as store:
+        store.upgrade("0006")
+    postgres.sql(
+        "CREATE ROLE server LOGIN; GRANT SELECT ON ALL TABLES IN SCHEMA public TO server", name
+    )
+    assert run("db migrate --db", location).code == run("add cat --db", location).code == 0
+    assert run("export --json --db", postgres.url(name, user="server")).code == 0
+
+
 def test_writers_take_turns_whatever_the_servers_default_isolation(postgres, name, location):
     postgres.sql(f"ALTER DATABASE {name} SET default_transaction_isolation = 'serializable'")
     with ladderdb.Database(location, create=True) as db, db._store.write() as connection:
@@ -258,7 +286,7 @@ def test_tables_further_along_the_search_path_are_used_and_upgraded_there(postgr
         ours = "SELECT DISTINCT schemaname FROM pg_tables WHERE tablename LIKE 'ladderdb%'"
         return sorted(schema for (schema,) in postgres.sql(ours, name))
 
-    with closing(Store(backend_for(location))) as store:
+    with closing(Store(connections_to(location))) as store:
         store.upgrade("0001")
     postgres.sql("CREATE SCHEMA b", name)
     both = f"{location}&options=-csearch_path%3Db,public"

@@ -7,12 +7,10 @@ import subprocess
 from contextlib import closing
 
 import pytest
-import sqlalchemy as sa
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
-from ladderdb._store.schema import CROWD, VIEWS
-from ladderdb._store.store import backend_for
+from ladderdb._store.backend import VIEWS
+from ladderdb._store.locations import backend_for
+from ladderdb._store.schema import CROWD
 
 from support import ROOT, unix_only
 
@@ -137,16 +135,10 @@ def test_the_manuals_sql_gives_what_it_shows(cli, sql):
         assert ["|".join(map(str, row)) for row in rows] == re.findall("-- (.*)", shown)
 
 
-def test_the_manuals_filter_keeps_an_applications_autogenerate_from_our_tables(sql, location):
-    names = {}
-    exec(re.search(r"def include_name.*?(?=```)", PAGE, re.DOTALL)[0], names)
-    sql("CREATE TABLE obsolete (word text)")
-    url = location.replace("://", "+psycopg://") if "://" in location else f"sqlite:///{location}"
-
-    def dropped(**options):
-        with sa.create_engine(url, poolclass=sa.NullPool).connect() as connection:
-            context = MigrationContext.configure(connection, opts=options)
-            return {it.name for _, it in compare_metadata(context, sa.MetaData())}
-
-    assert "ladderdb_words" in dropped()
-    assert dropped(include_name=names["include_name"]) == {"obsolete"}
+@pytest.mark.parametrize("location", ["postgresql"], indirect=True)
+def test_the_manuals_join_takes_a_column_with_a_collation_of_its_own(make, sql):
+    make("cat cot")
+    sql("""CREATE TABLE guesses AS SELECT 'cat' COLLATE "POSIX" AS word""")
+    condition = re.search(r"join on `(.*?)`", PAGE)[1]
+    for view in ("ladderdb_word_view", "ladderdb_neighbor_view"):
+        assert sql(f"SELECT w.word FROM guesses AS g JOIN {view} AS w ON {condition}") == [("cat",)]

@@ -89,7 +89,7 @@ def _show_diff(answer: Answer) -> Iterator[str]:
 @command(db_app, "info", on=ON_DATABASE)
 def info(context: Context) -> None:
     """Show where the database is, and how large."""
-    context.answer(asdict(context.database().info()), _show_info)
+    context.answer(asdict(context.unopened().info()), _show_info)
 
 
 def _show_info(answer: Answer) -> Iterator[str]:
@@ -100,6 +100,7 @@ def _show_info(answer: Answer) -> Iterator[str]:
 @command(db_app, "check", on=ON_DATABASE)
 def check(context: Context) -> int:
     """Check the storage, and that the index agrees with the words."""
+    context.only_looks = True
     with progress_bar() as progress:
         report = context.unopened().check(progress=progress)
     context.answer(asdict(report), lambda it: it["problems"] or ["No problems found."])
@@ -145,7 +146,7 @@ def backup(
     path: Path,
     force: Annotated[bool, Option("--force", help="Replace PATH if it exists.")] = False,
 ) -> None:
-    """Copy the whole database into a file, even while it is in use."""
+    """Copy every dictionary into a file, even while in use, and check the copy."""
     with progress_bar() as progress:
         context.unopened().backup(path, force=force, progress=progress)
     _done(context, f"Backed up to {printable(path)}.", path=path, size=os.path.getsize(path))
@@ -153,11 +154,9 @@ def backup(
 
 @command(db_app, "restore", on=ON_DATABASE)
 def restore(context: Context, path: Path, yes: Yes = False) -> None:
-    """Check a backup, then put it in place of the whole database."""
+    """Check a backup, then put it in place of every dictionary."""
     database = context.unopened()
-    others = ", ".join(map(quoted, context.catalog().other_tables()))
-    what = f"every dictionary in {database.location}" + (others and f", and your own {others},")
-    confirm(f"Replace {what} with {printable(path)}?", yes=yes)
+    confirm(f"Replace every dictionary in {database.location} with {printable(path)}?", yes=yes)
     with progress_bar() as progress:
         database.restore(path, progress=progress)
     _done(context, f"Restored from {printable(path)}.", path=path)
@@ -165,7 +164,7 @@ def restore(context: Context, path: Path, yes: Yes = False) -> None:
 
 @command(db_app, "migrate", on=ON_DATABASE)
 def migrate(context: Context) -> None:
-    """Create the schema, or bring it up to date."""
+    """Create the schema, also in an application's database, or bring it up to date."""
     moved = migrate_database(context.db, notify=note)
     state = "was already" if moved.was == moved.now else "is now"
     _done(context, f"The schema {state} at revision {moved.now}.", **asdict(moved))

@@ -67,6 +67,7 @@ def add(
     dry_run: DryRun = False,
 ) -> None:
     """Add words, in place."""
+    context.only_looks = dry_run
     _require_words(words or file)
     dictionary = context.catalog().for_editing(context.name)
     is_new = dictionary.name not in context.catalog().names()
@@ -84,6 +85,7 @@ def remove(
     dry_run: DryRun = False,
 ) -> None:
     """Remove words, in place."""
+    context.only_looks = dry_run
     _require_words(words or file)
     dictionary = context.dictionary()
     _edit(context, dictionary, "remove", dictionary.remove, _Request(words, file, message, dry_run))
@@ -102,6 +104,7 @@ def hide(
     dry_run: DryRun = False,
 ) -> None:
     """Keep words from being offered. Players may still type them."""
+    context.only_looks = dry_run
     _require_words(words or file or builtin)
     dictionary = context.dictionary()
     edit = partial(dictionary.hide, builtin=builtin, all_forms=all_forms)
@@ -118,6 +121,7 @@ def unhide(
     dry_run: DryRun = False,
 ) -> None:
     """Let hidden words be offered again."""
+    context.only_looks = dry_run
     _require_words(words or file)
     dictionary = context.dictionary()
     edit = partial(dictionary.unhide, all_forms=all_forms)
@@ -137,6 +141,7 @@ def tag(
     dry_run: DryRun = False,
 ) -> None:
     """Put words into a named set, for --within and --ends."""
+    context.only_looks = dry_run
     _require_words(words or file or builtin)
     dictionary = context.dictionary()
     edit = partial(dictionary.tag, name, builtin=builtin)
@@ -154,6 +159,7 @@ def untag(
     dry_run: DryRun = False,
 ) -> None:
     """Take a tag off words."""
+    context.only_looks = dry_run
     _require_words(words or file or every_word)
     dictionary = context.dictionary()
     edit = partial(dictionary.untag, name, all=every_word)
@@ -184,6 +190,8 @@ def _edit(
         skips = [f"Skipped {why_skipped(it, read.sources)}." for it in read.skips]
         for line in (*how_read(read.sources), *skips, *read.notes):
             note(printable(line))
+        if any(" --" in it for it in read.notes):
+            note("Only `load` has such flags: load the list into a dictionary, and export that.")
     report = edit(words, message=request.message, dry_run=request.dry_run)
     if report.absent and not context.as_json:
         kept = " The mark is kept all the same." if verb in ("hide", "tag") else ""
@@ -281,6 +289,7 @@ def undo(
     dry_run: DryRun = False,
 ) -> None:
     """Take a change back. Repeat it to walk further back; undo an undo to redo."""
+    context.only_looks = dry_run
     words = context.dictionary()
     answer = answers.about(words, words.undo(number, message=message, dry_run=dry_run))
     context.answer(answer, lambda _: _show_undo(context, answer, dry_run))

@@ -108,6 +108,7 @@ def load(
     The format is told from the content. The last five load flags are stored with the dictionary,
     and later loads inherit them. For a language's other defaults, give --language each time.
     """
+    context.only_looks = dry_run
     if frequencies_only:
         words = context.catalog().for_editing(context.name)
     else:

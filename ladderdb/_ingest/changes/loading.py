@@ -65,15 +65,14 @@ class Load:
                 f"Name the word lists to load, or a {option('language')}, or else give "
                 f"{option('builtin', 'english')} alone."
             )
-        self._look_at_the_dictionary()
+        self.store.repeating(self._look_at_the_dictionary)
         if builtin is not None:
             return self._read_builtin(builtin, options)
         if not self.language:
             return wordlists.read(sources, options, self._settled, self.progress)
         language = languages.language(self.language)
         was = self._stored and self._stored.language
-        keeps = self._had_words and not was and language.profile.fold_came_later
-        if not (keeps or _is_one_language(was, language.code)):
+        if not _is_one_language(was, language.code):
             if was and self._had_words and not self.manner.replace:
                 raise InvalidInputError(
                     f"The language of {quoted(self.name)} is {was}, so nothing was loaded. Give "

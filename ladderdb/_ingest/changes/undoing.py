@@ -72,7 +72,7 @@ def _is_set_up(index: SqlIndex, change: Change) -> bool:
 def _undoable(index: SqlIndex, records: Mapping[int, Record], number: int) -> int:
     if number not in records:
         pruned = number <= history.last_number(index)
-        why = "has been pruned from the history of" if pruned else "has not been made to"
+        why = "was pruned, or undone by a restore, in" if pruned else "has not been made to"
         raise NotFoundError(f"Change {number} {why} {quoted(index.name)}. {_SEE_HISTORY}")
     if records[number].change.undone:
         undos = [it for it, record in records.items() if record.change.undid == number]

@@ -267,7 +267,6 @@ def changes_in(db, reached):
     return Changes
 
 
-@pytest.mark.skip(reason="exports are not yet read with their edits")
 def test_any_run_of_changes_agrees_with_a_plain_model(db):
     quick = settings(
         max_examples=10,

@@ -8,7 +8,7 @@ import pytest
 
 import ladderdb
 from ladderdb._ingest.wordlists.builtin import base_words, clues, hidden_words, word_list
-from ladderdb._store.store import default_path
+from ladderdb._store.locations import default_path
 
 
 @pytest.fixture(scope="module")

@@ -63,7 +63,6 @@ def test_an_added_word_keeps_its_spelling_and_any_frequency_that_the_files_lack(
     assert [(it.word, it.frequency) for it in found] == [("côté", 9), ("mare", 5), ("père", 4)]
 
 
-@pytest.mark.skip(reason="exports are not yet read with their edits")
 def test_an_exports_edits_replace_the_dictionarys_or_else_yield_to_them(cli, edited):
     cli("export -o first.json")
     cli("add cot emu --dict other")
@@ -131,6 +130,13 @@ def test_a_file_for_an_edit_is_read_and_reported_as_by_load(cli):
     assert hidden.json["notes"] == [note]
     cli("add --file -", stdin=b"word,frequency,hidden\nzip,4,true\n")
     assert cli("lookup zip --json").json["hidden"]
+
+
+def test_a_list_in_another_language_needs_a_dictionary_of_its_own(cli):
+    cli("load - --language eo", stdin=b"kato\n")
+    refused = cli("load - --language la", stdin=b"felis\n")
+    assert (refused.code, "--dict la" in refused.err) == (2, True)
+    assert cli("load - --language la --replace", stdin=b"felis\n").code == 0
 
 
 def test_adding_to_a_mistyped_name_says_so_and_names_the_like_one(cli):

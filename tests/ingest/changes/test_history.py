@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import ladderdb
-from ladderdb._store.store import backend_for
+from ladderdb._store.locations import backend_for
 
 import oracle
 from compatibility.client import RELEASED

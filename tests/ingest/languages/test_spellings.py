@@ -72,7 +72,7 @@ def test_the_catalan_middle_dot_is_kept_but_is_no_letter(load):
     assert list(load("ca", "col·le molle").solve("colle", "molle")) == ["col·le", "molle"]
 
 
-@pytest.mark.parametrize("language_before", [None, "vi", "vi_VN"])
+@pytest.mark.parametrize("language_before", ["vi", "vi_VN"])
 def test_a_dictionary_that_exists_keeps_its_letter_settings(language_before):
     with ladderdb.Database("words.db", create=True) as db:
         words = db.dictionary(create=True)

@@ -5,14 +5,15 @@ from collections.abc import Callable, Sequence
 import typer
 
 from ladderdb._api.catalog import BUILTIN, DEFAULT, named
-from ladderdb._api.database import Database
+from ladderdb._api.database import unopened
 from ladderdb._model.errors import LadderDBError
 
 
 def _tags_by_dictionary(context: typer.Context) -> dict[str, list[str]]:
     """Of the database that has been typed so far. One that cannot be read has none to offer."""
     try:
-        with Database(context.params.get("db"), readonly=True, cache_mb=0) as database:
+        location = context.params.get("db")
+        with unopened(location, None, readonly=True, cache_mb=0, one_shot=True) as database:
             return {it.name: list(it.tags) for it in database.dictionaries()}
     except LadderDBError:
         return {}

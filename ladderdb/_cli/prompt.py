@@ -14,7 +14,7 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from ladderdb._model.errors import LadderDBError
 from ladderdb._model.messages import flag_for
 from ladderdb._model.rules import RULES
-from ladderdb._store.store import default_path
+from ladderdb._store.locations import default_path
 
 _COMPLETIONS = 50
 

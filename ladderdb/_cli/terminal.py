@@ -11,7 +11,6 @@ from functools import cache
 
 from ladderdb._api import answers
 from ladderdb._model.errors import InvalidInputError, LadderDBError
-from ladderdb._model.messages import as_flag as as_flag
 from ladderdb._model.messages import printable, quoted, redacted
 from ladderdb._model.progress import Progress, silent
 

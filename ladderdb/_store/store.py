@@ -19,8 +19,6 @@ from ladderdb._model.errors import (
 from ladderdb._model.messages import option, printable, quoted
 from ladderdb._model.progress import Notify, log
 from ladderdb._store.connections import Connections, Moved, Reader, driver_of, is_repeatable
-from ladderdb._store.locations import Location as Location
-from ladderdb._store.locations import default_path as default_path
 from ladderdb._store.locations import pooled
 from ladderdb._store.sql_index import SqlIndex
 from ladderdb._store.sqlite import Scratch, SQLite

@@ -21,7 +21,7 @@ from ladderdb._memory import fast
 from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, quoted
-from ladderdb._store.store import Location
+from ladderdb._store.locations import Location
 from ladderdb.web import _game_routes, _hosts, _limits, _monitoring, _responses, _routes
 from ladderdb.web._endpoints import add_api
 from ladderdb.web._monitoring import Observer, Observing
@@ -78,6 +78,7 @@ def create_app(
     else:
         database = Database(db, readonly=True, cache_mb=cache_mb)
         weakref.finalize(app, database.close)
+    catalog_of(database).refuse_callers_transaction()
     observers: list[Observer] = [_monitoring.log_access] if access_log else []
     on_load = None
     if metrics:

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ladderdb._api.games.puzzles import PuzzleQueries
-from ladderdb._model.errors import InvalidInputError
-from ladderdb._model.messages import option, quoted
+from ladderdb._api.games.puzzles import PuzzleQueries, paths_in
 from ladderdb._model.progress import Progress, silent
 
 if TYPE_CHECKING:
     from ladderdb._games.files.clues import Clues
+    from ladderdb._games.files.guard import FilePath
     from ladderdb._games.files.reading import Published
-    from ladderdb._games.publishing.export import FilePath
     from ladderdb._io.writing import Destination
 
 
@@ -58,8 +55,8 @@ class ExportQueries(PuzzleQueries):
         from ladderdb._games.publishing.export import Export
         from ladderdb._io.locking import locked
 
-        notices = _paths("notice", notice)
-        wordings = _paths("wording", None if wording is None else [wording])
+        notices = paths_in("notice", notice)
+        wordings = paths_in("wording", None if wording is None else [wording])
         for path in (file, clues, *wordings, *notices):
             self._refuse_own_file(path)
         with locked(file):
@@ -81,15 +78,3 @@ class ExportQueries(PuzzleQueries):
             with self._reading() as index:
                 export.write(index, progress or silent, self._note)
         return len(puzzles.puzzles)
-
-
-def _paths(name: str, given: object) -> list[FilePath]:
-    """The files that an option names: none, one or several."""
-    if given is None:
-        return []
-    paths: list[FilePath] = []
-    for path in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
-        if not isinstance(path, str | os.PathLike):
-            raise InvalidInputError(f"{option(name)} takes a file's path, not {quoted(path)}.")
-        paths.append(path)
-    return paths

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ladderdb._api.queries import Queryable
 from ladderdb._model import validation
-from ladderdb._model.errors import InvalidInputError
+from ladderdb._model.errors import AdviceError, InvalidInputError
 from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress, log, silent
 from ladderdb._model.rules import Rules, checked_rules
@@ -17,10 +18,9 @@ from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
     import datetime
-    import os
 
     from ladderdb._games.files.editing import Editor
-    from ladderdb._games.files.guard import Guard
+    from ladderdb._games.files.guard import FilePath, Guard
     from ladderdb._games.files.model import PuzzleFile
     from ladderdb._games.files.reading import Published
     from ladderdb._games.puzzles import Audit, Puzzles, Schedule
@@ -258,7 +258,7 @@ class PuzzleQueries(Queryable):
         start: str | None = None,
         end: str | None = None,
         featuring: str | Iterable[str] | None = None,
-        featuring_file: str | os.PathLike[str] | None = None,
+        featuring_file: FilePath | Iterable[FilePath] | None = None,
         unique: bool = False,
         date: datetime.date | str | None = None,
         uniform: bool = False,
@@ -279,7 +279,7 @@ class PuzzleQueries(Queryable):
             end: The word to end each puzzle on. With `start` too, `steps` may be left out.
             featuring: Words of which each puzzle has one at an end, and two where it can. The
                 list that is returned names in `unused` those that are unlisted or fit no puzzle.
-            featuring_file: A word list with more of them, which is read as by `load`.
+            featuring_file: A word list with more of them, or several, read as by `load`.
             unique: Only puzzles with a single ladder of par steps.
             date: Give that day's one puzzle. No pair recurs within 1,000 days.
             uniform: For data sets: an equal share for each par, and no pair preferred.
@@ -324,21 +324,39 @@ class PuzzleQueries(Queryable):
         found._uniform = bool(uniform)
         return found
 
-    def _featured(self, typed: object, path: str | os.PathLike[str] | None) -> Sequence[str] | None:
-        """The words to feature: those that were typed, and then those of a word list."""
+    def _featured(self, typed: object, files: object) -> Sequence[str] | None:
+        """The words to feature: those that were typed, and then those of word lists."""
         from ladderdb._games.setting.request import words_to_feature
 
-        if path is None:
+        if not (paths := paths_in("featuring_file", files)):
             return None if typed is None else words_to_feature(typed)
         from ladderdb._ingest import wordlists
 
-        self._refuse_own_file(path)
+        for path in paths:
+            self._refuse_own_file(path)
         with self._reading() as index:
             letters = index.letters
-        listed = wordlists.read([path], wordlists.ReadOptions(), lambda declared: letters)
+        try:
+            listed = wordlists.read(paths, wordlists.ReadOptions(), lambda declared: letters)
+        except AdviceError as error:
+            raise InvalidInputError(
+                f"{error} That is an option of `load`. Here, give a file of just the words."
+            ) from None
         for sentence in listed.notes:
             self._note(sentence)
         for skip in listed.skips:
             self._note(f"Skipped {skip.count:,} ({skip.reason}), such as {quoted(skip.example)}.")
         words = [word for length in listed.lengths() for word in listed.take(length)[0]]
         return [*words_to_feature(typed), *words]
+
+
+def paths_in(name: str, given: object) -> list[FilePath]:
+    """The files that an option names: none, one or several."""
+    if given is None:
+        return []
+    paths: list[FilePath] = []
+    for path in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
+        if not isinstance(path, str | os.PathLike):
+            raise InvalidInputError(f"{option(name)} takes a file's path, not {quoted(path)}.")
+        paths.append(path)
+    return paths

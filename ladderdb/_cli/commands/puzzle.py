@@ -69,7 +69,8 @@ def new(
         Option(metavar="WORD", help="Put these words at the ends. Repeat it, or use commas."),
     ] = None,
     featuring_file: Annotated[
-        str | None, Option(metavar="FILE", help="A word list of such words, read as by `load`.")
+        list[str] | None,
+        Option(metavar="FILE", help="A word list of such words, read as by `load`."),
     ] = None,
     unique: Unique = False,
     date: Annotated[

@@ -14,6 +14,7 @@ from ladderdb._games import shown_words
 from ladderdb._games.files import clues as clue_tables
 from ladderdb._games.files import formats, merging
 from ladderdb._games.files.guard import (
+    FilePath,
     Guard,
     file_at,
     file_at_risk,
@@ -47,8 +48,6 @@ from ladderdb._model.rules import changed
 from ladderdb._model.validation import switches
 from ladderdb._search.index import Index
 from ladderdb._search.solver import Solver
-
-FilePath = str | os.PathLike[str]
 
 FORMATS = {
     "json": ".json",
@@ -135,7 +134,7 @@ class Export:
             index,
             file,
             None if self._format in ("clues", "worksheet") else replace(file, puzzles=puzzles),
-            "" if edited else "Write somewhere else, or export the file that it was made from.",
+            "" if edited else self._how_to_keep_it(index),
             only_days=bool(edited) or self._format == "site",
             given_clues={index.letters.normalize(word.strip()) for word, _ in given},
         )
@@ -160,6 +159,13 @@ class Export:
         if self._may_be_edit and old and not old.is_table and old.dictionary in (None, index.name):
             return old
         return None
+
+    def _how_to_keep_it(self, index: Index) -> str:
+        """The cure for an export that would lose something of what it replaces."""
+        name = self._guard.replaced and self._guard.replaced.dictionary
+        if self._may_be_edit and name and name != index.name:
+            return f"A table can edit it only with its own dictionary, {quoted(name)}."
+        return "Write somewhere else, or export the file that it was made from."
 
     def _write_json(
         self,

@@ -259,6 +259,8 @@ def _puzzles_and_words(
         listed = spellings.get(normalized[word], (word,))
         return word if word in listed else listed[0]
 
+    respelled = {word for word in normalized if shown(word) != word}
+
     def is_playable(word: str) -> bool:
         return normalized[word] in frequencies and normalized[word] not in avoided
 
@@ -275,7 +277,8 @@ def _puzzles_and_words(
             "start": shown(puzzle.start),
             "end": shown(puzzle.end),
             "steps": puzzle.steps,
-            "solution": [shown(word) for word in solution],
+            # A large site has no memory to spare for a copy of each solution.
+            "solution": solution if respelled.isdisjoint(solution) else list(map(shown, solution)),
             "date": puzzle.date,
             **{key: value for key, value in optional.items() if value},
         }

@@ -257,6 +257,8 @@ def test_words_to_feature_are_read_from_a_list_as_by_load(words, run):
     assert (made["featuring"][0], sorted(made["unused"])) == ("emu", ["emu", "yak"])
     assert {made["puzzles"][0]["start"], made["puzzles"][0]["end"]} == {"lead", "gold"}
     assert words.puzzles(steps=3, featuring_file=Path("week.csv")).unused == ("yak",)
+    Path("week.csv").write_text("fr,de\nplomb,blei\nor,gold\n")
+    assert "just the words" in run("puzzle new --steps 3 --featuring-file week.csv").err
 
 
 def test_new_puzzles_carry_their_dictionarys_fingerprint(words, run):

@@ -124,4 +124,5 @@ def test_a_table_cannot_change_a_published_day(words, run, set_clock):
 
 def test_a_table_is_no_edit_of_a_file_for_another_dictionary(words, load, run):
     load("cat cot cog cag hen pen pin")
-    assert "1 rejection" in run(BACK, "--dict", "words2").err
+    said = run(BACK, "--dict", "words2").err
+    assert ("1 rejection" in said, "its own dictionary, 'default'" in said) == (True, True)

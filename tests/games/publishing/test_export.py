@@ -109,6 +109,12 @@ def test_a_site_carries_the_notices_of_the_built_in_list(words, run):
     assert "Kevin Atkinson" in Path("public/ladderdb/NOTICES.txt").read_text(encoding="utf-8")
 
 
+def test_a_list_of_ones_own_is_asked_for_its_notice_whatever_its_name(words, run):
+    run("rename default english")
+    done = run("puzzle export - --format site -o public --dict english", stdin=b'[["cat", "cot"]]')
+    assert (done.code, "--notice" in done.err) == (0, True)
+
+
 def test_a_site_carries_the_notices_that_it_is_given(words, run):
     Path("a.json").write_text(json.dumps({"puzzles": [CAT]}))
     Path("one.txt").write_text("© Žofie\r\nAll yours.", encoding="utf-16", newline="")

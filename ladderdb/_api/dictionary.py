@@ -397,7 +397,7 @@ class Dictionary(Queries, Edits):
             index = self._store.index(reader, self.name)
             writing.write_lines(file, words.FORMATS[format](index))
             with_figures = format != "text" and index.has_frequencies
-            if with_figures and notices.credits_wordfreq(index.language, index.notices()):
+            if with_figures and notices.credits_wordfreq(index.notices()):
                 self._note(notices.ABOUT_WORDFREQ)
             return index.total()
 

@@ -32,9 +32,6 @@ class Profile:
 
     fold: str = ""
     locale: str = ""
-    # Set if an earlier release had no `fold` for the language. Merging its words into a dictionary
-    # with other settings worked then, so it must keep those settings and not be refused.
-    fold_came_later: bool = False
     # For a language that has too many forms at the usual length.
     max_length: int | None = None
     # Whether common nouns have a capital, which then does not mark a name.

@@ -38,7 +38,11 @@ _YAML_LISTS = {
 
 
 class Layout(NamedTuple):
-    """A format, or `program`, and the lines that showed it. `column` is a table of one column."""
+    """A format, and the lines that showed it.
+
+    Two are not the user's to ask for. `program` is a kind of `words`, and `column` is a word a line
+    in a file that is named as a table, and so may have a heading.
+    """
 
     format: str
     sample: list[str]

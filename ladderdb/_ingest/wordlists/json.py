@@ -80,32 +80,34 @@ def line_of(source: str, entry: str) -> int | None:
 # Finding the list
 
 
-def _read_value(value: Any, wanted: Wanted, into: Collector) -> None:
+def _read_value(value: Any, wanted: Wanted, into: Collector) -> tuple[str, ...]:
+    """Read the list that `value` is or holds, and return all the keys that led to it."""
     if len(wanted.under) >= limits.MAX_JSON_DEPTH:
         raise too_deep(into.name)
     if not isinstance(value, tuple):
-        return _read_items(
-            _unnumbered(value if isinstance(value, list) else [value]), [wanted], into
-        )
-    is_small = len(value) <= _MOST_WRAPPER_KEYS
-    inner = [it for _, it in value[: limits.SAMPLE]]
+        _read_items(_unnumbered(value if isinstance(value, list) else [value]), [wanted], into)
+        return wanted.under
     asked, _, rest = (wanted.word or "").partition(".")
-    if asked and not _are_records(inner) and any(k == asked and _holds(v) for k, v in value):
+    are_records = _are_records([it for _, it in value[: limits.SAMPLE]])
+    held = [key for key, it in value if _holds(it)]
+    if asked and asked in held and not are_records:
         return _read_under(asked, value, replace(wanted, word=rest or None), into)
-    if not asked and value and all(key.isdecimal() and _is_words(it) for key, it in value):
-        # These are lists by length or level.
-        return _read_items(_unnumbered(word for _, it in value for word in it), [wanted], into)
-    if is_small and not asked.isdecimal() and (field := _word_field(value)):
-        return _read_one_record(field, value, wanted, into)
-    held = [key for key, it in value[: limits.SAMPLE] if _holds(it)]
+    is_small = len(value) <= _MOST_WRAPPER_KEYS
     beside = (key for key, it in value if not _holds(it))
     keys_asked = asked == "1" and (held[1:] or any(_may_be_word(key, into) for key in beside))
-    if not is_small or not held or keys_asked or _are_records(inner):
-        return _read_object(value, wanted, into)
-    return _read_likeliest(value, wanted, into)
+    if not asked and all(key.isdecimal() and _is_words(it) for key, it in value):
+        # These are lists by length or level.
+        _read_items(_unnumbered(word for _, it in value for word in it), [wanted], into)
+    elif is_small and not asked.isdecimal() and (field := _word_field(value)):
+        _read_one_record(field, value, wanted, into)
+    elif is_small and held and not keys_asked and not are_records:
+        return _read_likeliest(value, wanted, into)
+    else:
+        _read_object(value, wanted, into)
+    return wanted.under
 
 
-def _read_likeliest(pairs: Pairs, wanted: Wanted, into: Collector) -> None:
+def _read_likeliest(pairs: Pairs, wanted: Wanted, into: Collector) -> tuple[str, ...]:
     """Read the list under a key such as `words`, or under one that has only labels beside it."""
     held = {key: it for key, it in pairs if _holds(it)}
     lists = [key for key in held if held[key] and key.lower() not in _ABOUT_KEYS]
@@ -114,24 +116,21 @@ def _read_likeliest(pairs: Pairs, wanted: Wanted, into: Collector) -> None:
     others = [it for it, _ in pairs if it != chosen and (it in lists or _may_be_word(it, into))]
     if others and chosen.lower() not in _WORDS_KEYS:
         raise _several_lists([chosen, *others], wanted, into)
-    notes = into.words.notes
-    _read_under(chosen, pairs, wanted, into)
-    path = ".".join([*wanted.under, chosen])
-    is_innermost = not any(f"the key '{path}." in it for it in into.words.notes[len(notes) :])
-    if others or is_innermost:
-        rest = f", leaving out {first_few(list(map(quoted, others)), 8)}" if others else ""
-        into.note(
-            f"words were read from the key {quoted(path)}{rest}. {option('column', 'KEY')} "
-            "overrules."
-        )
+    path = _read_under(chosen, pairs, wanted, into)
+    rest = f", leaving out {first_few(list(map(quoted, others)), 8)}" if others else ""
+    into.note(
+        f"words were read from the key {quoted('.'.join(path))}{rest}. "
+        f"{option('column', 'KEY')} overrules."
+    )
+    return path
 
 
-def _read_under(key: str, pairs: Pairs, wanted: Wanted, into: Collector) -> None:
+def _read_under(key: str, pairs: Pairs, wanted: Wanted, into: Collector) -> tuple[str, ...]:
     keys = [it for it, _ in pairs]
     if "ladderdb_export" in keys or keys.count(key) > 1:
         key = "ladderdb_export" if "ladderdb_export" in keys else key
         raise into.error(f"has the key {quoted(key)} twice or out of place. Save it again.")
-    _read_value(dict(pairs)[key], replace(wanted, under=(*wanted.under, key)), into)
+    return _read_value(dict(pairs)[key], replace(wanted, under=(*wanted.under, key)), into)
 
 
 def _word_field(pairs: Pairs) -> str | None:

@@ -153,7 +153,8 @@ def count_opening(top: Sequence[Line], into: Collector) -> int:
         return 0
     (last, title), (first, _) = top[titles - 1 : titles + 1]
     ends_paragraph = first > last + 1 or title[-1] in ":-=*_"
-    return titles if ends_paragraph or all(cells[1:] for _, cells in rows[titles:]) else 0
+    lacks_commas = all(cells[1:] for _, cells in rows[titles:]) and not _LABEL.match(title)
+    return titles if ends_paragraph or lacks_commas else 0
 
 
 # A word and its definition

@@ -73,7 +73,7 @@ def for_site(language: str | None, stored: Notices) -> dict[str, str]:
     return dict(known)
 
 
-def credits_wordfreq(language: str | None, stored: Notices) -> bool:
+def credits_wordfreq(stored: Notices) -> bool:
     return WORDFREQ.keys() <= stored.keys()
 
 

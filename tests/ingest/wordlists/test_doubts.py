@@ -84,6 +84,7 @@ def test_advice_about_a_list_under_a_key_names_the_key():
         (GERMAN, "column word", bare("wort")),
         ("Words: cat, cot, cog", "format words", bare("cat cot cog")),
         ("Pets: cat, dog\nBeds: cot, bunk\n", "format words", bare("cat dog cot bunk")),
+        ("Pets: cat\nBeds: cot, bunk\n", "format words", bare("cat cot bunk")),
         ("A: aa ab ad\nB: ba be bi\nD: da do\n", "format words", bare("aa ab ad ba be bi da do")),
         ("COLD cord card ward warm", "format words", bare("cold cord card ward warm")),
         ("cat: a pet\ncot: a bed\ndog: [noun, verb]\n", "format definitions", bare("cat cot dog")),

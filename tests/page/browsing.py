@@ -81,6 +81,15 @@ def wake(page):
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 
 
+def move_to(page, url):
+    """The first visit loads the page. Later ones move within it, as Back does, which costs less."""
+    if page.url.partition("?")[0] == url.partition("?")[0]:
+        move = "url => { history.pushState(null, '', url); dispatchEvent(new Event('popstate')); }"
+        page.evaluate(move, url)
+    else:
+        page.goto(url)
+
+
 def open_afresh(page, address):
     """As from a bookmark. To go to the address that a tab already has would be a reload."""
     page.goto("about:blank")
@@ -119,7 +128,7 @@ def restore(page, address, storage):
 
 
 def shown_game(page, address):
-    page.goto(address)
+    move_to(page, address)
     page.locator(".score").wait_for()
     return {
         "rungs": rungs(page).evaluate_all("all => all.map((it) => it.ariaLabel)"),

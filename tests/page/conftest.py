@@ -7,7 +7,7 @@ import pytest
 
 import ladderdb
 
-from page.browsing import DIAMONDS, MARKUP, NOON, button, press, static_host
+from page.browsing import DIAMONDS, MARKUP, NOON, button, move_to, press, static_host
 from support import need
 from web_server import WORDS, load, ranked, serving
 
@@ -16,7 +16,6 @@ CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
 QUIET += " --disable-component-update --disable-sync"
 QUIET += " --disable-software-rasterizer --in-process-gpu"
-MOVE = "url => { history.pushState(null, '', url); dispatchEvent(new Event('popstate')); }"
 # Each of the 24 orders of changing four letters is a ladder, and six words stand side by side.
 WIDE = [f"{a}{b}{c}{d}iii" for a in "ab" for b in "ab" for c in "ab" for d in "ab"]
 SCHOOL = "boat boar roar road read toad coat moat cat act rain pain main mail sail tail tails quiz"
@@ -106,16 +105,7 @@ def page(context, request):
 
 @pytest.fixture
 def visit(page, server):
-    """The first visit loads the page. Later ones move within it, as Back does, which costs less."""
-
-    def visit(**address):
-        url = f"{server.url}/?{urlencode(address, doseq=True)}"
-        if page.url.startswith(server.url):
-            page.evaluate(MOVE, url)
-        else:
-            page.goto(url)
-
-    return visit
+    return lambda **address: move_to(page, f"{server.url}/?{urlencode(address, doseq=True)}")
 
 
 @pytest.fixture

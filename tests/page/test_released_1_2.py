@@ -6,7 +6,7 @@ import pytest
 
 import ladderdb
 
-from page.browsing import button, press, restore, shown_game, static_host, statistics
+from page.browsing import button, move_to, press, restore, shown_game, static_host, statistics
 from support import ROOT
 from web_server import load, serving
 
@@ -94,7 +94,7 @@ def test_each_dictionarys_draft_shows_as_it_did(page, server, expect):
     released = BROWSER["worksheets"]
     restore(page, f"{server.url}/healthz", released["storage"])
     for name in ("french", "default"):
-        page.goto(f"{server.url}/?view=worksheet&dict={name}")
+        move_to(page, f"{server.url}/?view=worksheet&dict={name}")
         button(page, "Make ladders").wait_for()
         assert page.evaluate(DRAFT) == released["shown"][name]
     # The last ladder is still being written, and a clue from an earlier sheet is remembered.

@@ -20,7 +20,7 @@ export const MOST = { words: 200, ladders: 100, atOnce: 20, title: 200, clue: 30
 export const BLANK = { text: "", struck: {}, ladders: [], next: "", title: "" };
 
 /** `count` is "" for as many ladders as the words need. `within` is a tag, or "" for none. */
-export function emptyDraft(dictionary) {
+function emptyDraft(dictionary) {
   const isClued = Object.hasOwn(dictionary.tags, "clued");
   // Clued ladders add and remove letters as a matter of course, and far more words then fit one.
   const moves = isClued ? ["change", "resize"] : ["change"];

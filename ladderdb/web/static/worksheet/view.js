@@ -68,7 +68,8 @@ function keepingFocus(element, fallback, draw) {
   const heir = controls.find((each) => each.checkVisibility());
   if (document.activeElement !== heir) (heir ?? fallback).focus({ preventScroll: true });
   if (heir && heir !== focused) heir.setSelectionRange?.(selectionStart, selectionEnd);
-  if (heir) scrollBy(0, heir.getBoundingClientRect().top - top);
+  const moved = heir ? heir.getBoundingClientRect().top - top : 0;
+  if (moved) scrollBy(0, moved);
 }
 
 /** A function that calls `draw` only when the data that it is given has changed. */
@@ -222,7 +223,8 @@ function listAsRead(work) {
   const drawList = onChange((headings, words) => {
     const { length } = words.filter(({ isStruck }) => !isStruck);
     const offered = headings.filter(({ isStruck }) => !isStruck);
-    const all = offered.length > 1 && button("Leave out all", once(() => work.strike(offered, true)), { class: "chip all" });
+    const strikeAll = once(() => work.strike(offered, true));
+    const all = offered.length > 1 && button("Leave out all", strikeAll, { class: "chip all", "data-key": `Headings ${offered[0].key}` });
     const onHeadings = offered.length ? "Are these headings? Click one to leave it out." : "Left out as headings:";
     show(
       element,

@@ -187,6 +187,9 @@ class _Scorer:
     def __init__(self, solver: Solver, name: str, answer: str, by: str | None) -> None:
         self._solver, self._name, self._answer, self._by = solver, name, answer, by
         self._letters = solver.index.letters
+        self._word = lru_cache(maxsize=2**16)(self._letters.word)
+        # The words met so far that the dictionary lists.
+        self._listed: set[str] = set()
         self._tally = Tally()
         self._skips: list[Skipped] = []
         self._pars: dict[tuple[str, str], int | None] = {}
@@ -203,7 +206,8 @@ class _Scorer:
         attempts = [self._attempt(record) for _, record in window]
         usable = [it for it in attempts if isinstance(it, _Attempt)]
         words = set(chain.from_iterable(it.reading.words for it in usable))
-        listed = frequencies(index, set(map(self._letters.folded, words)))
+        listed = self._listed
+        listed.update(frequencies(index, set(map(self._letters.folded, words - listed))))
         # Other threads find the next ladders while these are judged.
         solved = with_ladders(index, solver.rules, [it[:2] for it in usable])
         for (line, row), attempt in zip(window, attempts, strict=True):
@@ -228,8 +232,8 @@ class _Scorer:
         if isinstance(record, str):
             return "it is not a JSON object"
         try:
-            start, end = map(self._letters.word, ends_of(record) or ())
-        except ValueError:
+            start, end = map(self._word, ends_of(record) or ())
+        except (TypeError, ValueError):
             return "it lacks a word under 'start' or 'end'"
         reply = _value(record, self._answer)
         if reply is _ABSENT:

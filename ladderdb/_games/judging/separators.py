@@ -32,6 +32,7 @@ def _between(letters: Letters) -> re.Pattern[str]:
     def parts_words(sign: str) -> bool:
         return bool(letters.strays(letters.normalize(f"a{sign}a")))
 
-    signs = filter(parts_words, (*ARROWS, *SEMICOLONS, *COMMAS, *BARS, *" \t\r\n"))
+    signs = filter(parts_words, (*ARROWS, *SEMICOLONS, *COMMAS, *BARS, *"\t\r\n"))
+    spaces = [] if any(map(str.isspace, letters.allow)) or not parts_words(" ") else [r"\s"]
     dashes = (rf"(?<!\S){re.escape(it)}(?!\S)" for it in DASHES if parts_words(f" {it} "))
-    return re.compile("|".join([*map(re.escape, signs), *dashes]))
+    return re.compile("|".join([*map(re.escape, signs), *spaces, *dashes]))

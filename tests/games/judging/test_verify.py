@@ -40,6 +40,7 @@ def test_any_legal_ladder_is_valid_and_the_first_fault_is_named(make, ladder, ru
         ["cat→cot => cog,"],
         ["cat\ncot cog"],
         ["cat - cot; cog"],
+        ["cat\xa0cot\u3000cog"],
         ["cat、cot | cog"],
     ],
 )

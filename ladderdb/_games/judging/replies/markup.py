@@ -42,7 +42,8 @@ _UNSEEN = re.compile(
 
 def visible(text: str) -> str:
     """The text without a terminal's colour codes, and without what is struck out."""
-    return _UNSEEN.sub("", text)
+    may_hide = "\x1b" in text or "~" in text or "</" in text or "\\" in text
+    return _UNSEEN.sub("", text) if may_hide else text
 
 
 def lines(text: str, letters: Letters, start: str, end: str) -> Iterator[Line]:

@@ -71,6 +71,15 @@ def test_a_file_overrules_only_its_own_entries(tmp_path):
     assert text.date("2027-03-02") == "2 March 2027"
 
 
+def test_english_dates_have_one_style_on_a_sheet_and_in_the_game():
+    for code, locale, date in [
+        ("en", "en-GB", "2 March 2027"),
+        ("en_US", "en-US", "March 2, 2027"),
+    ]:
+        text, _ = chosen_wording(code)
+        assert (text.for_game()["locale"], text.date("2027-03-02")) == (locale, date)
+
+
 def test_a_new_language_has_its_own_plurals_dates_and_direction(tmp_path):
     steps = '[sheet]\nsteps = { one = "krok", few = "{count} kroky", other = "{count} kroků" }'
     czech, notes = chosen_wording("cs", own(tmp_path, steps))

@@ -1,7 +1,7 @@
-"""`load --language` beside a plain load, and `--inflect` beside `hunspell`, as a Markdown table.
+"""Languages, as a Markdown table: their loads, their forms, and dense Hebrew beside French.
 
 apt-get install hunspell hunspell-fr-classical hunspell-de-de hunspell-es hunspell-ru \\
-    hunspell-pl hunspell-tr
+    hunspell-pl hunspell-tr hunspell-he
 pip install -e '.[benchmarks]'
 python benchmarks/languages.py [PART]...
 """
@@ -9,20 +9,30 @@ python benchmarks/languages.py [PART]...
 import json
 import random
 import sys
+from functools import partial
 from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import urlopen
 
 sys.path.append(f"{Path(__file__).parent}/../tests")
 
 import wordfreq
+from serving import serving
 
 from ladderdb._ingest import hunspell, languages
 from ladderdb._ingest.languages import system
 from ladderdb._model.letters import Letters
 
 from ingest.hunspell.spelling import accepted
-from timing import LADDERDB, agree, at_most, in_turns, process, row, run_parts
+from timing import LADDERDB, Run, agree, at_most, in_turns, process, row, run_parts, timed
 
 SAMPLE, COMMON = 10_000, 20_000
+SPELLING_WORDS = {
+    "he": "ילד בית ספר שולחן כיסא חלון דלת מחברת עיפרון מורה תלמיד כיתה שמש ירח כוכב מים פרח כלב "
+    "חתול ציפור",
+    "fr": "chat chien maison école livre table porte fleur arbre soleil lune pain lait rouge vert "
+    "jaune main pied tête mer",
+}
 
 
 def loading(folder):
@@ -67,5 +77,30 @@ def share(work, part, whole, least):
     row(work, found, result=f"{percent:.2f}%", target=f"{least}%", met=percent >= least)
 
 
+def dense(folder):
+    """Each job is the first request to a new server, which fails it after its usual 5 s."""
+    for code in SPELLING_WORDS:
+        process(LADDERDB, "load", "--language", code, "--db", folder / f"{code}.db")
+
+    def cold(code, route, query):
+        if "featuring" in query:
+            query = query | {"featuring": SPELLING_WORDS[code].replace(" ", ",")}
+        with serving(folder / f"{code}.db", 1) as port:
+            address = f"http://127.0.0.1:{port}/api/v1/dictionaries/default/{route}"
+            seconds, answer = timed(lambda: urlopen(f"{address}?{urlencode(query)}").read())
+        return Run(seconds, 0, answer.decode())
+
+    jobs = {
+        f"the daily puzzle of {steps} steps": ("puzzle/new", {"steps": steps, "date": "2027-01-01"})
+        for steps in ("3-4", "4-6", "7-9")
+    }
+    sheet = {"featuring": "", "steps": "3-6", "count": 20, "seed": 1}
+    jobs["a worksheet of 20 words"] = "puzzle/new", sheet
+    jobs["`graph longest`"] = "graph/longest", {}
+    for work, job in jobs.items():
+        hebrew, french = in_turns(3, *(partial(cold, code, *job) for code in ("he", "fr")))
+        at_most(f"Hebrew on a cold server: {work}", hebrew.seconds, "French", french.seconds, 5)
+
+
 if __name__ == "__main__":
-    run_parts([loading, inflecting])
+    run_parts([loading, inflecting, dense])

@@ -119,16 +119,18 @@ def best_ladder(bench):
 
 
 def move_graph(bench):
+    def as_lists(blocks, kept=None):
+        which = np.arange(len(blocks)) if kept is None else np.flatnonzero(kept)
+        rows, items = blocks.followed(which)
+        return Lists.of_sizes(np.bincount(which[rows], minlength=len(blocks)), items)
+
     def one_source_at_a_time(moves, sources, bits, through=None):
-        members, cliques = moves.members.lists, moves.cliques.lists
+        # A word that ladders may not go on from gets no cliques. In a data set it is no source.
+        members, cliques = as_lists(moves.members), as_lists(moves.cliques, through)
         same = SimpleNamespace(
             words=moves.words, places=members.starts[1:], patterns=cliques, members=members
         )
         levels = defaultdict(lambda: np.zeros(len(moves.words), dtype=np.uint64))
-        if through is not None:
-            # A word that ladders may not go on from gets no cliques. In a data set it is no anchor.
-            kept = np.flatnonzero(through)
-            same.patterns = Lists.of_sizes(cliques.sizes() * through, cliques.gather(kept))
         for source, bit in zip(sources, bits, strict=True):
             distances = analysis._distances(same, np.array([source]))
             for steps in range(distances.max() + 1):

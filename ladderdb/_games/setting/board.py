@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from ladderdb._games.par import at_par
 from ladderdb._games.setting.graph import Mask, MoveGraph, Numbers, among
 from ladderdb._games.setting.request import Request
-from ladderdb._games.shown_words import function_words, unfit
+from ladderdb._games.shown_words import function_words, unfit, withheld
 from ladderdb._memory import analysis
 from ladderdb._model.rules import CHANGE_ONLY
 from ladderdb._search.index import ALONE, Index, WordsOfLength, may_span
@@ -81,7 +81,7 @@ class Board(NamedTuple):
         numbers = np.flatnonzero(kept)
         by_length = {
             length: [graph.words[at] for at in numbers[graph.lengths[numbers] == length].tolist()]
-            for length in np.unique(graph.lengths[numbers]).tolist()
+            for length in np.flatnonzero(np.bincount(graph.lengths[numbers])).tolist()
         }
         return Board(MoveGraph(solver, by_length, in_print=in_print), self.words.only(kept))
 
@@ -152,7 +152,12 @@ def _vocabulary(solver: Solver, request: Request, length: int, listed: WordsOfLe
     index, word_filter, words = solver.index, solver.word_filter, listed.words
     frequencies = np.array(listed.frequencies, dtype=np.float64)
     commonness = np.nan_to_num(frequencies, nan=UNCOUNTED)
-    allowed = among(words, word_filter.by_name(index, length, set(words)))
+    # The filter is asked about the few words that decide, since a whole length is slow to copy.
+    if word_filter.within is None:
+        allowed = ~among(words, withheld(solver, index.hidden(length) | word_filter.also_hidden))
+    else:
+        tagged = index.tagged(word_filter.within, length)
+        allowed = among(words, word_filter.by_name(index, length, tagged))
     tier = np.zeros(len(words), dtype=np.int8)
     # A setter who gives a floor of frequency or a tag has said what players know.
     if word_filter.floor is not None:

@@ -10,9 +10,10 @@ make a puzzle with it are its *partners*.
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from functools import partial
+from itertools import chain, count, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ from ladderdb._games.setting.graph import (
     Bits,
     Mask,
     Numbers,
-    unpacked,
+    as_table,
     waves,
     with_forks,
 )
@@ -118,27 +119,40 @@ class EligiblePairs:
         anchors = self.anchors
         return anchors[np.lexsort((hashes[anchors], self.board.words.inflected[anchors]))]
 
+    # These three use `map` and not loops, so that no batch is held while the next is searched.
+
     def partners(self, anchors: Numbers, grade: Grade) -> Iterator[Partners]:
         """The partners of each anchor that has any with a solution of that grade."""
-        for batch in self.batches(anchors, grade):
-            for anchor, pars in zip(batch.anchors.tolist(), batch.pars, strict=True):
-                self._solver.deadline.check()
-                if len(found := np.flatnonzero(pars != 0)):
-                    yield Partners(anchor, self.ends[found], pars[found].astype(np.intp))
+        return chain.from_iterable(map(self._partners_in, self.batches(anchors, grade)))
 
     def batches(self, anchors: Numbers, grade: Grade) -> Iterator[Batch]:
         """`at_par`, less the pairs that have no solution of that grade."""
-        wanted = self.request.steps
-        for batch in self.at_par(anchors):
-            part, numbers = self.part(grade)
-            through = part.words.allowed & (part.words.tier <= grade.tier)
-            if part.graph is not self.board.graph or not through.all():
-                sources, ends = numbers.searchsorted(batch.anchors), numbers.searchsorted(self.ends)
-                search = waves(part.graph, sources, BIT[self._slots(batch.anchors)], through)
-                levels = islice(enumerate(search), wanted.least, int(batch.pars.max()) + 1)
-                distances = self._table(batch.anchors, ((n, wave[ends]) for n, wave in levels))
-                batch = batch._replace(pars=batch.pars * (batch.pars == distances))
-            yield batch
+        return map(partial(self._solvable, grade), self.at_par(anchors))
+
+    def at_par(self, anchors: Numbers) -> Iterator[Batch]:
+        """The pairs of a wanted par, solvable or not. It searches as far as the caller reads."""
+        unknown = self._in_batches(it for it in map(int, anchors) if it not in self._known.pars)
+        found = partial(self._recalled, unknown) if self._keeps_pars else self._searched
+        return filter(lambda it: it.pars.any(), map(found, self._in_batches(map(int, anchors))))
+
+    def _partners_in(self, batch: Batch) -> Iterator[Partners]:
+        for anchor, pars in zip(batch.anchors.tolist(), batch.pars, strict=True):
+            self._solver.deadline.check()
+            if len(found := np.flatnonzero(pars != 0)):
+                yield Partners(anchor, self.ends[found], pars[found].astype(np.intp))
+
+    def _solvable(self, grade: Grade, batch: Batch) -> Batch:
+        """Clear the batch's pars where the words of a grade give another distance."""
+        self._solver.deadline.check()
+        part, numbers = self.part(grade)
+        through = part.words.allowed & (part.words.tier <= grade.tier)
+        if part.graph is not self.board.graph or not through.all():
+            sources, ends = numbers.searchsorted(batch.anchors), numbers.searchsorted(self.ends)
+            search = waves(part.graph, sources, BIT[self._slots(batch.anchors)], through)
+            levels = islice(enumerate(search), self.request.steps.least, int(batch.pars.max()) + 1)
+            distances = self._table(batch.anchors, ((n, wave[ends]) for n, wave in levels))
+            np.multiply(batch.pars, batch.pars == distances, out=batch.pars)
+        return batch
 
     def part(self, grade: Grade) -> tuple[Board, Numbers]:
         """A board with the ends and the words of a grade, and their numbers on the whole one."""
@@ -159,21 +173,16 @@ class EligiblePairs:
                 self._parts[grade] = whole, np.arange(len(kept))
         return self._parts[grade]
 
-    def at_par(self, anchors: Numbers) -> Iterator[Batch]:
-        """The pairs of a wanted par, solvable or not. It searches as far as the caller reads."""
+    def _recalled(self, unknown: Iterator[Numbers], anchors: Numbers) -> Batch:
+        """What `_searched` gives. It searches a full batch of `unknown`, which costs no more."""
         known = self._known.pars
-        unknown = self._in_batches(it for it in anchors.tolist() if it not in known)
-        for some in self._in_batches(anchors.tolist()):
-            if self._keeps_pars:
-                # A search costs as much for a few anchors as for many, so it takes later ones too.
-                while not known.keys() >= set(some.tolist()):
-                    new = next(unknown, some)
-                    known.update(zip(new.tolist(), self._search(new), strict=True))
-                pars = np.stack([known[anchor] for anchor in some.tolist()])
-            else:
-                pars = self._search(some)
-            if pars.any():
-                yield Batch(some, pars)
+        while not known.keys() >= set(anchors.tolist()):
+            new = self._searched(next(unknown, anchors))
+            known.update(zip(new.anchors.tolist(), new.pars.copy(), strict=True))
+        return Batch(anchors, np.stack([known[anchor] for anchor in anchors.tolist()]))
+
+    def _searched(self, anchors: Numbers) -> Batch:
+        return Batch(anchors, self._table(anchors, self._wanted_levels(anchors)))
 
     def _in_batches(self, anchors: Iterable[int]) -> Iterator[Numbers]:
         """As many anchors at a time as one search can take: up to 64 of a realm, and 128 in all."""
@@ -191,23 +200,22 @@ class EligiblePairs:
 
     def _slots(self, anchors: Numbers) -> Numbers:
         """Which bit stands for each anchor of a batch. Those of different realms can share one."""
-        realms = self.board.graph.realms[anchors]
-        earlier_in_realm: Numbers = np.tril(realms[:, None] == realms, -1).sum(axis=1)
-        return earlier_in_realm
-
-    def _search(self, anchors: Numbers) -> Pars:
-        return self._table(anchors, self._wanted_levels(anchors))
+        free = defaultdict[int, Iterator[int]](count)
+        return np.array([next(free[realm]) for realm in self.board.graph.realms[anchors].tolist()])
 
     def _table(self, anchors: Numbers, levels: Iterable[tuple[int, Bits]]) -> Pars:
         """The distance from each anchor to each end, given the ends' bits at some distances."""
         realms = self.board.graph.realms
-        most = min(self.request.steps.most, len(realms))
-        by_slot = np.zeros((SOURCES, len(self.ends)), dtype=np.min_scalar_type(most))
-        for steps, bits in levels:
-            self._solver.deadline.check()
-            by_slot += unpacked(bits) * by_slot.dtype.type(steps)
+        by_slot = as_table(levels, len(self.ends), min(self.request.steps.most, len(realms)))
+        if realms[0] == realms[-1]:
+            # With one realm, the copy below would only cost memory.
+            return by_slot[: len(anchors)]
         table = by_slot[self._slots(anchors)]
-        table *= realms[anchors, None] == realms[self.ends]
+        for realm in set(realms[anchors].tolist()):
+            # The ends are in order of length, so those of a realm stand together.
+            first, beyond = realms[self.ends].searchsorted((realm, realm + 1))
+            rows = realms[anchors] == realm
+            table[rows, :first] = table[rows, beyond:] = 0
         return table
 
     def _wanted_levels(self, anchors: Numbers) -> Iterator[tuple[int, Bits]]:

@@ -14,6 +14,7 @@ from itertools import islice
 import numpy as np
 
 from ladderdb._games.setting.candidates import Batch, EligiblePairs, Partners
+from ladderdb._games.setting.graph import Mask, Numbers
 from ladderdb._games.setting.hashing import hashed, mixed
 from ladderdb._games.setting.preferences import (
     flaws,
@@ -98,25 +99,38 @@ def _from_class(eligible: EligiblePairs, day: datetime.date) -> Pair | None:
     shuffled = mixed(eligible.hashes + np.uint64(hashed(eligible.request.seed, day)))
     anchors = eligible.anchors_by(shuffled)
     for first in range(0, len(anchors), _ANCHORS_COMPARED):
+        some = anchors[first : first + _ANCHORS_COMPARED]
+        if len(eligible.ends) < CYCLE:
+            # Many anchors then have no end in the class at all, and need no search.
+            realms = eligible.board.graph.realms
+            pairs = _in_class(eligible, some[:, None], eligible.ends, day)
+            some = some[(pairs & (realms[some, None] == realms[eligible.ends])).any(axis=1)]
         for grade in grades(eligible):
-            every = eligible.partners(anchors[first : first + _ANCHORS_COMPARED], grade)
-            if pair := _least_flawed(eligible, every, day):
+            if pair := _least_flawed(eligible, eligible.partners(some, grade), day):
                 return pair
     return None
+
+
+def _in_class(
+    eligible: EligiblePairs, anchors: Numbers | int, ends: Numbers, day: datetime.date
+) -> Mask:
+    """Whether each pair is in the day's class."""
+    classes = mixed(eligible.hashes[anchors] + eligible.hashes[ends]) % np.uint64(CYCLE)
+    found: Mask = classes == day.toordinal() % CYCLE
+    return found
 
 
 def _least_flawed(
     eligible: EligiblePairs, every: Iterator[Partners], day: datetime.date
 ) -> Pair | None:
     """The first pair of the day's class that has the fewest flaws, and then the nearest par."""
-    request, hashes = eligible.request, eligible.hashes
+    request = eligible.request
     # The par is drawn first, or the longest would win nearly always.
     pars = request.steps.most - request.steps.least + 1
     drawn = request.steps.least + hashed(request.seed, day, "steps") % pars
     best: dict[tuple[int, int], Pair] = {}
     for partners in every:
-        classes = mixed(hashes[partners.words] + hashes[partners.anchor]) % np.uint64(CYCLE)
-        todays = partners.only(classes == day.toordinal() % CYCLE)
+        todays = partners.only(_in_class(eligible, partners.anchor, partners.words, day))
         if not len(todays.words):
             continue
         each = todays.words.tolist(), todays.steps.tolist(), flaws(eligible, todays).tolist()

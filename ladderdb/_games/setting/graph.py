@@ -11,8 +11,9 @@ search draws a large data set more than twice as fast (`benchmarks/twins.py`).
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, count, pairwise
 
@@ -29,6 +30,9 @@ Numbers = NDArray[np.intp]
 Bits = NDArray[np.uint64]
 # The words of one length, as a row for each word and a number for each letter.
 Codes = NDArray[np.uint32]
+
+# Finding a word in a sorted list costs about so many look-ups in a set.
+_BISECTION_COST = 20
 
 
 class MoveGraph:
@@ -52,6 +56,7 @@ class MoveGraph:
     def __init__(
         self, solver: Solver, by_length: Mapping[int, Sequence[str]], *, in_print: bool = False
     ) -> None:
+        self._by_length = by_length
         self.words = list(chain.from_iterable(by_length.values()))
         sizes = [len(words) for words in by_length.values()]
         self.lengths = np.repeat(np.array(list(by_length), dtype=np.int16), sizes)
@@ -65,14 +70,14 @@ class MoveGraph:
             letters = np.unique(both, return_inverse=True)[1].astype(np.uint32)
         self.letters = letters.astype(np.min_scalar_type(letters.max(initial=0)))
         del letters
-        self.members = Blocks(_joined(list(self._cliques(solver, by_length))))
-        lists = self.members.lists
-        counts = np.bincount(lists.items, minlength=len(self.words))
-        self.cliques = Blocks(Lists.of_sizes(counts, _owners_by_item(lists)))
+        members = _joined(list(self._cliques(solver, by_length)))
+        self.cliques = Blocks(_inverted(members, len(self.words)))
+        self.members = Blocks(members)
 
-    def among(self, chosen: Container[str]) -> Mask:
+    def among(self, chosen: Collection[str]) -> Mask:
         """For each word, whether it is one of `chosen`."""
-        return among(self.words, chosen)
+        each = (among(words, chosen) for words in self._by_length.values())
+        return np.concatenate([np.zeros(0, dtype=bool), *each])
 
     @cached_property
     def alphabetical(self) -> Numbers:
@@ -101,11 +106,14 @@ class MoveGraph:
             first += len(words)
 
 
-def among(words: Sequence[str], chosen: Container[str]) -> Mask:
-    """For each of `words`, whether it is one of `chosen`."""
-    if not chosen:
-        return np.zeros(len(words), dtype=bool)
-    return np.fromiter(map(chosen.__contains__, words), bool, len(words))
+def among(words: Sequence[str], chosen: Collection[str]) -> Mask:
+    """For each of `words`, which are in order, whether it is one of `chosen`."""
+    if _BISECTION_COST * len(chosen) > len(words):
+        return np.fromiter(map(chosen.__contains__, words), bool, len(words))
+    found = np.zeros(len(words), dtype=bool)
+    places = (bisect_left(words, word, hi=len(words) - 1) for word in chosen)
+    found[[at for at in places if words[at] in chosen]] = True
+    return found
 
 
 def printed_forms(index: Index, words: Iterable[str]) -> dict[str, str]:
@@ -173,42 +181,61 @@ def _joined(parts: Sequence[Lists]) -> Lists:
     return Lists.of_sizes(sizes, np.concatenate([none, *(part.items for part in parts)]))
 
 
-def _owners_by_item(lists: Lists) -> NDArray[np.int32]:
-    """The lists that hold item 0, then those that hold item 1, and so on."""
-    # Sorting the two as one number is several times quicker than an argsort.
-    packed = lists.items.astype(np.int64) << 32
-    packed |= lists.owners()
+def _inverted(members: Lists, words: int) -> Lists:
+    """The cliques of each word, from the words of each clique."""
+    sizes = np.bincount(members.items, minlength=words)
+    # Sorting word and clique as one number is several times quicker than an argsort.
+    packed = members.items.astype(np.int64)
+    packed <<= 32
+    packed |= members.owners()
     packed.sort()
-    return packed.astype(np.int32)
+    return Lists.of_sizes(sizes, packed.astype(np.int32))
 
 
 SOURCES = 64
 BIT = np.uint64(1) << np.arange(SOURCES, dtype=np.uint64)
 _ITEMS_IN_BLOCK = 32_768
 # Pushing bits along a link costs about so many times as much as pulling them along every link.
-_PUSH_COST = 8
+_PUSH_COST = 16
 
 
 class Blocks:
-    """Lists, with those of one size side by side as the columns of a block.
+    """Lists, stored in order of size, so that those of one size are the columns of a block.
 
     NumPy combines the rows of a block twice as fast as it goes through many short lists.
     """
 
     def __init__(self, lists: Lists) -> None:
-        self.lists = lists
         sizes = lists.sizes()
         order = sizes.astype(np.min_scalar_type(sizes.max(initial=0))).argsort(kind="stable")
+        self.links = len(lists.items)
         self._places = np.empty(len(order), dtype=np.int32)
         self._places[order] = np.arange(len(order))
+        self._sorted = starts, items = Lists.of_sizes(sizes[order], np.empty_like(lists.items))
         self._blocks = [np.zeros((0, 0), dtype=np.int32)]
         first = 0
         while first < len(order):
             size = sizes[order[first]]
             some = order[first : first + _ITEMS_IN_BLOCK // max(size, 1) + 1]
             some = some[sizes[some] == size]
-            self._blocks.append(lists.items[lists.starts[some] + np.arange(size)[:, None]])
+            block = items[starts[first] : starts[first + len(some)]]
+            block[:] = lists.gather(some)
+            self._blocks.append(block.reshape(len(some), size).T)
             first += len(some)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def followed(self, which: Numbers) -> tuple[Numbers, Numbers]:
+        """For each item of some lists, the place of its list in `which`, and the item."""
+        starts, items = self._sorted
+        places = self._places.take(which)
+        firsts = starts.take(places)
+        sizes = starts[1:].take(places) - firsts
+        rows = np.arange(len(which)).repeat(sizes)
+        at = (firsts + sizes - sizes.cumsum()).take(rows)
+        at += np.arange(len(at))
+        return rows, items.take(at).astype(np.intp)
 
     def any(self, bits: Bits) -> Bits:
         """For each list, the bits that any of its items has."""
@@ -251,9 +278,9 @@ def _passed_on(bits: Bits, forward: Blocks, backward: Blocks) -> Bits:
     holders = np.flatnonzero(bits != 0)
     if _PUSH_COST * len(holders) > len(bits):
         return backward.any(bits)
-    lists, found = forward.lists, np.zeros(len(backward.lists.starts) - 1, dtype=np.uint64)
-    sizes = lists.starts[holders + 1] - lists.starts[holders]
-    np.bitwise_or.at(found, lists.gather(holders), bits[holders].repeat(sizes))
+    found = np.zeros(len(backward), dtype=np.uint64)
+    rows, targets = forward.followed(holders)
+    np.bitwise_or.at(found, targets, bits[holders][rows])
     return found
 
 
@@ -268,9 +295,19 @@ def with_forks(graph: MoveGraph, search: Iterator[Bits]) -> Iterator[tuple[Bits,
         yield wave, several
 
 
-def unpacked(bits: Bits) -> NDArray[np.uint8]:
-    """A row for each source, of 1 for the words that have its bit and 0 for the others."""
-    octets = np.ascontiguousarray(bits.astype("<u8").view(np.uint8).reshape(-1, 8).T)
-    rows: NDArray[np.uint8] = octets[:, None, :] & (1 << np.arange(8)).astype(np.uint8)[:, None]
-    np.minimum(rows, 1, out=rows)
-    return rows.reshape(SOURCES, -1)
+def as_table(
+    levels: Iterable[tuple[int, Bits]], words: int, most: int
+) -> NDArray[np.unsignedinteger]:
+    """A row for each source, with each word's level or else 0. No level is above `most`."""
+    # Spreading bits over rows is the slow part, so it is done for each binary digit of the levels.
+    digits = defaultdict[int, Bits](lambda: np.zeros(words, dtype="<u8"))
+    for steps, bits in levels:
+        for digit in (1 << n for n in range(steps.bit_length()) if steps >> n & 1):
+            digits[digit] |= bits
+    table = np.zeros((SOURCES, words), dtype=np.min_scalar_type(most))
+    for digit, bits in digits.items():
+        octets = np.ascontiguousarray(bits.view(np.uint8).reshape(-1, 8).T)
+        for place in range(8):
+            is_set = (octets & (1 << place)) != 0
+            table[place::8] += is_set.view(np.uint8) * table.dtype.type(digit)
+    return table

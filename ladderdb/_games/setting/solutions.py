@@ -39,7 +39,6 @@ from ladderdb._games.setting.graph import (
 from ladderdb._games.setting.preferences import length_groups
 from ladderdb._games.setting.request import ANY_STEPS, Pair, Request
 from ladderdb._games.shown_words import unfit
-from ladderdb._memory.graph import Lists
 from ladderdb._model.progress import Progress, silent
 from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.index import frequencies
@@ -271,7 +270,8 @@ def _walked_back(
     rarity = np.where(vocabulary.allowed, -ranks, 1)
     crossed = np.zeros(len(rarity), dtype=bool) if crossed is None else crossed
     crossed[sources] = True
-    together = max(1, _MOST_LINKS // (len(graph.members.lists.items) + 1))
+    spelled = np.array(graph.words, dtype=object)
+    together = max(1, _MOST_LINKS // (graph.members.links + 1))
     for first, group in zip(firsts, groups, strict=True):
         bits, steps = BIT[source_of[group] - first], np.full(len(group), -1)
         levels: list[Bits] = []
@@ -291,11 +291,11 @@ def _walked_back(
             paths[:, 0] = starts[rows]
             is_inner = (np.arange(paths.shape[1]) < pars[:, None])[:, 1:]
             barred = np.count_nonzero(is_inner & ~vocabulary.allowed[paths[:, 1:]], axis=1).tolist()
-            each = zip(rows.tolist(), paths.tolist(), pars.tolist(), ways, barred, strict=True)
-            for row, path, par, count, is_barred in each:
-                words = tuple(map(graph.words.__getitem__, path[: par + 1]))
-                best = None if is_barred else words
-                yield pairs[row], Shortest(par, int(min(count, _EXACT)), best)
+            ladders = zip(*spelled[paths.T].tolist(), strict=True)
+            each = zip(rows.tolist(), ladders, pars.tolist(), ways, barred, strict=True)
+            for row, ladder, par, count, is_barred in each:
+                best = None if is_barred else ladder[: par + 1]
+                yield pairs[row], Shortest(par, count, best)
 
 
 def _best_paths(
@@ -306,8 +306,8 @@ def _best_paths(
     bits: Bits,
     ends: Numbers,
     steps: Numbers,
-) -> tuple[Numbers, list[float]]:
-    """Each pair's best path, as a row of words from its start, and its number of paths.
+) -> tuple[Numbers, list[int]]:
+    """Each pair's best path, as a row of words, and its number of paths up to `_EXACT`.
 
     `bits` picks each pair's start out of `levels`. A pair joins the walk at its own distance.
     """
@@ -331,23 +331,17 @@ def _best_paths(
             walk = _step(graph, walk, levels[distance - 1], bits)
     # Every word that is left is next to its pair's start.
     walk = _merged(walk._replace(nodes=np.zeros_like(walk.nodes)))
-    return paths[walk.best], walk.ways.tolist()
+    return paths[walk.best], np.minimum(walk.ways, _EXACT).astype(np.int64).tolist()
 
 
 def _step(graph: MoveGraph, walk: _Walk, nearer: Bits, bits: Bits) -> _Walk:
     """Move from each word to those of its neighbours that are a level `nearer` to the start."""
-    rows, cliques = _followed(graph.cliques.lists, walk.nodes)
+    rows, cliques = graph.cliques.followed(walk.nodes)
     walk = _merged(_Walk(walk.pairs[rows], cliques, walk.ways[rows], walk.best[rows]))
-    rows, words = _followed(graph.members.lists, walk.nodes)
+    rows, words = graph.members.followed(walk.nodes)
     kept = np.flatnonzero((nearer.take(words) & bits[walk.pairs].take(rows)) != 0)
     rows = rows[kept]
     return _merged(_Walk(walk.pairs[rows], words[kept], walk.ways[rows], walk.best[rows]))
-
-
-def _followed(links: Lists, nodes: Numbers) -> tuple[Numbers, Numbers]:
-    """For each link of each node, the node's row and where the link leads."""
-    sizes = links.starts[nodes + 1] - links.starts[nodes]
-    return np.repeat(np.arange(len(nodes)), sizes), links.gather(nodes).astype(np.intp)
 
 
 def _merged(walk: _Walk) -> _Walk:

@@ -150,18 +150,21 @@ def _enter(
 
     A pair is met from both of its ends. With `one_way`, its lot says which of the two counts.
     """
+    anchor_hashes, rows = part.hashes[batch.anchors], np.arange(len(batch.anchors) + 1)
     for steps, draw in draws.items():
         pairs_of_each_anchor = np.zeros(len(batch.anchors), dtype=np.intp)
         for first in range(0, len(part.ends), _ENDS_AT_ONCE):
-            some = slice(first, first + _ENDS_AT_ONCE)
-            has_par = batch.pars[:, some] == steps
-            row, column = np.divmod(np.flatnonzero(has_par), has_par.shape[1])
-            pairs_of_each_anchor += np.bincount(row, minlength=len(batch.anchors))
-            anchors, partners = batch.anchors[row], part.ends[some][column]
-            lots = mixed(part.hashes[anchors] + part.hashes[partners])
+            ends = part.ends[first : first + _ENDS_AT_ONCE]
+            cells = np.flatnonzero(batch.pars[:, first : first + len(ends)] == steps)
+            in_each_row = np.diff(cells.searchsorted(rows * len(ends)))
+            pairs_of_each_anchor += in_each_row
+            columns = cells - (rows[:-1] * len(ends)).repeat(in_each_row)
+            lots = mixed(anchor_hashes.repeat(in_each_row) + part.hashes[ends].take(columns))
             low = np.flatnonzero(lots <= draw.limit)
+            anchors, partners = batch.anchors[cells[low] // len(ends)], ends[columns[low]]
+            lots = lots[low]
             if one_way:
-                forward = part.hashes[anchors[low]] < part.hashes[partners[low]]
-                low = low[forward == (lots[low] % np.uint64(2) == 0)]
-            draw.add(lots[low], number, anchors[low], partners[low])
+                kept = (part.hashes[anchors] < part.hashes[partners]) == (lots % np.uint64(2) == 0)
+                lots, anchors, partners = lots[kept], anchors[kept], partners[kept]
+            draw.add(lots, number, anchors, partners)
         draw.weigh(pairs_of_each_anchor)

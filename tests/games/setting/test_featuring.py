@@ -62,6 +62,15 @@ def test_a_sheet_uses_no_word_twice_where_it_can(load):
     assert len(shown) == len(set(shown))
 
 
+def test_without_a_count_each_word_that_fits_is_an_end_once(load):
+    featured = [*LISTED[:15], "zebra"]
+    found = load(LISTED).puzzles(featuring=featured, steps="3-4", seed=1)
+    ends = Counter(word for puzzle in found for word in (puzzle.start, puzzle.end))
+    assert found.unused == ("zebra",)
+    assert [ends[word] for word in LISTED[:15]] == [1] * 15
+    assert len(found) == 8
+
+
 def test_the_words_that_cannot_be_used_are_named(load, run):
     words = load("cat cot cog dog dot emu")
     words.hide(["dot"])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 from ladderdb._games.judging.separators import split_ladder
@@ -150,21 +149,17 @@ def first_fault(
     if listed is None:
         listed = frequencies(solver.index, words)
     index, avoid, moves = solver.index, solver.word_filter.avoid, solver.rules.moves
-    names, letters = typed or words, index.letters
+    names, split, before = typed or words, index.letters.split, None
     for at, word in enumerate(words):
+        letters = split(word)
         if word not in listed:
-            index.require(len(letters.split(word)))
+            index.require(len(letters))
             return Fault(at, "unknown_word", f"{quoted(names[at])} is not in the dictionary.")
         if word in avoid:
             return Fault(at, "avoided", f"{quoted(names[at])} is one of the words to avoid.")
-        if at and _move(letters, words[at - 1], word) not in moves:
+        if before is not None and move_between(before, letters) not in moves:
             kinds = " or ".join(moves)
             message = f"{quoted(names[at])} is not one {kinds} from {quoted(names[at - 1])}."
             return Fault(at, "no_move", message)
+        before = letters
     return None
-
-
-# Many ladders of one dictionary share most of their steps.
-@lru_cache(maxsize=2**16)
-def _move(letters: Letters, before: str, word: str) -> str | None:
-    return move_between(letters.split(before), letters.split(word))

@@ -217,6 +217,8 @@ def test_a_correct_reply_is_read_in_any_dress(judge, reply):
         (f"{ARROWS}?\nlead, load, goad", "wrong_end", "lead load goad"),
         ("1. Change lead to load\n2. Change lend to gold", "no_move", "lead load lend gold"),
         (f"{LISTED}? No, it is load → goad → gold.", "wrong_start", "load goad gold"),
+        (f"{LISTED}\n5. goad: a prod", "wrong_end", "lead load goad gold goad"),
+        (f"{LISTED} - gold, which is par", "no_move", "lead load goad gold gold"),
         (f"~~{LISTED}~~", "unreadable", ""),
         (f"{LISTED}\n<answer>none</answer>", "unreadable", ""),
         (f"{LISTED}\n\\boxed{{-1}}", "unreadable", ""),

@@ -81,7 +81,8 @@ def _goes_on(above: list[str], each: WordList, rungs: Rungs) -> bool:
         if _is_a_ladder(above, rungs) and _is_a_ladder(below, rungs):
             return False
         # As `- goad: to prod` does under a finished ladder.
-        explains = each.is_picked or not (each.is_bare or rungs.is_end(below[0]))
+        is_a_rung = each.is_bare or each.first.style == NUMBERED or rungs.is_end(below[0])
+        explains = each.is_picked or not is_a_rung
         if explains and above[-1] == rungs.end and below[0] in above[-_LONGEST_EXPLAINED:]:
             return False
     return rungs.fit(above[-1], below[0])

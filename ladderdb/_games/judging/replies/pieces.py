@@ -108,6 +108,8 @@ def _item(line: Line, parts: list[list[str]], rungs: Rungs) -> Piece | None:
         return None
     first, second = parts[0], parts[1] if len(parts) > 1 else []
     style = line.bullet
+    if style == ROW and len(first) == len(second) == 1 and _is_a_step(first[0], second[0], rungs):
+        return Piece(first + second, style, BAR)
     if len(second) == 1 and _is_a_label(first, second[0], rungs):
         is_picked = len(first) > 1 and not rungs.is_end(second[0])
         is_listed = style in (NUMBERED, ROW) or rungs.is_even(second[0])
@@ -116,8 +118,6 @@ def _item(line: Line, parts: list[list[str]], rungs: Rungs) -> Piece | None:
     if len(first) > 1:
         return _picked(line, first, rungs) if line.bullet else None
     [word] = first
-    if style == ROW and len(second) == 1 and rungs.fit(word, second[0]):
-        return Piece(first + second, style, BAR)  # the columns are `from` and `to`
     if not style and not second and line.text.rstrip(SIGNS.replace(COLON, "")).endswith(COLON):
         return None  # a heading
     has_a_note = len(parts) > 1 or COLON in line.text
@@ -130,6 +130,11 @@ def _style(line: Line, word: str, rungs: Rungs, *, has_a_note: bool) -> str:
     if rungs.is_prose(word) and (STOP in line.text or (has_a_note and not rungs.is_even(word))):
         return REMARK
     return f"{line.bullet} note" if has_a_note else line.bullet
+
+
+def _is_a_step(one: str, other: str, rungs: Rungs) -> bool:
+    """Whether two cells of a row stand under `from` and `to`, and are not a label and its word."""
+    return rungs.is_step(one, other) or (rungs.is_even(one) and rungs.fit(one, other))
 
 
 def _is_a_label(first: list[str], word: str, rungs: Rungs) -> bool:

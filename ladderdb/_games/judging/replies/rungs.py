@@ -150,9 +150,9 @@ class Rungs:
                 or self._is_in_the_sentence(right, after, sign, left)
             )
         # Two lists may stand side by side, as the steps of `lead → load, load → goad` do.
-        is_between = before == after and before not in ("", SPACE) and self.fit(words[at - 2], left)
-        if is_between and (left == right or self.is_whole([right, left])):
-            return False
+        could_part = left == right or self.is_whole([right, left])
+        if could_part and before == after and before not in ("", SPACE):
+            return not (self.fit(words[at - 2], left) and self.fit(right, words[at + 1]))
         if self.is_prose(left) or self.is_prose(right):
             return self.fit(left, right)
         if sign == TO:

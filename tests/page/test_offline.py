@@ -93,14 +93,3 @@ def test_the_scripts_are_always_those_of_the_contents(
     wake(page)
     expect(rungs(page)).to_have_text(["dog", "big"])
     assert page.evaluate("globalThis.isNewer")
-
-
-def test_an_export_over_one_of_release_1_1_leaves_none_of_its_scripts(make, publish, folder):
-    (folder / "ladderdb" / "site").mkdir(parents=True)
-    (folder / "index.html").write_text('<meta name="generator" content="ladderdb">')
-    for name in ("game.js", "saved.js", "site/main.js", "mine.txt"):
-        (folder / "ladderdb" / name).touch()
-    publish(make(CHAIN), levels("cat cot dot"))
-    assert [it.name for it in folder.glob("ladderdb/*.js")] == ["start.js"]
-    assert (folder / "ladderdb" / "mine.txt").exists()
-    assert not (folder / "ladderdb" / "site").exists()

@@ -15,7 +15,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from ladderdb._games.files import formats, reading
+from ladderdb._games.files import clues, formats, reading
 from ladderdb._games.files.model import (
     Document,
     NotPuzzlesError,
@@ -66,9 +66,17 @@ def as_of(now: float, file: PuzzleFile) -> PuzzleFile:
 
 
 def file_at(path: FilePath) -> PuzzleFile | None:
-    """The file of puzzles that writing to `path` would replace, if that is what is there."""
+    """The file of puzzles that writing to `path` would replace, if that is what is there.
+
+    A table with the headings of clues is guarded too, as a table of no puzzles.
+    """
+    if not os.path.isfile(path):
+        return None
     with suppress(NotPuzzlesError):
-        return reading.read(path) if os.path.isfile(path) else None
+        return reading.read(path)
+    with suppress(InvalidInputError):
+        if not (table := clues.read(path)).lacks_header:
+            return replace(parsed({"clues": dict(table.rows), "puzzles": []}), is_table=True)
     return None
 
 
@@ -207,6 +215,15 @@ class Guard:
                 f"{self._name} would lose {' and '.join(lost)}. Nothing was written. "
                 f"{' '.join(filter(None, cures))} {option('force')} replaces it all the same."
             )
+
+
+def check_scores_output(index: Index, output: Destination | None, now: float, force: bool) -> None:
+    """Refuse to write scored replies over a file of puzzles that has something to lose."""
+    guard = Guard(output, None, now=now, force=force)
+    # The rows of an earlier score may have the keys of puzzles too.
+    first = guard.replaced.entries[:1] if guard.replaced else ()
+    if not any(name.partition(".")[0] == "verdict" for entry in first for name in entry):
+        guard.check(index, None, None, "Name another file.")
 
 
 def is_same_file(a: object, b: object) -> bool:

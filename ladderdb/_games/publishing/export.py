@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from ladderdb._games import shown_words
@@ -126,18 +125,18 @@ class Export:
             given += merging.edited_clues(edited, file)
             file = merging.merged(index, edited, file)
         file = self._guard.as_published(index.letters, file)
-        puzzles = checked(index, file, progress, note)
-        # A site and a file of puzzles need every solution, so that its words are still accepted.
-        if self._format not in ("site", "json"):
-            puzzles = fit_to_show(index, file, puzzles)
         self._guard.check(
             index,
             file,
-            None if self._format in ("clues", "worksheet") else replace(file, puzzles=puzzles),
+            None if self._format in ("clues", "worksheet") else file,
             "" if edited else self._how_to_keep_it(index),
             only_days=bool(edited) or self._format == "site",
             given_clues={index.letters.normalize(word.strip()) for word, _ in given},
         )
+        puzzles = checked(index, file, progress, note)
+        # A site and a file of puzzles need every solution, so that its words are still accepted.
+        if self._format not in ("site", "json"):
+            puzzles = fit_to_show(index, file, puzzles)
         for sentence in self._clues.notes:
             note(sentence)
         if self._clues.rows:

@@ -8,8 +8,7 @@
     ladderdb/...            styles, icons, the manifest and the notices
 
 Since the contents name their scripts by a hash, no cache or half-done upload can pair one export's
-scripts with another's contents. No file is written but these, and none is removed but the other
-scripts in `ladderdb`, which earlier exports left.
+scripts with another's contents. No file is written or removed but these and an earlier export's.
 """
 
 from __future__ import annotations
@@ -47,6 +46,7 @@ from ladderdb._search.solver import Solver
 # By path, since importing `ladderdb.web` needs the extra `server`.
 _STATIC = Path(__file__).parents[2] / "web" / "static"
 _IMPORT = re.compile(r'^import .* from "(.+)";\r?$', re.MULTILINE)
+_FIRST_SCRIPT = re.compile(r'<script type="module" src="ladderdb/([\w/.-]+)">')
 # The files that are copied besides the game's scripts: their names in a site, and in `_STATIC`.
 # The first is written first, and marks the folder as a site's if the rest is cut short.
 _COPIED = {
@@ -134,9 +134,10 @@ def write_site(
     top = Path(folder)
     try:
         _refuse_others_files(top)
+        earlier = _exported_scripts(top)
         for name, content in files.items():
             _write(top / name, content)
-        _remove_old_scripts(top / "ladderdb", {top / name for name in files})
+        _remove(earlier - {top / name for name in files})
     except OSError as error:
         raise StorageError(
             f"Cannot write a site in {printable(str(top))}: {error.strerror}. "
@@ -145,14 +146,20 @@ def write_site(
 
 
 def _scripts() -> dict[str, bytes]:
-    """The game's scripts by name: `site/main.js`, and all that it imports."""
+    """The game's scripts, by name."""
+    return _with_imports(_STATIC, "site/main.js")
+
+
+def _with_imports(folder: Path, first: str) -> dict[str, bytes]:
+    """A script, and all in the folder that it imports, by name."""
     found: dict[str, bytes] = {}
-    waiting = ["site/main.js"]
+    waiting = [first]
     while waiting:
-        if (name := waiting.pop()) not in found:
-            found[name] = (_STATIC / name).read_bytes()
-            for path in _IMPORT.findall(found[name].decode()):
-                waiting.append(posixpath.normpath(posixpath.join(posixpath.dirname(name), path)))
+        name = posixpath.normpath(waiting.pop())
+        if name not in found and not name.startswith(("..", "/")) and (folder / name).is_file():
+            found[name] = (folder / name).read_bytes()
+            for path in _IMPORT.findall(found[name].decode(errors="replace")):
+                waiting.append(posixpath.join(posixpath.dirname(name), path))
     return dict(sorted(found.items()))
 
 
@@ -223,9 +230,17 @@ def _write(path: Path, content: bytes) -> None:
         Path(temporary).write_bytes(content)
 
 
-def _remove_old_scripts(own_folder: Path, current: Collection[Path]) -> None:
-    """Remove each script that this export did not write, and each folder that this leaves empty."""
-    old = [script for script in own_folder.rglob("*.js") if script not in current]
+def _exported_scripts(top: Path) -> set[Path]:
+    """The scripts that exports wrote: those under a hash, and those that the page starts with."""
+    own_folder, page = top / "ladderdb", top / PAGE
+    scripts = set(own_folder.glob(f"scripts-{'[0-9a-f]' * _HASH_DIGITS}/**/*.js"))
+    if page.is_file() and (first := _FIRST_SCRIPT.search(page.read_text("utf-8", "replace"))):
+        scripts.update(own_folder / name for name in _with_imports(own_folder, first[1]))
+    return scripts
+
+
+def _remove(old: Collection[Path]) -> None:
+    """Remove some scripts, and each folder that this leaves empty."""
     for script in old:
         script.unlink(missing_ok=True)
     # In reverse order, a folder comes after those inside it.

@@ -160,6 +160,15 @@ def test_an_undated_set_is_replaced_unless_it_has_a_decision(load, name):
         words.export_puzzles(plain, name)
 
 
+def test_a_table_of_clues_is_not_written_over_once_it_is_filled_in(load, run):
+    load("cat cot cog")
+    Path("a.json").write_text('[["cat", "cog"]]')
+    line = "puzzle export a.json --format clues -o clues.csv"
+    assert [run(line).code, run(line, "--builtin-clues").code, run(line).code] == [0, 0, 0]
+    Path("clues.csv").write_text("word,clue\ncot,Crib\ncog,\n")
+    assert "1 clue (for 'cot')" in refused(run, line)
+
+
 def test_a_damaged_site_needs_force(words, run):
     run(f"puzzle export year.json {SITE}")
     Path("public/ladderdb/contents.bin").write_bytes(b"\x1f\x8b\x08")

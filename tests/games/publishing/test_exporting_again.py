@@ -77,20 +77,26 @@ def test_a_site_of_release_1_2_keeps_its_days_and_its_options_and_no_default(run
     assert kept == {"title": "Daily rungs", "language": "fr"}
 
 
-def test_a_site_of_release_1_1_keeps_its_title_and_loses_its_scripts(run):
+def test_a_site_of_release_1_1_keeps_its_title_and_loses_just_its_scripts(run):
     own = Path("public/ladderdb")
     (own / "site").mkdir(parents=True)
-    for name in ("saved.js", "site/hints.js"):
-        (own / name).write_text("")
+    (own / "site/main.js").write_text(
+        'import { a } from "../saved.js";\nimport b from "../../b.js";'
+    )
+    for script in (own / "saved.js", own / "mine.js", own.parent / "b.js"):
+        script.write_text("")
     CONTENTS.write_bytes(gzip.compress(b'{"puzzles": [], "clues": []}'))
     (own / "NOTICES.txt").write_text(
         "This game was made with ladderdb, from the word list “default”.\n\n", encoding="utf-8-sig"
     )
     page = '<meta name="generator" content="ladderdb"><title>Q &amp; A</title>'
+    page += '<script type="module" src="ladderdb/site/main.js"></script>'
     Path("public/index.html").write_text(page)
     assert run(EXPORT).code == 0
     assert shown()[0] == "Q & A"
-    assert ([it.name for it in own.glob("*.js")], (own / "site").exists()) == (["start.js"], False)
+    scripts = {it.name for it in own.parent.rglob("*.js") if "scripts-" not in str(it)}
+    assert scripts == {"ladderdb-worker.js", "start.js", "mine.js", "b.js"}
+    assert not (own / "site").exists()
 
 
 def test_a_note_counts_the_levels_that_go_and_says_if_the_clues_do(run):

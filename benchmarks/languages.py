@@ -11,6 +11,7 @@ import random
 import sys
 from functools import partial
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
@@ -87,8 +88,8 @@ def dense(folder):
             query = query | {"featuring": SPELLING_WORDS[code].replace(" ", ",")}
         with serving(folder / f"{code}.db", 1) as port:
             address = f"http://127.0.0.1:{port}/api/v1/dictionaries/default/{route}"
-            seconds, answer = timed(lambda: urlopen(f"{address}?{urlencode(query)}").read())
-        return Run(seconds, 0, answer.decode())
+            seconds, answer = timed(partial(answer_to, f"{address}?{urlencode(query)}"))
+        return Run(seconds, 0, answer)
 
     jobs = {
         f"the daily puzzle of {steps} steps": ("puzzle/new", {"steps": steps, "date": "2027-01-01"})
@@ -97,9 +98,22 @@ def dense(folder):
     sheet = {"featuring": "", "steps": "3-6", "count": 20, "seed": 1}
     jobs["a worksheet of 20 words"] = "puzzle/new", sheet
     jobs["`graph longest`"] = "graph/longest", {}
-    for work, job in jobs.items():
+    for name, job in jobs.items():
         hebrew, french = in_turns(3, *(partial(cold, code, *job) for code in ("he", "fr")))
-        at_most(f"Hebrew on a cold server: {work}", hebrew.seconds, "French", french.seconds, 5)
+        work = f"Hebrew on a cold server: {name}"
+        if error := json.loads(hebrew.output).get("error") or json.loads(french.output).get(
+            "error"
+        ):
+            row(work, error["message"], target="an answer", met=False)
+        else:
+            at_most(work, hebrew.seconds, "French", french.seconds, 5)
+
+
+def answer_to(address):
+    try:
+        return urlopen(address).read().decode()
+    except HTTPError as error:
+        return error.read().decode()
 
 
 if __name__ == "__main__":

@@ -115,7 +115,9 @@ def best_ladder(bench):
     def each_alone(solver, board, pairs):
         return ((pair, solutions._shortest_of(solver, pair)) for pair in pairs)
 
-    _puzzles_beside(bench, "_walked_back", (solutions, "in_bulk", each_alone))
+    # A data set knows no unfit words.
+    no_unfit = solutions, "unfit", lambda solver: frozenset()
+    _puzzles_beside(bench, "_walked_back", (solutions, "in_bulk", each_alone), no_unfit)
 
 
 def move_graph(bench):

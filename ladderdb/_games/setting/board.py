@@ -18,11 +18,12 @@ from numpy.typing import NDArray
 from ladderdb._games.par import at_par
 from ladderdb._games.setting.graph import Mask, MoveGraph, Numbers, among
 from ladderdb._games.setting.request import Request
-from ladderdb._games.shown_words import function_words, unfit, withheld
+from ladderdb._games.shown_words import function_words, unfit
 from ladderdb._memory import analysis
 from ladderdb._model.rules import CHANGE_ONLY
 from ladderdb._search.index import ALONE, Index, WordsOfLength, may_span
 from ladderdb._search.solver import Solver
+from ladderdb._search.word_filter import WordFilter
 
 # The tag of dictionary forms.
 BASE = "base"
@@ -152,17 +153,14 @@ def _vocabulary(solver: Solver, request: Request, length: int, listed: WordsOfLe
     index, word_filter, words = solver.index, solver.word_filter, listed.words
     frequencies = np.array(listed.frequencies, dtype=np.float64)
     commonness = np.nan_to_num(frequencies, nan=UNCOUNTED)
-    # The filter is asked about the few words that decide, since a whole length is slow to copy.
-    if word_filter.within is None:
-        allowed = ~among(words, withheld(solver, index.hidden(length) | word_filter.also_hidden))
+    if word_filter == WordFilter(also_hidden=word_filter.also_hidden):
+        # With no rule given, only hidden words are barred. A whole length is slow to filter.
+        allowed = ~among(words, index.hidden(length) | word_filter.also_hidden)
     else:
-        tagged = index.tagged(word_filter.within, length)
-        allowed = among(words, word_filter.by_name(index, length, tagged))
+        allowed = among(words, set(word_filter.allowed_in(index, length, listed)))
     tier = np.zeros(len(words), dtype=np.int8)
     # A setter who gives a floor of frequency or a tag has said what players know.
-    if word_filter.floor is not None:
-        allowed &= frequencies >= word_filter.floor
-    elif word_filter.within is None:
+    if word_filter.floor is None and word_filter.within is None:
         # Isolated words are left out, so that adding or removing one cannot change a puzzle.
         for cut in _cuts(frequencies[np.array(listed.components) != ALONE]):
             tier += commonness < cut

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ladderdb._games.puzzles import Puzzles
 from ladderdb._games.setting.daily import daily_pair
-from ladderdb._games.setting.featuring import featured_puzzles as featuring
+from ladderdb._games.setting.featuring import featured_puzzles
 from ladderdb._games.setting.no_puzzle import too_few
 from ladderdb._games.setting.preferences import preferred_pairs
 from ladderdb._games.setting.request import Pair, Request, resolved
@@ -30,7 +30,7 @@ def chosen(
     if not request.uniform:
         solver = for_players(solver)
     if typed:
-        return featuring(solver, request, typed, count, progress)
+        return featured_puzzles(solver, request, typed, count, progress)
     if day:
         if not (pair := daily_pair(solver, request, day)):
             raise too_few(solver, request, 0, 1)

@@ -89,11 +89,14 @@ class Editor:
         self.graph.remove_nodes_from([word])
 
     def add(self):
-        word = oracle.random_word(self.chance, "abcdefg", (4,))
-        self.words.add([word])
-        self.graph.add_node(word)
-        near = [it for it in self.graph if sum(map(str.__ne__, it, word)) == 1]
-        self.graph.add_edges_from((word, it) for it in near)
+        """A new word, and two that were removed, so that the list does not wear out."""
+        gone = sorted(set(LISTED) - set(self.graph))
+        new = oracle.random_word(self.chance, "abcdefg", (4,))
+        for word in (new, *self.chance.sample(gone, 2 if len(gone) > 5 else 0)):
+            self.words.add([word])
+            self.graph.add_node(word)
+            near = [it for it in self.graph if oracle.move(it, word) == "change"]
+            self.graph.add_edges_from((word, it) for it in near)
 
     def reject(self, date=None):
         date = date or self.a_day(1, 20)["date"]
@@ -160,7 +163,7 @@ class Editor:
 
     def check(self):
         file, site = year(), json.loads(gzip.decompress(CONTENTS.read_bytes()))
-        self.on_site = by_date(site["puzzles"])
+        before, self.on_site = self.on_site, by_date(site["puzzles"])
         assert self.played.items() <= self.on_site.items() == by_date(file["puzzles"]).items()
         assert site["title"] == "Rungs"
         assert self.hidden.isdisjoint(word for it in site["puzzles"] for word in it["solution"])
@@ -177,7 +180,8 @@ class Editor:
         for date, (start, end, steps) in self.on_site.items():
             if date > str(self.today):
                 assert nx.shortest_path_length(self.graph, start, end) == steps
-                assert date in pins or {start, end} not in barred
+                is_chosen = date not in pins and before.get(date, ())[:2] != (start, end)
+                assert not (is_chosen and {start, end} in barred)
 
 
 class SpreadsheetEditor(Editor):

@@ -37,6 +37,9 @@ class Bench:
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(self.versions["then"])
+        # Alembic loads the installed version's plugin by name, and the release has none.
+        plugin = self.versions["then"] / "ladderdb" / "_store" / "autogenerate.py"
+        plugin.write_text("def setup(plugin): pass\n", encoding="utf-8")
         compile_dir(self.versions["then"], quiet=1)
 
     def run(self, version, *arguments):

@@ -201,6 +201,8 @@ def _copy_in(store: Store, backup: Store, progress: Progress) -> list[str]:
     with store.locked(migrating=True) as connection:
         driver = driver_of(connection)
         if isinstance(backend, SQLite) and backend.is_own and backend.is_ours_alone(driver):
+            # The old rows' pages are about to be written over, so zeroing them is wasted work.
+            driver.execute("PRAGMA secure_delete = FAST").fetchall()
             # New rows would not mend a file that is damaged outside its tables.
             [(found,)] = driver.execute("PRAGMA quick_check(1)").fetchall()
             if found != "ok":

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import starmap, zip_longest
 from operator import ne
 
+import numpy as np
 import sqlalchemy as sa
 from alembic.script import ScriptDirectory
 
@@ -165,8 +166,10 @@ def _disagreements(index: SqlIndex, length: int, column: WordsOfLength) -> Itera
     if not words:
         yield "the index has rows but no words"
         return
-    if misfit := [word for word in words if len(index.letters.split(word)) != length]:
-        yield f"{quoted(misfit[0])} is filed under the wrong length"
+    is_plain = not index.letters.sequences and "".join(words).isalpha()
+    if set(map(len, words if is_plain else map(index.letters.split, words))) != {length}:
+        misfit = next(word for word in words if len(index.letters.split(word)) != length)
+        yield f"{quoted(misfit)} is filed under the wrong length"
         return
     rows = LengthRows(words, length, index.letters)
     graph = rows.graph
@@ -176,11 +179,8 @@ def _disagreements(index: SqlIndex, length: int, column: WordsOfLength) -> Itera
     links = (row for _, batch in rows.each_batch_of_links() for row in zip(*batch, strict=True))
     if differ(stored("neighbors, patterns", "words", "ORDER BY word"), links):
         yield "the stored neighbours disagree with the words"
-    true_components = zip(graph.roots.tolist(), graph.degrees.tolist(), components, strict=True)
-    if any(
-        component != components[root] or (degree and component == ALONE)
-        for root, degree, component in true_components
-    ):
+    numbers = np.array(components, dtype=np.int64)
+    if ((numbers != numbers[graph.roots]) | ((graph.degrees > 0) & (numbers == ALONE))).any():
         yield "words that a ladder joins are stored in different components"
     known = index.lengths.get(length)
     if (

@@ -31,6 +31,8 @@ from ladderdb._store.sqlite import SQLite
 if TYPE_CHECKING:
     from sqlalchemy.orm import Session, scoped_session
 
+_Lent = sa.Connection | sa.PoolProxiedConnection
+
 _IDLE_CONNECTIONS = 8
 # These pools lend the same connection to all who ask.
 _ONE_CONNECTION = (sa.StaticPool, sa.SingletonThreadPool)
@@ -115,8 +117,49 @@ class Pooled(Connections):
         pooled.is_new = in_memory
         return pooled
 
+    def reading(self, wait: Wait) -> AbstractContextManager[Reader]:
+        if self.backend.is_own:
+            return self._reading_on_our_own()
+        return self._reading_on_an_applications(wait)
+
     @contextmanager
-    def reading(self, wait: Wait) -> Iterator[Reader]:
+    def _reading_on_our_own(self) -> Iterator[Reader]:
+        """Our engine has no options or listeners, so its pool is all that a search needs of it.
+
+        SQLAlchemy's `Connection` would more than double the fixed cost of each query.
+        """
+        lent = self._begin_on_our_own()
+        driver: Any = lent.dbapi_connection
+        _under_way[lent] = self.backend
+        try:
+            with closing(Reader(self.backend, driver)) as reader:
+                yield reader
+        finally:
+            if lent in _under_way:
+                # Not the pool's rollback, at which psycopg would forget its prepared statements.
+                with suppress(Exception):
+                    driver.commit()
+                self._give_back(lent, is_lost=self.backend.is_lost(driver))
+
+    def _begin_on_our_own(self) -> sa.PoolProxiedConnection:
+        self.backend.refuse_after_fork(_inherited.values())
+        for may_retry in (True, False):
+            lent = self._engine.raw_connection()
+            driver: Any = lent.dbapi_connection
+            try:
+                self.backend.begin(driver, write=False)
+                break
+            except BaseException:
+                is_lost = self.backend.is_lost(driver)
+                lent.invalidate()
+                if not (may_retry and is_lost):
+                    raise
+                # The other idle connections have died with it, in a restart of the server.
+                self._engine.dispose()
+        return lent
+
+    @contextmanager
+    def _reading_on_an_applications(self, wait: Wait) -> Iterator[Reader]:
         with self._turn():
             if driver := self._in_others_transaction():
                 with _joined_reading(self.backend, driver, wait) as reader:
@@ -183,10 +226,14 @@ class Pooled(Connections):
             self.backend.arrive(driver_of(connection))
             yield connection
         finally:
-            if _under_way.pop(connection, None):
-                if self._closed and self._disposes:
-                    connection.invalidate()
-                connection.close()
+            if connection in _under_way:
+                self._give_back(connection)
+
+    def _give_back(self, lent: _Lent, *, is_lost: bool = False) -> None:
+        del _under_way[lent]
+        if is_lost or (self._closed and self._disposes):
+            lent.invalidate()
+        lent.close()
 
     @contextmanager
     def _transaction(self, *, write: bool) -> Iterator[sa.Connection]:
@@ -371,10 +418,10 @@ def _attributes(driver: Driver, ours: Mapping[str, object]) -> Iterator[None]:
 
 
 _pooled: WeakSet[Pooled] = WeakSet()
-_under_way: dict[sa.Connection, Backend] = {}
+_under_way: dict[_Lent, Backend] = {}
 # The calls that were under way at a fork. The child may neither use their connections, nor let
 # them be closed.
-_inherited: dict[sa.Connection, Backend] = {}
+_inherited: dict[_Lent, Backend] = {}
 
 
 def _before_fork() -> None:

@@ -120,20 +120,20 @@ class Store:
             was = backend.revision(driver_of(connection))
             if was not in (None, target):
                 note = f"Upgrading {backend.label} from schema {was} to {target}."
-                if was and self._is_a_file_to_keep():
-                    assert isinstance(backend, SQLite)
-                    copy = until_committed.enter_context(upgrades.keeping_a_copy(backend, was))
+                if was and (file := self._file_to_keep()):
+                    copy = until_committed.enter_context(upgrades.keeping_a_copy(file, was))
                     note += f" It is kept as it was in {printable(copy)}."
                 self.notify(note)
             if was != target:
                 upgrades.run_alembic(connection, target)
         return reports.Migration(was=was, now=target)
 
-    def _is_a_file_to_keep(self) -> bool:
-        """Whether to copy it before an upgrade. A caller takes one back by rolling back."""
+    def _file_to_keep(self) -> SQLite | None:
+        """The file to copy before an upgrade. A caller takes one back by rolling back instead."""
         file = self.backend
-        is_kept = isinstance(file, SQLite) and file.path and not isinstance(file, Scratch)
-        return bool(is_kept) and not self.connections.is_callers
+        if not isinstance(file, SQLite) or isinstance(file, Scratch) or not file.path:
+            return None
+        return None if self.connections.is_callers else file
 
     def scratch(self) -> Scratch:
         """A new file in TMPDIR, which lasts as long as this store."""

@@ -49,6 +49,6 @@ def keeping_a_copy(file: SQLite, revision: str) -> Iterator[str]:
         Scratch(temporary, file).fill(file)
     try:
         yield path
-    except BaseException:
+    except Exception:
         os.unlink(path)
         raise

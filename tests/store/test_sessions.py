@@ -7,6 +7,7 @@ import shutil
 import sqlite3
 import threading
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -61,6 +62,27 @@ def test_an_edit_stands_or_falls_with_the_callers_own(words, engine, kind, ours_
         assert len(caller.execute(SELECT).all()) == commits
         assert mine.stats().words == words.stats().words == 4 - commits
         assert len(mine.history().changes) == 1 + commits
+
+
+def test_every_kind_of_read_gives_what_it_gives_elsewhere(db, session, make):
+    other = make({"père": 3, "mère": 2, "mare": 1, "mer": 1}, fold="accents", tag="kin")
+    other.hide(["mare"])
+
+    def answers(database):
+        words = database.dictionary(other.name)
+        words.export("words.json")
+        return [
+            *(database.dictionaries(), database.diff("default", other.name), database.info().words),
+            *(words.info(), words.history("mare"), words.stats(), words.match("m???")),
+            *(words.lookup("mere"), words.hint("pere", "mere"), words.verify(["pere", "mere"])),
+            words.solve("mer", "pere", rules=ladderdb.Rules(moves=["change", "resize"], top=3)),
+            words.puzzles(steps=1, seed="a", uniform=True),
+            words.snapshot().neighbors("pere", rules=ladderdb.Rules(within="kin")),
+            words.load(["mer"], replace=True, dry_run=True),
+            Path("words.json").read_bytes(),
+        ]
+
+    assert answers(ladderdb.Database(session)) == answers(db)
 
 
 def test_a_call_that_fails_undoes_only_its_own_work(session, words):
@@ -204,6 +226,9 @@ def test_an_applications_file_keeps_its_own_settings_and_an_old_one_its_rows(run
         assert ladderdb.migrate(connection).now == HEAD
         assert ladderdb.Database(connection).dictionary().lookup("card").hidden
         assert connection.exec_driver_sql("PRAGMA busy_timeout").scalar() == 5000
+        connection.rollback()
+    assert ladderdb.Database(engine).info().schema == HEAD
+    assert [it.name for it in Path().glob("*.bak")] == ["words.db.0001.bak"]
 
 
 @on_sqlite

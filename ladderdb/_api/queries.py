@@ -251,10 +251,7 @@ class WordQueries(Queryable):
     def neighbors(self, word: str, *, rules: Rules | None = None) -> list[str]:
         """The words one move from `word`, in order. Like a start, it may be unlisted."""
         with self._reading() as index:
-            solver = Solver(index, checked_rules(rules))
-            here = question.place(solver, word, "start")
-            near = solver.graph(here).expand({here.word})[here.word]
-            return index.shown(solver.word_filter.allowed(index, set(near) - {here.word}))
+            return question.neighbors(Solver(index, checked_rules(rules)), word)
 
     def match(
         self, pattern: str, *, limit: int | None = None, rules: Rules | None = None

@@ -46,7 +46,7 @@ def has_list(index: Index) -> bool:
 
 def unfit(solver: Solver) -> frozenset[str]:
     """The words that are not offensive, but that an editor would not set."""
-    from ladderdb._ingest.languages.catalog import profile  # noqa: PLC0415
+    from ladderdb._ingest.languages.catalog import profile
 
     if solver.rules.include_hidden:
         return frozenset()
@@ -55,7 +55,7 @@ def unfit(solver: Solver) -> frozenset[str]:
 
 def function_words(index: Index) -> frozenset[str]:
     """Articles, pronouns, prepositions and the like."""
-    from ladderdb._ingest.languages.catalog import profile  # noqa: PLC0415
+    from ladderdb._ingest.languages.catalog import profile
 
     return _our_list(index, "function words", lambda code: profile(code).function_words)
 

@@ -138,7 +138,7 @@ _Events = Iterator[tuple[str, Any]]
 
 
 def _events(pieces: Iterator[str], name: str) -> Iterator[list[tuple[str, Any]]]:
-    import ijson  # noqa: PLC0415 (it is slow to import, and seldom needed)
+    import ijson
 
     # Not `ijson.items`, which would take a pass for each key and has no limit on nesting.
     events = ijson.sendable_list()

@@ -10,8 +10,6 @@ from typing import IO
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
 from ladderdb._io import limits
 from ladderdb._io.spreadsheet import Truth, cell_text
 from ladderdb._model.errors import InvalidInputError
@@ -33,6 +31,8 @@ class Sheet:
     """A workbook's first sheet that is shown and has any cells. `notes` name the others."""
 
     def __init__(self, file: IO[bytes], archive: ZipFile, name: str) -> None:
+        from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
         _SizeCheck(name).check(archive)
         file.seek(0)
         with CalamineWorkbook.from_filelike(file) as book:

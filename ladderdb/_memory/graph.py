@@ -119,28 +119,6 @@ class PatternGraph:
         own = np.repeat(words, degrees + self.patterns.sizes()[words])
         return Lists.of_sizes(degrees, reached[reached != own])
 
-    def distances(self, sources: NDArray[np.integer]) -> Ids:
-        """The steps to each word from the nearest source, or -1."""
-        distances = np.full(len(self.words), -1, dtype=np.int32)
-        used = np.zeros(len(self.places), dtype=bool)
-        frontier, steps = sources, 0
-        while len(frontier):
-            distances[frontier] = steps
-            patterns = self.patterns.gather(frontier)
-            patterns = _distinct(patterns[~used[patterns]])
-            used[patterns] = True
-            reached = self.members.gather(patterns)
-            frontier, steps = _distinct(reached[distances[reached] < 0]), steps + 1
-        return distances
-
-
-def _distinct(ids: Ids) -> Ids:
-    """The distinct ids, sorted. Several times quicker than `np.unique` on arrays of this size."""
-    ids = np.sort(ids)
-    keep = np.ones(len(ids), dtype=bool)
-    keep[1:] = ids[1:] != ids[:-1]
-    return ids[keep]
-
 
 Ids = NDArray[np.int32]
 
@@ -167,8 +145,8 @@ class Lists(NamedTuple):
         starts = self.starts[which]
         sizes = self.starts[which + 1] - starts
         offsets = np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
-        items: Ids = self.items[offsets + np.arange(len(offsets))]
-        return items
+        offsets += np.arange(len(offsets))
+        return self.items.take(offsets)
 
 
 def letter_codes(

@@ -58,6 +58,13 @@ def _by_way_of(solver: Solver, stops: Sequence[End]) -> Ladder:
     return solver.ladder(words, first, last)
 
 
+def neighbors(solver: Solver, word: str) -> list[str]:
+    """The words one move from `word` that the rules allow, in order, as answers spell them."""
+    here = place(solver, word, "start")
+    near = solver.graph(here).expand({here.word})[here.word]
+    return solver.index.shown(solver.word_filter.allowed(solver.index, set(near) - {here.word}))
+
+
 def ends(solver: Solver, start: str, end: str) -> tuple[End, End]:
     """Look up the two ends that the user named, and check that the rules allow them."""
     index = solver.index

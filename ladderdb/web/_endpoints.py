@@ -26,6 +26,10 @@ Answerer = Callable[..., answers.Answer | str]
 Handler = Callable[[Request], Awaitable[Response]]
 
 
+# Routes under this are no part of the API, and are not described.
+FOR_THE_PAGE = "page"
+
+
 class Endpoint(NamedTuple):
     path: str
     answer: Answerer
@@ -200,6 +204,7 @@ def _add_route(
         # It has no media type, so only the answers with a model are described as JSON.
         response_class=Response,
         responses={200: answered, **failures},
+        include_in_schema=f"/{FOR_THE_PAGE}/" not in path,
         route_class_override=_Route,
     )
     if "body" not in declared:

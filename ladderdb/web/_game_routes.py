@@ -10,10 +10,11 @@ from ladderdb._api import answers
 from ladderdb._api.answers import Answer
 from ladderdb._api.dictionary import Dictionary
 from ladderdb._api.games import answers as game_answers
+from ladderdb._api.games.play import words_to_offer
 from ladderdb._model.rules import ALL_RULES, Rules
 from ladderdb.web import _limits
 from ladderdb.web._bodies import answer_with, body, keys_of, list_of
-from ladderdb.web._endpoints import Endpoints
+from ladderdb.web._endpoints import FOR_THE_PAGE, Endpoints
 from ladderdb.web._parameters import WITH_COMMAS, End, about, word
 
 endpoints = Endpoints()
@@ -62,7 +63,10 @@ def puzzle_new(
     date: Annotated[
         str | None, about("Give this day's one puzzle.", json_schema_extra={"format": "date"})
     ] = None,
-    count: Annotated[int, about("How many puzzles.", ge=1, le=_limits.PUZZLES)] = 1,
+    count: Annotated[
+        int | None,
+        about("How many puzzles: else one, or enough for featuring.", ge=1, le=_limits.PUZZLES),
+    ] = None,
     seed: Annotated[str | None, about("The same seed gives the same puzzles.")] = None,
     start: Annotated[str | None, about("Begin with this word.")] = None,
     end: Annotated[str | None, about("End on this word.")] = None,
@@ -110,6 +114,12 @@ def puzzle_verify(
 ) -> Answer:
     """Judge a player's ladder."""
     return answers.about(words, words.verify(word, start=start, end=end, rules=rules))
+
+
+@endpoints.route(f"{FOR_THE_PAGE}/choices", None, ("moves",))
+def choices(words: Dictionary, rules: Rules, *, word: str) -> Answer:
+    """List the words that a teacher is offered for the next rung."""
+    return {"words": words_to_offer(words, word, rules)}
 
 
 class SheetPuzzle(BaseModel):

@@ -107,3 +107,10 @@ def test_the_work_stops_at_the_time_limit(path):
         words = db.dictionary().snapshot()
     with Deadline(0).enclosing(), pytest.raises(ladderdb.GaveUpError):
         answers.requested_worksheet(words, body, **limits)
+
+
+def test_a_teacher_is_offered_no_offensive_word_though_nobody_hid_it(tmp_path):
+    load(tmp_path / "own.db", words="ship shim shit")
+    server = in_process(tmp_path / "own.db")
+    assert server.ask("neighbors?word=ship").json()["neighbors"] == ["shim", "shit"]
+    assert server.ask("page/choices?word=ship&move=change").json()["words"] == ["shim"]

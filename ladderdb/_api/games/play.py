@@ -9,6 +9,7 @@ from ladderdb._api.queries import Queryable
 from ladderdb._model import validation
 from ladderdb._model.progress import Progress, silent
 from ladderdb._model.rules import Rules, checked_rules
+from ladderdb._search import question
 from ladderdb._search.solver import Solver
 
 if TYPE_CHECKING:
@@ -97,3 +98,11 @@ class PlayQueries(Queryable):
             output=output,
             progress=progress or silent,
         )
+
+
+def words_to_offer(words: Queryable, word: str, rules: Rules) -> list[str]:
+    """The neighbours of a word that a puzzle may show, for someone who is writing a ladder."""
+    from ladderdb._games.shown_words import for_players
+
+    with words._reading() as index:
+        return question.neighbors(for_players(Solver(index, rules)), word)

@@ -32,8 +32,13 @@ export async function lookUp(typed, dictionary) {
   }
 }
 
-export async function neighborsOf(word, dictionary, move = EVERY_MOVE) {
-  return (await ask(dictionary, "neighbors", { word, move })).neighbors;
+export async function neighborsOf(word, dictionary) {
+  return (await ask(dictionary, "neighbors", { word, move: EVERY_MOVE })).neighbors;
+}
+
+/** The neighbours to offer unasked, which leaves out words that may offend even if nobody hid them. */
+export async function choicesAfter(word, dictionary, move = EVERY_MOVE) {
+  return (await ask(dictionary, "page/choices", { word, move })).words;
 }
 
 /** Some words, without any that the dictionary takes for an earlier one. */

@@ -13,7 +13,7 @@ import { WIDER, workOn } from "./actions.js";
 import { among, MOST, printable } from "./draft.js";
 import { sheetFile } from "./file.js";
 import { preview } from "./preview.js";
-import { Cannot, lookUp, neighborsOf } from "./questions.js";
+import { Cannot, choicesAfter, lookUp } from "./questions.js";
 
 // How long typing must pause before the server is asked about it.
 const PAUSE_MS = 300;
@@ -347,7 +347,7 @@ function handWriter(work, closed) {
   /** The words that may come next: first the teacher's own, and then those that have a clue. */
   async function nextWords(words, moves) {
     if (!words.length) return null;
-    const neighbors = await neighborsOf(words.at(-1), dictionary, moves);
+    const neighbors = await choicesAfter(words.at(-1), dictionary, moves);
     const mine = work.myWords();
     const isMine = among(mine, dictionary);
     const spelled = (word) => mine.find((each) => sameWord(each, word, dictionary)) ?? word;

@@ -72,8 +72,9 @@ def _is_set_up(index: SqlIndex, change: Change) -> bool:
 def _undoable(index: SqlIndex, records: Mapping[int, Record], number: int) -> int:
     if number not in records:
         pruned = number <= history.last_number(index)
-        why = "was pruned, or undone by a restore, in" if pruned else "has not been made to"
-        raise NotFoundError(f"Change {number} {why} {quoted(index.name)}. {_SEE_HISTORY}")
+        why = "has been pruned from the history of" if pruned else "has not been made to"
+        other = ", or a restore took it back" if pruned else ""
+        raise NotFoundError(f"Change {number} {why} {quoted(index.name)}{other}. {_SEE_HISTORY}")
     if records[number].change.undone:
         undos = [it for it, record in records.items() if record.change.undid == number]
         cure = f"To bring it back, undo change {undos[0]}." if undos else _SEE_HISTORY

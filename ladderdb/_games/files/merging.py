@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from ladderdb._games.files.clues import following_words
 from ladderdb._games.files.guard import lost_decisions
 from ladderdb._games.files.model import (
     MARKS,
@@ -17,6 +18,7 @@ from ladderdb._games.files.model import (
     Clue,
     Entry,
     PuzzleFile,
+    entry_of,
     pair_of,
     parsed,
     undirected,
@@ -64,6 +66,12 @@ def _laid_over(row: Entry, old: Entry, was: Puzzle, clues: Mapping[str, str]) ->
     if tuple(row.get("solution") or was.solution) != was.solution:
         old = _unsolved(old)
     return {**old, "date": None, **row}
+
+
+def completed(file: PuzzleFile, result: PuzzleFile, puzzles: Sequence[Puzzle]) -> PuzzleFile:
+    """What `merged` gave, with its checked `puzzles`, and the file's clues on their words."""
+    entries = [{**entry, **entry_of(it)} for entry, it in zip(result.entries, puzzles, strict=True)]
+    return parsed(following_words(file, with_keys(result.document, puzzles=entries)))
 
 
 def edited_clues(file: PuzzleFile, table: PuzzleFile) -> list[Clue]:

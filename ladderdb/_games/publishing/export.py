@@ -25,7 +25,6 @@ from ladderdb._games.files.model import (
     PuzzleFile,
     entry_of,
     is_text,
-    parsed,
     with_keys,
 )
 from ladderdb._games.files.validation import checked, fit_to_show
@@ -141,9 +140,11 @@ class Export:
             note(sentence)
         if self._clues.rows:
             clue_tables.check_columns(index, self._clues, puzzles, note)
+        if edited:
+            file = merging.completed(edited, file, puzzles)
         clues = clue_tables.Chosen(index, file, puzzles, given, self._builtin_clues)
         if self._format == "json":
-            self._write_json(index, file, puzzles, clues, edited, note)
+            self._write_json(index, file, puzzles, clues)
         elif self._format in ("jsonl", "csv"):
             self._write_rows(index, file, puzzles, clues)
         elif self._format == "clues":
@@ -151,6 +152,8 @@ class Export:
             write_lines(self._destination, map(csv_line, rows))
         else:
             self._write_page(index, file, puzzles, clues.by_word, note)
+        for sentence in merging.notes_on(index, edited, file) if edited else ():
+            note(sentence)
 
     def _file_being_edited(self, index: Index) -> PuzzleFile | None:
         """The file of puzzles whose rows this export replaces, if that is what it does."""
@@ -167,13 +170,7 @@ class Export:
         return "Write somewhere else, or export the file that it was made from."
 
     def _write_json(
-        self,
-        index: Index,
-        file: PuzzleFile,
-        puzzles: Sequence[Puzzle],
-        clues: clue_tables.Chosen,
-        edited: PuzzleFile | None,
-        note: Notify,
+        self, index: Index, file: PuzzleFile, puzzles: Sequence[Puzzle], clues: clue_tables.Chosen
     ) -> None:
         def completed(puzzle: Puzzle, entry: Any) -> dict[str, Any]:
             rungs = {"clues": clues.for_rungs(puzzle, entry)} if clues.adds_any else {}
@@ -182,13 +179,7 @@ class Export:
         titled = {} if self._options.title is None else {"title": self._options.title}
         entries = map(completed, puzzles, file.entries)
         document = with_keys(titled | {**file.as_json(index.name)}, **titled, **clues.shared())
-        if edited is None:
-            write_lines(self._destination, formats.as_json(document | {"puzzles": entries}))
-            return
-        result = parsed(clue_tables.following_words(edited, document | {"puzzles": list(entries)}))
-        write_lines(self._destination, formats.as_json(result.document))
-        for sentence in merging.notes_on(index, edited, result):
-            note(sentence)
+        write_lines(self._destination, formats.as_json(document | {"puzzles": entries}))
 
     def _write_rows(
         self, index: Index, file: PuzzleFile, puzzles: Sequence[Puzzle], clues: clue_tables.Chosen

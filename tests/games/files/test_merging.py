@@ -126,3 +126,13 @@ def test_a_table_is_no_edit_of_a_file_for_another_dictionary(words, load, run):
     load("cat cot cog cag hen pen pin")
     said = run(BACK, "--dict", "words2").err
     assert ("1 rejection" in said, "its own dictionary, 'default'" in said) == (True, True)
+
+
+def test_a_day_whose_solution_is_withheld_from_the_table_keeps_its_clues(words, run, set_clock):
+    set_clock("2027-01-02")
+    words.export_puzzles("year.json", "year.json", clues={"cat": "Pet"})
+    words.hide(["pen"])
+    words.export_puzzles("year.json", "year.csv")
+    edit_row(0, clues="Feline | | ")
+    assert run(BACK).code == 0
+    assert document()["puzzles"][1]["clues"] == ["Bird", "Ink | nib", None]

@@ -11,6 +11,7 @@ from operator import length_hint
 from ladderdb._model import validation
 from ladderdb._model.errors import InvalidInputError, LadderDBError, StorageError
 from ladderdb._model.messages import option, quoted
+from ladderdb._model.progress import log
 from ladderdb._model.results import Ladder, LadderGraph, Word
 from ladderdb._model.rules import COSTS, Cost, Rules, checked_rules
 from ladderdb._search import lookup, question
@@ -33,6 +34,10 @@ class Queryable(ABC):
 
     def _refuse_own_file(self, file: object) -> None:  # noqa: B027
         """Keep a database's own file from being read or written as anything else."""
+
+    def _note(self, sentence: str) -> None:
+        """Tell the user something that is not part of the answer."""
+        log(sentence)
 
 
 # Fewer pairs than this are not worth handing to other threads.

@@ -54,8 +54,10 @@ def chosen_format(asked: str | None, file: object, formats: Mapping[str, str]) -
     `formats` gives each format's usual ending, or "" for one that is not a file.
     """
     ending = os.path.splitext(file)[1].lower() if isinstance(file, str | os.PathLike) else ""
-    if asked is not None and ending not in _BINARY.split():
-        return choice("format", asked, formats)
+    if asked is not None:
+        name = choice("format", asked, formats)
+        if ending not in _BINARY.split() or not formats[name]:
+            return name
     kind = _KINDS.get(ending)
     for name, usual in formats.items():
         if kind in (None, usual):

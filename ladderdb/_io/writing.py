@@ -61,6 +61,14 @@ def refuse_database(path: str | os.PathLike[str]) -> None:
         )
 
 
+def is_same_file(a: object, b: object) -> bool:
+    """Whether both are paths of one file that exists."""
+    if isinstance(a, str | os.PathLike) and isinstance(b, str | os.PathLike):
+        with suppress(OSError, ValueError):
+            return os.path.isfile(a) and os.path.samefile(a, b)
+    return False
+
+
 def _is_database(path: str) -> bool:
     """Whether a file begins as SQLite's do, even if it is damaged further on.
 

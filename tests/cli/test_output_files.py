@@ -107,3 +107,18 @@ def test_a_plain_dictionary_is_exported_in_the_newest_version(run):
 @pytest.mark.parametrize("text", ["=1+1", "\t=1+1", "\r=1+1", "+1", "@a", "'a"])
 def test_a_cell_never_runs_as_a_formula(text):
     assert next(csv.reader([csv_line([text, "a=1"])])) == [f"'{text}", "a=1"]
+
+
+def test_a_folders_name_promises_nothing(run):
+    assert run("puzzle export p.json --format site -o games.db").code == 0
+    assert Path("games.db/index.html").exists()
+
+
+@pytest.mark.parametrize(("command", "name"), [("puzzle score r.jsonl", "year.jsonl")])
+def test_other_output_does_not_replace_a_day_that_was_played(run, command, name):
+    played = '{"start": "cat", "end": "dog", "date": "2020-01-01"}'
+    Path(name).write_text(played)
+    refused = run(f"{command} -o {name}")
+    assert (refused.code, "published day" in refused.err) == (2, True)
+    assert Path(name).read_text() == played
+    assert [run(f"{command} -o new-{name}").code for _ in range(2)] == [0, 0]

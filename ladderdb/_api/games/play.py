@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from ladderdb._api.games import puzzles
 from ladderdb._api.queries import Queryable
 from ladderdb._model import validation
 from ladderdb._model.progress import Progress, silent
@@ -81,11 +82,14 @@ class PlayQueries(Queryable):
             output: Where to write each row with its `verdict`: as CSV if the path ends in `.csv`,
                 and otherwise as JSON Lines.
         """
+        from ladderdb._games.files.guard import check_scores_output
         from ladderdb._games.judging import scoring
 
         validation.switches(force=force)
         self._refuse_own_file(replies)
         self._refuse_own_file(output)
+        with self._reading() as index:
+            check_scores_output(index, output, puzzles.clock(), force)
         given = checked_rules(rules)
         bearing = Rules(moves=given.moves, avoid=given.avoid, include_hidden=True)
         return scoring.score(

@@ -62,3 +62,10 @@ def requested_worksheet(
     file = sheet_request.read(body, most_puzzles, most_words, most_title, most_clue)
     with words._reading() as index:
         return sheet_request.drawn(index, file, words._now())
+
+
+def dictionary_at(path: str) -> str | None:
+    """The dictionary that is named by the file of puzzles or the site at a path."""
+    from ladderdb._games.publishing import export
+
+    return export.dictionary_at(path)

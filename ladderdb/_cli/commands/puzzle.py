@@ -297,13 +297,17 @@ def opened_puzzles(
 ) -> Iterator[tuple[Dictionary, PuzzleFile]]:
     """A file of puzzles, and its dictionary unless the user named another.
 
+    One that names none, such as a table, takes that of the file or site that it is to replace.
     The output is locked before the file is read, since the two may be one.
     """
     database, source = context.database(), sys.stdin.buffer if file == "-" else file
     context.catalog().refuse_own_file(source)
     with locked(None if file == "-" else output):
         published = read(source)
-        yield database.dictionary(context.name or published.dictionary), published
+        name = context.name or published.dictionary
+        if output and not name:
+            name = game_answers.dictionary_at(output)
+        yield database.dictionary(name), published
 
 
 def output_path(output: str | None) -> str | None:

@@ -24,6 +24,7 @@ from ladderdb._games.files.model import (
     pair_of,
     parsed,
     undirected,
+    with_keys,
     without,
 )
 from ladderdb._games.files.validation import findings
@@ -147,6 +148,10 @@ class Guard:
         if old is None or not old.checked:
             return file
         boundary = max(file.published_before, old.published_before)
+        if not self.force:
+            file = replace(
+                file, document=self._still_published(file.document), published_before=boundary
+            )
         lacking = {day for day in old.checked - file.checked if day < boundary}
         lent = {it.date: it for it in old.puzzles if it.date in lacking}
         puzzles, entries, checked = list(file.puzzles), list(file.entries), set(file.checked)
@@ -168,6 +173,13 @@ class Guard:
             checked=frozenset(checked),
         )
 
+    def _still_published(self, document: Document) -> Document:
+        """The JSON of a result, with the later of its `published_before` and the replaced one's."""
+        recorded = str((self.replaced and self.replaced.document.get("published_before")) or "")
+        if self.force or recorded <= str(document.get("published_before") or ""):
+            return document
+        return with_keys(document, published_before=recorded)
+
     def check_day(self, index: Index, file: PuzzleFile, day: str) -> None:
         """Refuse to give a published day another puzzle, before one is chosen."""
         if not self.force and day < file.published_before:
@@ -179,7 +191,7 @@ class Guard:
         cure = "Name another file, or edit that one: `ladderdb puzzle schedule --extend` adds days."
         self.check(index, source, parsed(result), cure)
         if self._destination is not None:
-            write_lines(self._destination, formats.as_json(result))
+            write_lines(self._destination, formats.as_json(self._still_published(result)))
 
     def check(
         self,

@@ -76,8 +76,8 @@ def completed(file: PuzzleFile, result: PuzzleFile, puzzles: Sequence[Puzzle]) -
 
 def edited_clues(file: PuzzleFile, table: PuzzleFile) -> list[Clue]:
     """The clues that were rewritten in the table. They overrule the word's clue in every puzzle."""
-    had, texts = dict(file.clues), {" ".join(clue.split()) for _, clue in file.clues}
-    return [it for it in table.clues if it[0] in had and " ".join(it[1].split()) not in texts]
+    words, had = dict(file.clues), {(word, *clue.split()) for word, clue in file.clues}
+    return [(w, clue) for w, clue in table.clues if w in words and (w, *clue.split()) not in had]
 
 
 def notes_on(index: Index, file: PuzzleFile, result: PuzzleFile) -> Iterator[str]:

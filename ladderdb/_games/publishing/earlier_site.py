@@ -19,7 +19,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ladderdb._games.files.model import PuzzleFile, pair_of, parsed
+from ladderdb._games.files.model import PuzzleFile, pair_of, parsed, without
 from ladderdb._games.publishing.site import CONTENTS, NOTICES, PAGE, Options
 from ladderdb._games.publishing.wording import chosen_wording, placeholders
 from ladderdb._games.puzzles import Puzzle
@@ -58,7 +58,7 @@ class EarlierSite:
         self._levels = [it for it in contents.pop("puzzles") if isinstance(it, tuple)]
         self._has_clues = bool(contents.get("clues"))
         self._contents = {key: contents.get(key) for key in ("wording", "made_with")}
-        file = parsed({"published_before": made_with.get("published_before"), "puzzles": days})
+        file = parsed({**without(made_with, "options", "withheld"), "puzzles": days})
         # Players have seen each par, even where the site has no solution to go with it.
         return replace(file, checked=frozenset(it["date"] for it in days if it.get("steps")))
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from ladderdb._games import shown_words
@@ -34,11 +35,12 @@ from ladderdb._games.publishing.wording import Wording, chosen_wording, language
 from ladderdb._games.publishing.worksheet import worksheet
 from ladderdb._games.puzzles import Puzzle
 from ladderdb._ingest.languages import language
-from ladderdb._ingest.wordlists.notices import as_texts, for_site
+from ladderdb._ingest.wordlists.notices import UNKNOWN, as_texts, combined, of_builtin
 from ladderdb._io.endings import chosen_format
+from ladderdb._io.records import is_json
 from ladderdb._io.source import open_text
 from ladderdb._io.spreadsheet import csv_line
-from ladderdb._io.writing import Destination, write_lines
+from ladderdb._io.writing import Destination, is_stream, refuse_database, write_lines
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, printable, quoted
 from ladderdb._model.progress import Notify, Progress
@@ -101,6 +103,7 @@ class Export:
             wording=None if wording is None else read_wording(wording),
             notices=[_notice_text(path) for path in notices] or None,
         )
+        # This stays empty unless the guard, in reading what is to be replaced, finds a site.
         self._site = EarlierSite()
         # A table that is written over a file of puzzles keeps that file's keys, whatever they are.
         self._may_be_edit = self._format == "json" and source.is_table
@@ -128,7 +131,7 @@ class Export:
             index,
             file,
             None if self._format in ("clues", "worksheet") else file,
-            "" if edited else self._how_to_keep_it(index),
+            "" if edited else "Write somewhere else, or export the file that it was made from.",
             only_days=bool(edited) or self._format == "site",
             given_clues={index.letters.normalize(word.strip()) for word, _ in given},
         )
@@ -158,16 +161,17 @@ class Export:
     def _file_being_edited(self, index: Index) -> PuzzleFile | None:
         """The file of puzzles whose rows this export replaces, if that is what it does."""
         old = self._guard.replaced
-        if self._may_be_edit and old and not old.is_table and old.dictionary in (None, index.name):
+        if not self._may_be_edit or old is None or old.is_table:
+            return None
+        if old.dictionary in (None, index.name):
             return old
-        return None
-
-    def _how_to_keep_it(self, index: Index) -> str:
-        """The cure for an export that would lose something of what it replaces."""
-        name = self._guard.replaced and self._guard.replaced.dictionary
-        if self._may_be_edit and name and name != index.name:
-            return f"A table can edit it only with its own dictionary, {quoted(name)}."
-        return "Write somewhere else, or export the file that it was made from."
+        if self._guard.force:
+            return None
+        raise InvalidInputError(
+            f"{quoted(self._destination, 200)} is for the dictionary {quoted(old.dictionary)}, not "
+            f"{quoted(index.name)}. Nothing was written. Use that dictionary to edit the file, or "
+            f"give {option('force')} to replace it."
+        )
 
     def _write_json(
         self, index: Index, file: PuzzleFile, puzzles: Sequence[Puzzle], clues: clue_tables.Chosen
@@ -218,7 +222,7 @@ class Export:
         if self._format == "worksheet":
             page = worksheet(index, puzzles, title=title, clues=clues, wording=wording, clued=clued)
             write_lines(self._destination, page)
-        elif isinstance(folder := self._destination, str | os.PathLike):
+        elif isinstance(folder := self._destination, str | os.PathLike) and os.fspath(folder):
             write_site(
                 index,
                 file,
@@ -234,7 +238,7 @@ class Export:
             for sentence in self._site.notes_on(index, puzzles, bool(clues)):
                 note(sentence)
         else:
-            raise InvalidInputError("A site is a folder. Give its path.")
+            raise InvalidInputError("A site needs a folder. Name one to write it in.")
         if index.language and not shown_words.has_list(index):
             note(
                 f"There is no built-in list of {language(index.language).profile.name} words to "
@@ -255,6 +259,20 @@ def _shows_offensive_words(index: Index, file: PuzzleFile, puzzles: Sequence[Puz
     return bool(shown_words.withheld(shown_words.for_players(Solver(index, file.rules)), words))
 
 
+def dictionary_at(path: str) -> str | None:
+    """The dictionary of the site or the file of puzzles that stands at a path, if it names one."""
+    # Whatever cannot be read is for the guard to report.
+    with suppress(InvalidInputError):
+        if os.path.isdir(path):
+            return site.dictionary if (site := EarlierSite().read(path)) else None
+        if os.path.isfile(path) and not is_stream(path):
+            refuse_database(path)
+            with open_text(path) as text:
+                names_one = is_json(text) and '"dictionary"' in text.head
+            return file.dictionary if names_one and (file := file_at(path)) else None
+    return None
+
+
 def _wording(index: Index, options: Options, note: Notify) -> Wording:
     own = options.wording or {}
     wording, notes = chosen_wording(options.language or own.get("language") or index.language, own)
@@ -273,7 +291,10 @@ def _notice_text(path: FilePath) -> str:
 
 def _notices(index: Index, own: Sequence[str], note: Notify) -> list[str]:
     """The texts of a site's notices: the publisher's `own`, then those of the words' sources."""
-    known = for_site(index.language, index.notices())
+    known = index.notices() or {UNKNOWN: ""}
+    # Built-in words can reach any English list by a copy or an edit, and nothing records that.
+    if UNKNOWN in known and (index.language or "en").partition("_")[0] == "en":
+        known = combined(known, of_builtin())
     if not own and (lacking := [name for name, text in known.items() if not text]):
         named = " and ".join(printable(name[:1].lower() + name[1:]) for name in lacking)
         note(

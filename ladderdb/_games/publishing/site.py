@@ -95,8 +95,6 @@ def write_site(
 
     Its published days need not hold any longer. `options` are recorded for the next export.
     """
-    if not os.fspath(folder):
-        raise InvalidInputError("A site needs a folder. Name one to write it in.")
     title = title or wording.filled(wording.game["untitled"])
     code = _scripts()
     copied = {name: (_STATIC / source).read_bytes() for name, source in _COPIED.items()}

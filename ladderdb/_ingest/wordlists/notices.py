@@ -1,8 +1,7 @@
 """The copyright notices and licences of the lists that a dictionary was made from.
 
 A load looks for each file's notice, and stores it with the dictionary, since the site that must
-carry it may be exported on another machine. `find` looks, `combined` says what to store, and
-`for_site` what to publish.
+carry it may be exported on another machine. `find` looks, and `combined` says what to store.
 """
 
 from __future__ import annotations
@@ -62,15 +61,6 @@ def of_builtin() -> dict[str, str]:
 def combined(first: Notices, second: Notices) -> dict[str, str]:
     """The notices of both. For one source the second's text wins, unless it has none."""
     return {name: second.get(name) or first.get(name, "") for name in {**first, **second}}
-
-
-def for_site(language: str | None, stored: Notices) -> dict[str, str]:
-    """The notices to publish with a dictionary's words."""
-    known = stored or {UNKNOWN: ""}
-    # Built-in words can reach any English list by a copy or an edit, and nothing records that.
-    if UNKNOWN in known and (language or "en").partition("_")[0] == "en":
-        return combined(known, of_builtin())
-    return dict(known)
 
 
 def credits_wordfreq(stored: Notices) -> bool:

@@ -169,6 +169,14 @@ def test_a_table_of_clues_is_not_written_over_once_it_is_filled_in(load, run):
     assert "1 clue (for 'cot')" in refused(run, line)
 
 
+@pytest.mark.parametrize("output", ["-o live.json", SITE])
+def test_published_before_outlasts_a_source_that_lacks_it(words, run, output):
+    run("puzzle repair year.json --first 2027-01-03 -o ahead.json")
+    for name in ("ahead.json", "year.json"):
+        assert run(f"puzzle export {name} {output}").code == 0
+    assert "2 published days" in refused(run, f"puzzle export other.json {output}")
+
+
 def test_a_damaged_site_needs_force(words, run):
     run(f"puzzle export year.json {SITE}")
     Path("public/ladderdb/contents.bin").write_bytes(b"\x1f\x8b\x08")

@@ -122,10 +122,23 @@ def test_a_table_cannot_change_a_published_day(words, run, set_clock):
     assert run(BACK).code == 0
 
 
-def test_a_table_is_no_edit_of_a_file_for_another_dictionary(words, load, run):
-    load("cat cot cog cag hen pen pin")
-    said = run(BACK, "--dict", "words2").err
-    assert ("1 rejection" in said, "its own dictionary, 'default'" in said) == (True, True)
+def test_a_table_takes_the_dictionary_of_what_it_replaces(words, load, run):
+    kids = load("cat cot cog cag hen pen pin")
+    assert "is for the dictionary 'default'" in run(BACK, "--dict", "words2").err
+    assert run(BACK, "--dict", "words2", "--force").code == 0
+    kids.export_puzzles("year.json", "year.json", title="Kids")
+    kids.export_puzzles("year.json", "public", format="site", title="Rungs")
+    assert run(BACK).code == 0
+    assert (document()["dictionary"], document()["title"]) == ("words2", "Kids")
+    assert run("puzzle export year.csv --format site -o public").code == 0
+    assert "<title>Rungs" in Path("public/index.html").read_text(encoding="utf-8")
+
+
+def test_two_clues_may_be_swapped_in_a_table(words, run):
+    Path("year.json").write_text(json.dumps(document() | {"clues": {"cat": "Bed", "cog": "Pet"}}))
+    edit_row(0, clues="Pet | | Bed")
+    assert run(BACK).code == 0
+    assert document()["clues"] == {"cat": "Pet", "cog": "Bed"}
 
 
 def test_a_day_whose_solution_is_withheld_from_the_table_keeps_its_clues(words, run, set_clock):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial, wraps
@@ -216,6 +215,7 @@ class Dictionary(Queries, Edits):
     """A word list, indexed. Get one from `Database.dictionary`.
 
     Each call sees one state of it, with every edit that any process has committed before.
+    For that, the queries that it inherits are wrapped by `repeatable`, at the end of this file.
     """
 
     def __init__(
@@ -323,7 +323,7 @@ class Dictionary(Queries, Edits):
         """
         from ladderdb._ingest import wordlists
         from ladderdb._ingest.changes import loading, storing
-        from ladderdb._io import endings
+        from ladderdb._io import endings, writing
 
         validation.switches(
             replace=replace,
@@ -339,7 +339,7 @@ class Dictionary(Queries, Edits):
         for file in (*sources, changes):
             self._refuse_own_file(file)
         endings.chosen_format(None, changes, {"csv": ".csv"})
-        if any(_is_one_file(source, changes) for source in sources):
+        if any(writing.is_same_file(source, changes) for source in sources):
             raise InvalidInputError(
                 f"{option('changes')} would write over a list that is being loaded. Name another."
             )
@@ -374,7 +374,7 @@ class Dictionary(Queries, Edits):
             skip_capitalized=skip_capitalized,
             strict=strict,
             extract=extract,
-            max_length=validation.optional_whole_number("max_length", max_length, 1),
+            max_length=max_length,
             inflect=inflect,
         )
         return load.run(load.read(sources, builtin, options), purpose, changes, dry_run=dry_run)
@@ -408,11 +408,6 @@ for _name in dir(Queries):
     _is_public = _name == "__contains__" or not _name.startswith("_")
     if _is_public and isinstance(_query, FunctionType) and _name not in vars(Dictionary):
         setattr(Dictionary, _name, repeatable(_query))
-
-
-def _is_one_file(one: object, other: object) -> bool:
-    paths = [it for it in (one, other) if isinstance(it, str | os.PathLike) and os.path.isfile(it)]
-    return len(paths) == 2 and os.path.samefile(*paths)
 
 
 def languages() -> list[LanguageInfo]:

@@ -108,6 +108,8 @@ def load(
     The format is told from the content. The last five load flags are stored with the dictionary,
     and later loads inherit them. For a language's other defaults, give --language each time.
     """
+    if changes == "-" and context.as_json:
+        raise InvalidInputError("The changes are not JSON. Give --changes a file, or no --json.")
     context.only_looks = dry_run
     if frequencies_only:
         words = context.catalog().for_editing(context.name)

@@ -27,7 +27,6 @@ from ladderdb._store.store import Store, unknown_dictionary
 from ladderdb._store.writer import Purpose, writing
 
 _MOST_NAMED = 5
-_NO_NOTICE = {notices.UNKNOWN: ""}
 
 
 @dataclass(kw_only=True)
@@ -132,12 +131,12 @@ class Load:
         """The notices to store: the list's, and the old ones if the old words remain."""
         known = words.notices
         if storing.had and not self.manner.replace:
-            kept = dict(old.notices or _NO_NOTICE)
+            kept = dict(old.notices or notices.NO_NOTICE)
             # A list that has every word of the dictionary leaves none of unknown origin.
             if storing.known == storing.had and not self.manner.frequencies_only:
                 kept.pop(notices.UNKNOWN, None)
             known = notices.combined(kept, known)
-        return {} if known == _NO_NOTICE else known
+        return {} if known == notices.NO_NOTICE else known
 
     def run(
         self, words: WordList, purpose: Purpose, changes: Destination | None, *, dry_run: bool

@@ -167,7 +167,7 @@ class _Undoing:
             return before.notices
         if self._records[self._target].from_empty:
             return now.notices
-        return notices.combined(*(it.notices or {notices.UNKNOWN: ""} for it in (before, now)))
+        return notices.combined(*(it.notices or notices.NO_NOTICE for it in (before, now)))
 
     def _changed_letters(self, before: Settings) -> bool:
         """Whether the change altered the letter settings, and not only the language."""

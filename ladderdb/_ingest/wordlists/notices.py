@@ -19,6 +19,8 @@ Notices = Mapping[str, str]
 
 # Stands for all the lists of which nothing is known, not even a name worth printing.
 UNKNOWN = "A word list"
+# What a dictionary that stores no notices is taken to have.
+NO_NOTICE: Notices = {UNKNOWN: ""}
 BUILTIN = "ladderdb's built-in English list"
 
 WORDFREQ = {

@@ -42,8 +42,6 @@ from ladderdb._model.messages import option, quoted
 from ladderdb._model.progress import Progress
 from ladderdb._model.reports import Skipped, SourceReport
 
-_NO_NOTICE = {notices.UNKNOWN: ""}
-
 
 class Reading:
     def __init__(self, options: ReadOptions, settle: Settle, progress: Progress) -> None:
@@ -99,7 +97,7 @@ class Reading:
             )
         else:
             lines.read_extracted(map(_word, source), self._pattern, self._wanted[0], into)
-        self._close(into, "python", "none", _NO_NOTICE)
+        self._close(into, "python", "none", notices.NO_NOTICE)
 
     def _add_file(self, file: str | IO[Any]) -> None:
         path = file if isinstance(file, str) else None
@@ -118,7 +116,9 @@ class Reading:
                 else:
                     into = self._start(text.name, None)
                     kind = self._read_list(text, into, affixes)
-                    notice = notices.find(path, is_hunspell=bool(affixes)) if path else _NO_NOTICE
+                    notice = (
+                        notices.find(path, is_hunspell=bool(affixes)) if path else notices.NO_NOTICE
+                    )
                 kind += f" ({text.packing})" if text.packing else ""
                 self._close(into, kind, text.encoding, notice, has_other_sheets=bool(text.notes))
         except NotText as error:

@@ -100,10 +100,10 @@ def test_changes_lists_what_a_load_does_to_each_word(cli, edited, dry_run):
     assert cli("lookup emu").code == (3 if dry_run else 0)
 
 
-@pytest.mark.parametrize("path", ["missing/june.csv", "june.json", "list.csv"])
+@pytest.mark.parametrize("path", ["missing/june.csv", "june.json", "list.csv", "-"])
 def test_a_load_whose_changes_cannot_be_written_stores_nothing(cli, edited, path):
     Path("list.csv").write_text("emu\n")
-    assert cli("load list.csv --changes", path).code in (2, 3)
+    assert cli("load list.csv --json --changes", path).code in (2, 3)
     assert (cli("lookup emu").code, Path("list.csv").read_text()) == (3, "emu\n")
 
 

@@ -12,7 +12,7 @@ from ladderdb._api.queries import Queryable
 from ladderdb._model import validation
 from ladderdb._model.errors import AdviceError, InvalidInputError
 from ladderdb._model.messages import option, quoted
-from ladderdb._model.progress import Progress, log, silent
+from ladderdb._model.progress import Progress, silent
 from ladderdb._model.rules import Rules, checked_rules
 from ladderdb._search.solver import Solver
 
@@ -188,10 +188,6 @@ class PuzzleQueries(Queryable):
         file = as_of(self._now(), self._puzzle_file(published))
         with self._reading() as index:
             return audited(index, file)
-
-    def _note(self, sentence: str) -> None:
-        """Tell the user something that is not part of the answer."""
-        log(sentence)
 
     def _location(self) -> str:
         """Where the words are, as a message names it."""

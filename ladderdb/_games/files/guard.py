@@ -33,7 +33,7 @@ from ladderdb._games.shown_words import withheld
 from ladderdb._ingest.wordlists import builtin
 from ladderdb._io.records import is_json
 from ladderdb._io.source import open_text
-from ladderdb._io.writing import Destination, is_stream, refuse_database, write_lines
+from ladderdb._io.writing import Destination, is_same_file, is_stream, refuse_database, write_lines
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.letters import Letters
 from ladderdb._model.messages import counted, first_few, option, printable, quoted
@@ -236,13 +236,6 @@ def check_scores_output(index: Index, output: Destination | None, now: float, fo
     first = guard.replaced.entries[:1] if guard.replaced else ()
     if not any(name.partition(".")[0] == "verdict" for entry in first for name in entry):
         guard.check(index, None, None, "Name another file.")
-
-
-def is_same_file(a: object, b: object) -> bool:
-    if isinstance(a, str | os.PathLike) and isinstance(b, str | os.PathLike):
-        with suppress(OSError, ValueError):
-            return os.path.isfile(a) and os.path.samefile(a, b)
-    return False
 
 
 def _same_pair(one: Puzzle, other: Puzzle, letters: Letters) -> bool:

@@ -18,7 +18,6 @@ from ladderdb._games.files.guard import (
     Guard,
     file_at,
     file_at_risk,
-    is_same_file,
 )
 from ladderdb._games.files.model import (
     MARKS,
@@ -40,7 +39,7 @@ from ladderdb._io.endings import chosen_format
 from ladderdb._io.records import is_json
 from ladderdb._io.source import open_text
 from ladderdb._io.spreadsheet import csv_line
-from ladderdb._io.writing import Destination, is_stream, refuse_database, write_lines
+from ladderdb._io.writing import Destination, is_same_file, is_stream, refuse_database, write_lines
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.messages import option, printable, quoted
 from ladderdb._model.progress import Notify, Progress

@@ -6,7 +6,7 @@ textbook function, for a list in memory.
 
 from typing import TYPE_CHECKING
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 if TYPE_CHECKING:
     from ladderdb._public import *  # noqa: F403

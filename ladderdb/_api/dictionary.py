@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial, wraps
@@ -393,6 +394,10 @@ class Dictionary(Queries, Edits):
 
         self._refuse_own_file(file)
         format = endings.chosen_format(format, file, words.ENDINGS)
+        if format == "json" and isinstance(file, str | os.PathLike) and os.path.isfile(file):
+            from ladderdb._games.files.guard import check_words_output
+
+            check_words_output(file)
         with self._store.transaction() as reader:
             index = self._store.index(reader, self.name)
             writing.write_lines(file, words.FORMATS[format](index))

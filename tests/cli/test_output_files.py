@@ -114,11 +114,20 @@ def test_a_folders_name_promises_nothing(run):
     assert Path("games.db/index.html").exists()
 
 
-@pytest.mark.parametrize(("command", "name"), [("puzzle score r.jsonl", "year.jsonl")])
-def test_other_output_does_not_replace_a_day_that_was_played(run, command, name):
+def test_a_score_does_not_replace_a_day_that_was_played(run):
+    command, name = "puzzle score r.jsonl", "year.jsonl"
     played = '{"start": "cat", "end": "dog", "date": "2020-01-01"}'
     Path(name).write_text(played)
     refused = run(f"{command} -o {name}")
     assert (refused.code, "published day" in refused.err) == (2, True)
     assert Path(name).read_text() == played
     assert [run(f"{command} -o new-{name}").code for _ in range(2)] == [0, 0]
+
+
+def test_forgetting_the_word_puzzle_does_not_put_words_in_place_of_puzzles(run):
+    before = Path("p.json").read_text()
+    refused = run("export -o p.json")
+    assert (refused.code, "puzzle export" in refused.err) == (2, True)
+    assert Path("p.json").read_text() == before
+    run("tag puzzles cat")
+    assert [run("export -o w.json").code for _ in range(2)] == [0, 0]

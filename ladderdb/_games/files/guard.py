@@ -238,6 +238,19 @@ def check_scores_output(index: Index, output: Destination | None, now: float, fo
         guard.check(index, None, None, "Name another file.")
 
 
+def check_words_output(path: FilePath) -> None:
+    """Refuse to export words over a JSON file of puzzles, which is one forgotten word away."""
+    refuse_database(path)
+    head = ""
+    with suppress(InvalidInputError), open_text(path) as text:
+        head = text.head
+    if re.search(r'"puzzles"\s*:\s*\[\s*\{', head):
+        raise InvalidInputError(
+            f"{printable(os.fspath(path))} is a file of puzzles, and this writes the dictionary's "
+            "words. Name another file, or run `ladderdb puzzle export`."
+        )
+
+
 def _same_pair(one: Puzzle, other: Puzzle, letters: Letters) -> bool:
     return pair_of(one, letters) == pair_of(other, letters)
 

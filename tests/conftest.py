@@ -1,6 +1,8 @@
 import datetime
+import gc
 import importlib.util
 import io
+import shutil
 import sys
 
 import pytest
@@ -12,6 +14,12 @@ from ladderdb._cli.main import main
 
 import postgres_server
 from support import Result, maker, need
+
+
+def pytest_collection_finish():
+    """As the command does, keep the garbage collector from rescanning all that is imported."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture(autouse=True)
@@ -51,14 +59,23 @@ def migrated(postgres):
     return name
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """The same for SQLite."""
+    ladderdb.migrate(path := tmp_path_factory.mktemp("migrated") / "words.db")
+    return path
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def location(request, tmp_path):
     """Where a database may be created: once a path, once a URL."""
+    has_tables = "db" in request.fixturenames
     if request.param == "sqlite":
+        if has_tables:
+            shutil.copy(request.getfixturevalue("migrated_file"), tmp_path)
         yield str(tmp_path / "words.db")
     else:
         server = request.getfixturevalue("postgres")
-        has_tables = "db" in request.fixturenames
         template = request.getfixturevalue("migrated") if has_tables else "template0"
         name = server.new_database(template)
         yield server.url(name)

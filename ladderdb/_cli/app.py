@@ -1,7 +1,8 @@
 """The Typer application."""
 
 import os
-from typing import Annotated
+from functools import cache
+from typing import Annotated, Any
 
 import typer
 from typer.completion import shell_complete
@@ -55,8 +56,13 @@ def _root(
     pass
 
 
+@cache
+def _commands() -> Any:
+    return typer.main.get_command(app)
+
+
 def run(arguments: list[str]) -> int:
-    commands = typer.main.get_command(app)
+    commands = _commands()
     if instruction := os.environ.get(_COMPLETE):
         return shell_complete(commands, {}, "ladderdb", _COMPLETE, instruction)
     if arguments in ([], *_GROUPS):

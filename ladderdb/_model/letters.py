@@ -139,7 +139,8 @@ class Letters(NamedTuple):
         word = self.normalize(text.strip())
         if not word:
             raise InvalidInputError("A word cannot be empty. Give at least one letter.")
-        if not word.isalpha() and not can_be_stored(word):
+        # U+FFFD is what a reader puts in place of such bytes.
+        if not word.isalpha() and (not can_be_stored(word) or "\ufffd" in self.strays(word)):
             raise InvalidInputError(
                 f"{quoted(text)} holds a control character or bytes that are not UTF-8. "
                 "Type the word again without them."

@@ -208,6 +208,9 @@ def solve_each(
         else:
             solved = zip(pairs, repeat(None))
         for pair, ladder in solved:
+            if ladder and not solver.deadline.is_limited:
+                yield ladder
+                continue
             answer: Ladder | LadderDBError
             try:
                 if rules.timeout is not None:

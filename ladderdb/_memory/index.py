@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Collection, Hashable, Sequence
+from concurrent.futures import Executor
 from functools import cached_property, partial
-from itertools import chain, islice, starmap
+from itertools import chain, repeat
 from operator import itemgetter
 
 import numpy as np
@@ -21,7 +22,7 @@ from ladderdb._model.cache import Cache
 from ladderdb._model.errors import InvalidInputError
 from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.index import ALONE, Entry, Index, MemorySearch, T, WordsOfLength
+from ladderdb._search.index import ALONE, Awaited, Entry, Index, MemorySearch, T, WordsOfLength
 from ladderdb._search.links import Group, GroupedLinks, Level, joined, narrowed, reached
 from ladderdb._search.rarity import Ranking
 from ladderdb._search.word_filter import WordFilter
@@ -235,14 +236,25 @@ class CompiledSearch:
         size, *nodes = self._kernel(np.array(ends, _NODE), False)
         return itemgetter(*nodes)(self._adjacency.words) if size else None
 
-    def best_of_each(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, ...] | None]:
-        each = list(starmap(self._joinable, pairs))
-        asked = np.fromiter(chain.from_iterable(filter(None, each)), _NODE)
-        found, words = iter(self._kernel(asked, False)), self._adjacency.words
-        return [
-            itemgetter(*islice(found, size))(words) if ends and (size := next(found)) else None
-            for ends in each
-        ]
+    def best_of_each(self, pairs: Sequence[tuple[str, str]], threads: Executor) -> Awaited:
+        numbers = map(self._adjacency.numbers.get, chain.from_iterable(pairs), repeat(-1))
+        ends = np.fromiter(numbers, np.int64, 2 * len(pairs)).reshape(-1, 2)
+        ours, theirs = np.frombuffer(self._components, np.int32)[ends].T
+        joinable = (ends >= 0).all(axis=1) & (ends[:, 0] != ends[:, 1])
+        joinable &= (ours == theirs) & (ours != ALONE)
+        # Only the kernel goes to a thread. Anything more would keep waiting there for the GIL.
+        searching = threads.submit(self._kernel, ends[joinable].astype(_NODE).ravel(), False)
+
+        def ladders() -> list[tuple[str, ...] | None]:
+            each: list[tuple[str, ...] | None] = [None] * len(pairs)
+            found, words, at = searching.result(), self._adjacency.words, 0
+            for place in np.flatnonzero(joinable).tolist():
+                first, at = at + 1, at + 1 + found[at]
+                if at > first:
+                    each[place] = itemgetter(*found[first:at])(words)
+            return each
+
+        return ladders
 
 
 class _FoundLadders(ShortestDag):

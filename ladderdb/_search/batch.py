@@ -11,7 +11,7 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from ladderdb._model.errors import InvalidInputError
 from ladderdb._model.results import Ladder
 from ladderdb._model.rules import CHANGE_ONLY, Rules
 from ladderdb._search.deadline import Deadline
-from ladderdb._search.index import Index, MemorySearch
+from ladderdb._search.index import Awaited, Index, MemorySearch
 from ladderdb._search.word_filter import WordFilter
 
 
@@ -85,7 +85,7 @@ class _Job(NamedTuple):
     """One call of the kernel, and where in their window its pairs are."""
 
     places: list[int]
-    ladders: Future[list[tuple[str, ...] | None]]
+    ladders: Awaited
 
 
 def with_ladders(
@@ -105,7 +105,7 @@ def with_ladders(
             upcoming_jobs = _started(index, solver, upcoming, threads)
             found: dict[int, Ladder | None] = {}
             for places, ladders in jobs:
-                found.update(zip(places, solver.ladders(ladders.result()), strict=True))
+                found.update(zip(places, solver.ladders(ladders()), strict=True))
             yield from zip(window, map(found.get, range(len(window))), strict=True)
             window, jobs = upcoming, upcoming_jobs
     finally:
@@ -128,7 +128,7 @@ def _started(
             size = min(search.pairs_per_call, _PAIRS_AHEAD // _cores() + 1)
             for first in range(0, len(places), size):
                 some = places[first : first + size]
-                ladders = threads.submit(search.best_of_each, [ends[at] for at in some])
+                ladders = search.best_of_each([ends[at] for at in some], threads)
                 jobs.append(_Job(some, ladders))
     return jobs
 

@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import compress
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from ladderdb._model import spellings
 from ladderdb._model.letters import Letters
@@ -18,7 +18,12 @@ from ladderdb._search.bfs import ShortestDag
 from ladderdb._search.deadline import Deadline
 from ladderdb._search.rarity import Ranking
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
 T = TypeVar("T")
+# Waits for some searches, and gives the ladder of each.
+Awaited = Callable[[], list[tuple[str, ...] | None]]
 
 # The component of a word that has no neighbours.
 ALONE = 0
@@ -69,8 +74,8 @@ class MemorySearch(Protocol):
     def best(self, start: str, end: str) -> tuple[str, ...] | None:
         """The shortest ladder with the commonest words."""
 
-    def best_of_each(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, ...] | None]:
-        """What `best` gives for each of at most `pairs_per_call` pairs."""
+    def best_of_each(self, pairs: Sequence[tuple[str, str]], threads: Executor) -> Awaited:
+        """Start `best` for at most `pairs_per_call` pairs, on one of `threads`."""
 
 
 class Index(ABC):

@@ -89,18 +89,19 @@ class LadderLines:
 
     def line(self, ladder: Ladder) -> str:
         words = ladder.words
-        letters = "".join(words)
-        if ladder.unlisted or '"' in letters or "\\" in letters:
-            return self._encoded(ladder)
         form = self._forms.get(ladder.moves) or self._new_form(ladder)
         to_start, to_end, to_words, between, rest = form
-        return f"{to_start}{words[0]}{to_end}{words[-1]}{to_words}{between.join(words)}{rest}"
+        listed = between.join(words)
+        # Any backslash, or a quote other than those between the words, would need escaping.
+        if ladder.unlisted or "\\" in listed or listed.count('"') > 2 * len(words) - 2:
+            return self._encoded(ladder)
+        return f"{to_start}{words[0]}{to_end}{words[-1]}{to_words}{listed}{rest}"
 
     def _encoded(self, ladder: Ladder) -> str:
         return to_json(answers.ladder(self._words, ladder)) + "\n"
 
     def _new_form(self, ladder: Ladder) -> list[str]:
-        form = self._encoded(replace(ladder, words=(_GAP, _GAP))).split(_GAP)
+        form = self._encoded(replace(ladder, words=(_GAP, _GAP), unlisted=())).split(_GAP)
         if len(self._forms) < _MOST_FORMS:
             self._forms[ladder.moves] = form
         return form

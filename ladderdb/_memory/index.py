@@ -282,7 +282,7 @@ class _FoundLadders(ShortestDag):
 
 # The words of a larger pattern than this share one `Group`, and do not each list all the others.
 CROWD = 32
-_WORDS_AT_ONCE = 20_000
+_WORDS_AT_ONCE = 5000
 
 
 class Adjacency(dict[str, Sequence[str]]):
@@ -323,20 +323,23 @@ def _links(graph: PatternGraph) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]
     words, (starts, members), sizes = len(graph.words), graph.members, graph.members.sizes()
     crowds = np.flatnonzero(sizes > CROWD)
     # Where each pattern leads. A crowded one keeps one place, for its own node.
-    kept, leads_to = np.repeat(sizes <= CROWD, sizes), members.copy()
-    kept[starts[crowds]], leads_to[starts[crowds]] = True, words + np.arange(len(crowds))
-    targets = Lists.of_sizes(np.where(sizes > CROWD, 1, sizes), leads_to[kept])
+    kept = np.repeat(sizes <= CROWD, sizes)
+    kept[starts[crowds]] = True
+    targets = Lists.of_sizes(np.where(sizes > CROWD, 1, sizes), members[kept])
+    targets.items[targets.starts[crowds]] = words + np.arange(len(crowds))
     target_counts, pattern_counts = targets.sizes(), graph.patterns.sizes()
-    degrees, links = [], []
+    to_crowds = int(sizes[crowds].sum())
+    of_words = int((sizes * (target_counts - 1)).sum()) + to_crowds
+    links = np.zeros(of_words + to_crowds + fast.BLOCK, _NODE)
+    links[of_words : of_words + to_crowds] = graph.members.gather(crowds)
+    degrees, filled = [], 0
     for first in range(0, words, _WORDS_AT_ONCE):
-        batch = np.arange(first, min(first + _WORDS_AT_ONCE, words))
+        batch = np.arange(first, min(first + _WORDS_AT_ONCE, words), dtype=np.int32)
         patterns = graph.patterns.gather(batch)
         own = np.repeat(np.repeat(batch, pattern_counts[batch]), target_counts[patterns])
         reached = targets.gather(patterns)
-        degrees.append(np.bincount(own[reached != own] - first, minlength=len(batch)))
-        links.append(reached[reached != own])
-    spare = np.zeros(fast.BLOCK, np.int32)
-    return (
-        np.cumsum(np.concatenate([[0], *degrees, sizes[crowds]]), dtype=_NODE),
-        np.concatenate([*links, graph.members.gather(crowds), spare]).view(_NODE),
-    )
+        own, reached = own[reached != own], reached[reached != own]
+        degrees.append(np.bincount(own - first, minlength=len(batch)))
+        links[filled : filled + len(reached)] = reached
+        filled += len(reached)
+    return np.cumsum(np.concatenate([[0], *degrees, sizes[crowds]]), dtype=_NODE), links

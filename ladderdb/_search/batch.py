@@ -1,9 +1,10 @@
 """Solving many pairs by the compiled search, without the overhead of a `Solver` for each.
 
 That search takes less time than `Solver` does to check and describe its words, so `QuickSolver` is
-twice as fast for a batch (`benchmarks/twins.py`). It answers only the usual question: two listed
-words, and changes only. For anything else, and for a bad word or no ladder, it gives `None` and
-the caller asks `Solver`. `with_ladders` runs it on every core.
+nearly twice as fast for a batch (`benchmarks/twins.py`), and keeps a snapshot ahead of NetworKit.
+It answers only the usual question: two listed words, and changes only. For anything else, and for a
+bad word or no ladder, it gives `None` and the caller asks `Solver`. `with_ladders` runs it on every
+core.
 """
 
 from __future__ import annotations

@@ -53,6 +53,10 @@ fi
 # As an editable install does, so that the processes which the tests start find the checkout too.
 winepath -w "$PWD" >"$packages/ladderdb.pth"
 
+# While Numba compiles, it has colorama swap the standard streams. In a server's background thread
+# that would take a running test's output away, so compile first.
+: | wine "$home/python/python.exe" -c 'from ladderdb._memory import fast; fast.compiled()' 2>&1 | cat
+
 (($#)) || set -- tests
 # Python cannot take over a Unix file or terminal as a Windows handle, so give it pipes.
 : | wine "$home/python/python.exe" -m pytest -p no:cacheprovider \

@@ -3,6 +3,7 @@
 import io
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ import ladderdb
 
 from compatibility import client, client_1_1, client_1_2
 from compatibility.client import RELEASED
-from support import ROOT
+from support import ROOT, need
 
 RELEASES = pytest.mark.parametrize(
     "program", [client, client_1_1, client_1_2], ids=["1.0", "1.1", "1.2"]
@@ -42,6 +43,10 @@ def test_only_added_keys_are_forgiven():
 @pytest.mark.parametrize("part", ["python_answers", "command_answers", "route_answers"])
 @RELEASES
 def test_the_client_gets_the_answers_that_it_got(program, part):
+    if (program, part) == (client_1_2, "command_answers"):
+        need(
+            shutil.which("ladderdb", path=Path(sys.executable).parent), "ladderdb is not installed"
+        )
     got = json.loads((program.RELEASED / "answers.json").read_text(encoding="utf-8"))[part]
     now = cut_to(dict(getattr(program, part)()), got)
     changed = [it for it in got if now.get(it) != got[it] and it not in BREAKS]

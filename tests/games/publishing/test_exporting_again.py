@@ -18,7 +18,7 @@ CONTENTS = Path("public/ladderdb/contents.bin")
 def words(load):
     Path("a.json").write_text('[["cat", "cog"], ["cot", "dog"], ["cat", "dog"]]')
     Path("own.toml").write_text('[game]\nplay = "Grimper"\n')
-    Path("own.txt").write_text("Our words\n=========\n\n© Us")
+    Path("own.txt").write_text("Our words\n=========\n\n© Us", encoding="utf-8")
     return load("cat cot cog dog")
 
 

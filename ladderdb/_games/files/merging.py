@@ -42,12 +42,12 @@ def merged(index: Index, file: PuzzleFile, table: PuzzleFile) -> PuzzleFile:
     entries, lent = [], []
     for at, old in enumerate(_with_same_pair(index, file, table)):
         entry, puzzle = rows[at], table.puzzles[at]
+        if puzzle.solution in solutions and _is_left_over(index, puzzle):
+            entry = rows[at] = without(_unsolved(entry), "authored")
         if old is not None:
             entry = _laid_over(entry, file.entries[old], file.puzzles[old], clues)
-            if not (puzzle.solution or entry.get("authored")):
+            if not (rows[at].get("solution") or entry.get("authored")):
                 lent.append(at)
-        elif puzzle.solution in solutions and _is_left_over(index, puzzle):
-            entry = without(_unsolved(entry), "authored")
         entries.append(without(entry, *(mark for mark in MARKS if not entry.get(mark))))
     # A row without a solution keeps the file's only while that holds.
     result = parsed(with_keys(file.document, **keys, puzzles=entries))

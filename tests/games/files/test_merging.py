@@ -149,3 +149,11 @@ def test_a_day_whose_solution_is_withheld_from_the_table_keeps_its_clues(words, 
     edit_row(0, clues="Feline | | ")
     assert run(BACK).code == 0
     assert document()["puzzles"][1]["clues"] == ["Bird", "Ink | nib", None]
+
+
+def test_a_pair_that_another_day_has_may_be_typed_over_a_row(words):
+    edit_row(2, start="hen", end="pin")
+    words.export_puzzles("year.csv", "year.json")
+    typed = document()["puzzles"][2]
+    assert (typed["solution"], typed["steps"]) == (["hen", "pen", "pin"], 2)
+    assert "authored" not in typed

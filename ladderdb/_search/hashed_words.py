@@ -2,7 +2,7 @@
 
 `moves.py` finds the same words with strings. This second implementation stays because, on a list of
 millions, it finds anagrams over three times as fast (`benchmarks/twins.py`). It finds resizes
-nearly twice as fast, and in under half the memory.
+twice as fast, and in under half the memory.
 
 A match here is only a candidate, which the caller confirms on the letters.
 """
